@@ -1,0 +1,26 @@
+// Vectors of exact numbers. All three axes are always computed, and z stays 0 in two dimensions.
+#pragma once
+
+#include "sim/number/number.h"
+
+static inline fo_vec fo_vec_add(fo_vec a, fo_vec b) {
+    return (fo_vec){{fo_add(a.x, b.x), fo_add(a.y, b.y), fo_add(a.z, b.z)}};
+}
+
+static inline fo_vec fo_vec_subtract(fo_vec a, fo_vec b) {
+    return (fo_vec){{fo_subtract(a.x, b.x), fo_subtract(a.y, b.y), fo_subtract(a.z, b.z)}};
+}
+
+static inline fo_vec fo_vec_multiply(fo_vec v, fo_number n) {
+    return (fo_vec){{fo_multiply(v.x, n), fo_multiply(v.y, n), fo_multiply(v.z, n)}};
+}
+
+static inline fo_vec fo_vec_divide(fo_vec v, fo_number n) {
+    return (fo_vec){{fo_divide(v.x, n), fo_divide(v.y, n), fo_divide(v.z, n)}};
+}
+
+fo_number fo_length(fo_vec v);                 // Exact, then truncated and saturated.
+fo_vec fo_unit(fo_vec v);                      // v / length(v)
+fo_vec fo_limit(fo_vec v, fo_number most);     // unit(v) * most if length(v) > most, else v
+fo_number fo_dot(fo_vec a, fo_vec b);          // Sums exactly and truncates once.
+fo_vec fo_rotate(fo_vec v, fo_number degrees); // Turns x toward y, and keeps z.

@@ -1,0 +1,49 @@
+// Watching a tick from inside, for explanations, coverage and profiles.
+#pragma once
+
+#include "sim/world.h"
+
+typedef enum fo_note_type {
+    // `text` is the phase that begins: "inputs", "machines", "effects", "motion", "touches",
+    // "life cycle" or "invariants"; NULL when the tick ends. The state may be read at this point.
+    FO_NOTE_PHASE,
+    FO_NOTE_BATCH, // `count` entities begin to run `state`; the batch lasts until the next note.
+    // The rest are about one entity, and only come for those being watched.
+    FO_NOTE_SIGNAL,  // A machine reads the signal `text`, from `other`, with `value` and `vector`.
+    FO_NOTE_TAKEN,   // It takes `transition` of `state` to `target`, or runs only its `do`.
+    FO_NOTE_ENTERED, // It enters `state`.
+    FO_NOTE_EFFECT,  // The action `text`, which `other` did in `state`, lands on it.
+    // These need a game loaded with `explain`.
+    FO_NOTE_VALUE, // The expression `text`, part of a condition, has `value`.
+    FO_NOTE_TRIED, // `transition` of `state` was tried. `value` says if it held; its parts came
+                   // first.
+    FO_NOTE_WROTE, // A statement sets the field `text` to `value`.
+} fo_note_type;
+
+// Members that a type of note does not mention are zero. Texts live as long as the game.
+typedef struct fo_note {
+    fo_note_type type;
+    fo_id entity, other;
+    const char *kind, *machine, *state, *target; // States are paths.
+    uint32_t transition;                         // Its place in its state's list, from 0.
+    const char *file;                            // Where the game says so.
+    uint32_t line, column;
+    const char *text;
+    fo_value value;
+    fo_vec vector;
+    size_t count;
+} fo_note;
+
+#define FO_EVERYONE (-1)
+
+typedef struct fo_observer {
+    void (*note)(void *context, const fo_note *note);
+    void *context;
+    fo_id entity; // Whom to watch: an id, FO_EVERYONE, or FO_NONE for the world's own fields.
+} fo_observer;
+
+// An observed world steps on one thread. A zeroed observer ends the watch.
+void fo_world_observe(fo_world *world, fo_observer observer);
+
+// The text of an FO_NAME value that a script computed; NULL for none.
+const char *fo_game_spell(const fo_game *game, fo_cell name);
