@@ -1,0 +1,60 @@
+# Every test runs through ctest, from the project's root. Each is labelled with its folder, so
+# `ctest --test-dir build -L sim` runs one folder's.
+pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
+find_program(FOLIOT_PYTHON python3 HINTS /usr/bin REQUIRED) # Where Debian's modules are found.
+
+# Without the two options, Criterion passes a test that leaks or has undefined behaviour.
+set(environment
+    FOLIOT=${PROJECT_BINARY_DIR}/foliot
+    FOLIOT_SANITIZE=${FOLIOT_SANITIZE}
+    ASAN_OPTIONS=abort_on_error=1
+    UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1
+    PYTHONDONTWRITEBYTECODE=1)
+
+# The timeout is ctest's, because Criterion's does not stop a test that has none of its own.
+function(foliot_test name label)
+    add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES
+        LABELS ${label} ENVIRONMENT "${environment}" TIMEOUT 900)
+endfunction()
+
+# An archive, so that each suite links only the helpers that it uses.
+foliot_glob(helpers support/*.c)
+add_library(foliot_test_support STATIC ${helpers})
+target_link_libraries(foliot_test_support PUBLIC foliot_sim PkgConfig::criterion)
+
+# Builds tests/FOLDER into build/test_FOLDER, with those of the libraries that this build has.
+function(foliot_suite folder)
+    foliot_glob(sources ${folder}/*.c)
+    if(NOT sources)
+        return()
+    endif()
+    add_executable(test_${folder} ${sources})
+    target_link_libraries(test_${folder} PRIVATE foliot_test_support)
+    foreach(library ${ARGN})
+        if(TARGET ${library})
+            target_link_libraries(test_${folder} PRIVATE ${library})
+        endif()
+    endforeach()
+    foliot_test(${folder} ${folder} test_${folder})
+    # Criterion exits 0 when it finds nothing to run.
+    set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "Tested: 0 ")
+endfunction()
+
+foliot_suite(sim)
+foliot_suite(proto foliot_proto foliot_client)
+foliot_suite(server foliot_server foliot_proto foliot_client)
+foliot_suite(tools foliot_tools foliot_cli foliot_server foliot_proto foliot_client)
+
+foliot_glob(scenarios scenarios/*.yaml)
+if(scenarios)
+    foliot_test(scenarios scenarios ${PROJECT_BINARY_DIR}/foliot test tests/scenarios)
+endif()
+
+# One test a file, so that ctest can run them side by side.
+foliot_glob(modules e2e/test_*.py)
+foreach(module ${modules})
+    cmake_path(GET module STEM name)
+    string(REGEX REPLACE "^test_" "e2e/" name ${name})
+    foliot_test(${name} e2e ${FOLIOT_PYTHON} -m pytest -q -rs -p no:cacheprovider ${module})
+endforeach()

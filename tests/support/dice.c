@@ -1,0 +1,40 @@
+#include "tests/support/dice.h"
+
+#include "sim/base/mix.h"
+#include "sim/number/number.h"
+
+uint64_t dice_bits(dice *roll) {
+    return fo_mix(fo_mix(0, roll->seed), roll->rolls++);
+}
+
+uint32_t dice_below(dice *roll, uint32_t count) {
+    return (uint32_t)(dice_bits(roll) % count);
+}
+
+int64_t dice_between(dice *roll, int64_t low, int64_t high) {
+    return low + (int64_t)(dice_bits(roll) % (uint64_t)(high - low + 1));
+}
+
+bool dice_one_in(dice *roll, uint32_t count) {
+    return dice_below(roll, count) == 0;
+}
+
+fo_number dice_number(dice *roll) {
+    int64_t size = INT64_C(1) << dice_below(roll, 48);
+    if (dice_one_in(roll, 16)) {
+        size = FO_NUMBER_MAX - dice_below(roll, 3);
+    } else if (dice_one_in(roll, 8)) {
+        size += dice_between(roll, -1, 1);
+    } else {
+        size = dice_between(roll, 0, size);
+    }
+    return fo_saturate(dice_one_in(roll, 2) ? size : -size);
+}
+
+fo_vec dice_vec(dice *roll, unsigned dimensions) {
+    fo_vec v = {{0}};
+    for (unsigned axis = 0; axis < dimensions; axis++) {
+        v.axis[axis] = dice_number(roll);
+    }
+    return v;
+}

@@ -1,0 +1,22 @@
+// Seeded random values for property tests. The same seed gives the same values on every machine.
+#pragma once
+
+#include "sim/value.h"
+
+#include <stdbool.h>
+
+// Start with `dice roll = {.seed = 41}`. C leaves the order of arguments open, so roll at most once
+// in an expression.
+typedef struct dice {
+    uint64_t seed, rolls;
+} dice;
+
+uint64_t dice_bits(dice *roll);
+uint32_t dice_below(dice *roll, uint32_t count);
+int64_t dice_between(dice *roll, int64_t low, int64_t high); // Both ends included.
+bool dice_one_in(dice *roll, uint32_t count);
+
+// Any number. Every size is as likely as any other, and powers of two and the ends of the range
+// come up often.
+fo_number dice_number(dice *roll);
+fo_vec dice_vec(dice *roll, unsigned dimensions);
