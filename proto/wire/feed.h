@@ -1,0 +1,51 @@
+// Frames. A feed is one stream of them, shared by all the clients of a room who have the same
+// encoding, rate and view, so that each frame is encoded once. Feeds come and go by themselves as
+// followers do; a host deals only with the set of them and with one follower a client.
+//
+//     after every tick:        fo_feeds_publish(feeds, world, false);
+//     then for each client that is not behind with its reading:
+//                              if (fo_follower_write(follower, ack, out)) { send it }
+//
+// A follower that is passed over costs nothing, and gets a full frame when it is next asked.
+// One thread at a time may use a set and its followers.
+#pragma once
+
+#include "proto/wire/wire.h"
+#include "sim/base/buffer.h"
+#include "sim/world.h"
+
+typedef struct fo_feeds fo_feeds;
+typedef struct fo_follower fo_follower;
+
+// `world` is borrowed until the next publish or cut. The epoch starts at 0. NULL without memory.
+fo_feeds *fo_feeds_create(const fo_world *world);
+void fo_feeds_destroy(fo_feeds *feeds); // Accepts NULL. Destroy its followers first.
+
+// Call after every tick, even with no client, and before any follower is asked. With `flush`,
+// feeds at lower rates get this tick too: use it for the last tick and whenever the world is
+// paused. A tick may be published twice.
+void fo_feeds_publish(fo_feeds *feeds, const fo_world *world, bool flush);
+
+// Call instead after a load, rewind or reload. The epoch rises, and everyone's next frame is full.
+// If the game is another, send each client a new welcome before that frame. The old world and game
+// may already be gone.
+void fo_feeds_cut(fo_feeds *feeds, const fo_world *world);
+
+int64_t fo_feeds_epoch(const fo_feeds *feeds);
+size_t fo_feeds_count(const fo_feeds *feeds); // How many streams are being encoded.
+
+typedef struct fo_follower_def {
+    fo_encoding encoding;
+    unsigned rate;  // Frames a second; 0 for every tick.
+    fo_view view;   // Copied.
+    int64_t player; // 0 for a spectator.
+} fo_follower_def;
+
+// Fails as FO_BAD_INPUT if the view names a zone that the game lacks.
+fo_follower *fo_follower_create(fo_feeds *feeds, const fo_follower_def *def, fo_error *error);
+void fo_follower_destroy(fo_follower *follower); // Accepts NULL.
+
+// Appends the frame that this client is due, without its length, or returns false if it is due
+// none. May be called at any time between ticks: right after the welcome, it gives the first frame.
+// `ack` is the last `seq` applied, or -1. Running out of memory sets `out->failed`.
+bool fo_follower_write(fo_follower *follower, int64_t ack, fo_buffer *out);

@@ -1,0 +1,29 @@
+// Writing what the server sends, frames apart. Each appends one message to `out`, without its
+// length, and reports running out of memory through `out->failed`.
+#pragma once
+
+#include "proto/wire/wire.h"
+#include "sim/base/buffer.h"
+#include "sim/game.h"
+
+#include <jansson.h>
+
+typedef struct fo_welcome {
+    const fo_game *game;
+    int64_t tick;
+    int64_t player;     // 0 for a spectator.
+    const char *resume; // Optional.
+    const json_t *more; // Optional; a map of further keys, such as `room` and `operator`.
+} fo_welcome;
+
+void fo_write_welcome(fo_buffer *out, fo_encoding encoding, const fo_welcome *welcome);
+
+// `id` is the ping's own, or NULL.
+void fo_write_pong(fo_buffer *out, fo_encoding encoding, const json_t *id, int64_t tick);
+
+// `id` is optional: the `id` of the request, or the `seq` of the input, that is refused.
+void fo_write_refusal(fo_buffer *out, fo_encoding encoding, const char *code, const char *message,
+                      const json_t *id);
+
+// Any other message. `message` is a map with a `type`.
+void fo_write_message(fo_buffer *out, fo_encoding encoding, const json_t *message);
