@@ -1,0 +1,48 @@
+// Writing msgpack, and reading it from strangers.
+#pragma once
+
+#include "sim/state/writer.h"
+
+#include <msgpack.h>
+
+enum { FO_UNPACK_DEPTH = 24 }; // Maps and lists within each other.
+
+typedef struct fo_bytes {
+    const char *data;
+    size_t size;
+} fo_bytes;
+
+// Every value takes its shortest form, and a number that is not whole is a float64.
+fo_writer fo_msgpack_writer(fo_buffer *out);
+
+// The size of the first value; 0 if it is cut short or not msgpack. It allocates nothing.
+size_t fo_measure(fo_bytes bytes);
+
+// A value that has been read. A zeroed one is empty and ready, and can be read into many times.
+typedef struct fo_unpacked {
+    msgpack_object root; // Its texts point into the bytes that it came from, and end in no zero.
+    msgpack_zone *zone;
+    fo_buffer converted; // What JSON became.
+} fo_unpacked;
+
+// Reads `bytes`, which must be exactly one value. Refuses as FO_BAD_INPUT a count that the bytes
+// cannot hold, deep nesting, text that is not UTF-8 and a repeated key. It takes up to 24 bytes of
+// memory for each byte read, so cap the size first.
+bool fo_unpack(fo_unpacked *value, fo_bytes bytes, fo_error *error);
+// The same for JSON, so that one reader of a message serves both.
+bool fo_unpack_json(fo_unpacked *value, fo_bytes text, fo_error *error);
+void fo_unpacked_free(fo_unpacked *value);
+
+void fo_write_object(fo_writer *writer, const msgpack_object *value); // Null for an extension.
+
+// All of these accept NULL, and answer NULL or false for a value of another type.
+const msgpack_object *fo_get(const msgpack_object *map, const char *key);
+bool fo_is_text(const msgpack_object *value, const char *text);
+bool fo_as_bool(const msgpack_object *value, bool *result);
+bool fo_as_unsigned(const msgpack_object *value, uint64_t *result);
+// A whole float will do, as some languages have nothing else.
+bool fo_as_integer(const msgpack_object *value, int64_t least, int64_t most, int64_t *result);
+bool fo_as_number(const msgpack_object *value, fo_number *result); // False if out of range.
+bool fo_as_vec(const msgpack_object *value, unsigned dimensions, fo_vec *result);
+// Copies it and adds a zero. False if it does not fit, or holds a zero itself.
+bool fo_as_text(const msgpack_object *value, char *result, size_t capacity);

@@ -1,0 +1,53 @@
+// A recording, checked and indexed but not played. It never changes, so threads can share it.
+#pragma once
+
+#include "proto/inputs.h"
+#include "proto/save.h"
+
+typedef struct fo_recording fo_recording;
+
+typedef enum fo_mark_type {
+    FO_MARK_START,  // The file begins with a new world.
+    FO_MARK_RESUME, // The file begins with a world that was under way.
+    FO_MARK_LOAD,   // This and the next three are cuts.
+    FO_MARK_REWIND,
+    FO_MARK_RELOAD,
+    FO_MARK_GAP, // The ticks before this one could not be written.
+    FO_MARK_BOOKMARK,
+    FO_MARK_FAILURE, // This tick passed a limit, or an invariant failed after it.
+} fo_mark_type;
+
+typedef struct fo_mark {
+    fo_mark_type type;
+    int64_t tick;
+    const char *text;  // A bookmark's name or a failure's message; else empty.
+    bool is_abandoned; // A later cut went back past it.
+} fo_mark;
+
+const char *fo_mark_name(fo_mark_type type); // "start", "rewind", "bookmark", ...
+
+// Ticks are those of the timeline that survived.
+typedef struct fo_recording_info {
+    uint64_t seed; // At the first tick.
+    int64_t first_tick, last_tick;
+    size_t keyframe_count;
+    const fo_mark *marks; // In the order in which they were made.
+    size_t mark_count;
+    bool has_abandoned_ticks;
+    bool has_unfinished_tick; // The tick after the last was begun, and crashed or passed a limit.
+    bool hit_limit;           // It passed a limit.
+    const char *warning;      // Why the file ends early; NULL if it was closed properly.
+} fo_recording_info;
+
+// `file` is borrowed. A damaged or unfinished file opens up to its last good tick, with a warning.
+fo_recording *fo_recording_open(fo_bytes file, fo_error *error);
+void fo_recording_close(fo_recording *recording); // Accepts NULL.
+const fo_recording_info *fo_recording_about(const fo_recording *recording);
+
+// Compiles the game that was in play at `tick`. The caller owns it.
+fo_game *fo_recording_game(const fo_recording *recording, int64_t tick, bool explain,
+                           fo_error *error);
+
+// Adds the inputs stamped from `first` to `last`, those of an unfinished tick included.
+bool fo_recording_inputs(const fo_recording *recording, int64_t first, int64_t last,
+                         fo_inputs *inputs, fo_error *error);

@@ -1,0 +1,75 @@
+// A timeline joins a world, its recent history and its recorder. Whatever changes the world goes
+// through it, so that all of it is recorded.
+#pragma once
+
+#include "proto/recording.h"
+
+typedef struct fo_timeline fo_timeline;
+
+// Where a recording goes. `write` takes all of the bytes, or refuses and takes none. After a
+// refusal play goes on unrecorded, and about once a second of it the sink is offered a keyframe
+// that marks the gap. Bytes that were taken must reach the file in order, with none left out.
+typedef struct fo_sink {
+    bool (*write)(void *context, const void *bytes, size_t size);
+    void *context;
+} fo_sink;
+
+fo_sink fo_buffer_sink(fo_buffer *buffer);
+
+typedef struct fo_timeline_def {
+    // Where to begin. With no `file`, it is tick 0 of `start.world`. With a recording, this resumes
+    // after a crash or takes over play. A game given here or below is borrowed until it is
+    // replaced.
+    fo_load_def start;
+    fo_sink sink;         // Optional. Nothing is hashed without one.
+    size_t history_bytes; // One keyframe and the inputs since it are kept even if they do not fit.
+    bool is_bare;         // Keep no history at all: nothing to rewind to, also after FO_LIMIT.
+} fo_timeline_def;
+
+fo_timeline *fo_timeline_create(const fo_timeline_def *def, fo_error *error);
+void fo_timeline_destroy(fo_timeline *timeline); // Ends the recording properly. Accepts NULL.
+
+// Borrowed until the next load or reload. Read it, query it or observe it, but do not step it.
+fo_world *fo_timeline_world(const fo_timeline *timeline);
+
+// The inputs reach the sink before the tick runs. It fails as fo_world_step does, except that after
+// FO_LIMIT or FO_NO_MEMORY the world is back at its last whole tick, unless `is_broken` says not.
+bool fo_timeline_step(fo_timeline *timeline, const fo_input *inputs, size_t count, fo_error *error);
+
+// The three cuts. One that is refused changes nothing. A load or reload empties the history.
+bool fo_timeline_rewind(fo_timeline *timeline, int64_t tick, fo_error *error);
+// Of `def->world`, only `game` is used.
+bool fo_timeline_load(fo_timeline *timeline, const fo_load_def *def, fo_error *error);
+bool fo_timeline_reload(fo_timeline *timeline, const fo_game *game, fo_listener losses,
+                        fo_error *error);
+
+enum { FO_BOOKMARK_MAX = 200, FO_BOOKMARKS_KEPT = 1000 }; // Bytes in a name; the latest so many.
+
+// Names the present tick.
+bool fo_timeline_bookmark(fo_timeline *timeline, const char *name, fo_error *error);
+
+// The world at any tick in history, without disturbing play; give it to fo_save_write to save that
+// tick. Borrowed until the next call on the timeline. Looking a little further on is cheap.
+const fo_world *fo_timeline_look(fo_timeline *timeline, int64_t tick, fo_error *error);
+
+// Writes the history from `first` to `last` as a whole recording. It simulates those ticks again.
+bool fo_timeline_write_history(fo_timeline *timeline, int64_t first, int64_t last, fo_sink sink,
+                               fo_error *error);
+
+// Ends the recording, if there is one, and begins a self-contained one in `sink`, unless that is
+// zeroed. The old sink has had its last bytes before the new one has its first.
+void fo_timeline_record(fo_timeline *timeline, fo_sink sink);
+
+typedef struct fo_timeline_info {
+    int64_t first_tick, tick; // History holds both, and all between.
+    size_t history_bytes;
+    uint64_t epoch;          // Rises with each cut.
+    uint64_t recorded_bytes; // Taken by the present sink.
+    uint64_t gap_count;
+    bool is_in_gap;           // The sink refused, and has taken no keyframe since.
+    bool is_broken;           // A tick is half done. Only a load can mend it.
+    const fo_mark *bookmarks; // Oldest first; borrowed until the timeline next changes.
+    size_t bookmark_count;
+} fo_timeline_info;
+
+fo_timeline_info fo_timeline_about(const fo_timeline *timeline);

@@ -1,0 +1,74 @@
+// A state as nested maps and lists: whole, or a row or a key at a time for those who send changes.
+#pragma once
+
+#include "sim/base/sort.h"
+#include "sim/state.h"
+#include "sim/state/writer.h"
+
+// Which fields are written. Zeroed, it means private ones too, but only if they are FO_SHOWN or not
+// at their default. A list is written whole or not at all.
+typedef struct fo_filter {
+    unsigned flags; // Only fields with all of these: FO_STREAMED for what clients may see.
+    bool defaults;  // Fields at their default too, so that a return to it can be sent.
+} fo_filter;
+
+// The whole state with its hash, private fields included, as `run --json` prints it. If `only` is
+// an id, other entities are left out.
+void fo_write_state(fo_writer *writer, const fo_state *state, fo_id only);
+
+// One entity, as a map. It always has id, kind, position, velocity, health, states and vars; and
+// its queued `signals`, if it has any and the filter lets private fields through.
+void fo_write_entity(fo_writer *writer, const fo_state *state, size_t table, size_t row,
+                     fo_filter filter);
+// The same pairs, into a map that the caller has opened and may add to.
+void fo_write_entity_keys(fo_writer *writer, const fo_state *state, size_t table, size_t row,
+                          fo_filter filter);
+
+// A row of any table, such as an event or a player, as a map.
+void fo_write_row(fo_writer *writer, const fo_table *table, size_t row, fo_filter filter);
+
+// The fields from `first` up to `end`, which lie under one top-level key such as "vars".
+typedef struct fo_branch {
+    size_t first, end;
+} fo_branch;
+
+// for (fo_branch b = fo_branch_at(table, 0); b.first < b.end; b = fo_branch_at(table, b.end))
+fo_branch fo_branch_at(const fo_table *table, size_t first);
+fo_branch fo_find_branch(const fo_table *table, const char *key); // Empty if there is none.
+// Writes the key and its value into an open map. False, with nothing written, if no field passes.
+bool fo_write_branch(fo_writer *writer, const fo_table *table, fo_branch branch, size_t row,
+                     fo_filter filter);
+
+// One field's value.
+void fo_write_field(fo_writer *writer, const fo_table *table, const fo_field *field, size_t row);
+const fo_field *fo_find_field(const fo_table *table, const char *path); // Or NULL.
+
+static inline fo_cell fo_cell_at(const fo_table *table, const fo_field *field, size_t axis,
+                                 size_t row) {
+    const fo_cell *column = axis < field->width ? table->columns[field->column + axis] : NULL;
+    return column ? column[row] : field->blank;
+}
+
+// The text of an FO_NAME field; NULL for none.
+static inline const char *fo_name_at(const fo_table *table, const fo_field *field, size_t row) {
+    return field->names->texts[fo_cell_at(table, field, 0, row)];
+}
+
+// Lists every entity in id order: an item's key is the id. False if memory runs out.
+bool fo_list_entities(const fo_state *state, fo_sorter *entities);
+
+static inline size_t fo_listed_table(fo_sort_item entity) {
+    return (size_t)(entity.value >> 32);
+}
+
+static inline size_t fo_listed_row(fo_sort_item entity) {
+    return (size_t)(entity.value & UINT32_MAX);
+}
+
+// The rows of FO_SIGNAL_TABLE that are one entity's queue, and those rows as a list.
+typedef struct fo_queue {
+    size_t first, end;
+} fo_queue;
+
+fo_queue fo_find_queue(const fo_state *state, fo_id entity);
+void fo_write_queue(fo_writer *writer, const fo_state *state, fo_queue queue);
