@@ -1,0 +1,130 @@
+#include "tools/cli/games.h"
+
+#include "tools/cli/output.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define DEFAULT_GAME "arena"
+
+typedef struct reader {
+    fo_buffer text;
+    fo_paths *files;
+} reader;
+
+static const fo_source *find_builtin(const char *name, const char *ending) {
+    size_t count, size = strlen(name);
+    const fo_source *files = fo_builtin_sources(&count);
+    for (size_t i = 0; i < count; i++) {
+        if (strncmp(files[i].name, name, size) == 0 && strcmp(files[i].name + size, ending) == 0) {
+            return &files[i];
+        }
+    }
+    return NULL;
+}
+
+const fo_source *fo_builtin_game(const char *name) {
+    return strchr(name, '/') ? NULL : find_builtin(name, ".yaml");
+}
+
+const char *fo_default_game(void) {
+    return fo_builtin_game(DEFAULT_GAME) ? DEFAULT_GAME : "duel";
+}
+
+static bool read_builtin(void *context, const char *path, fo_source *source, fo_error *error) {
+    (void)context;
+    const fo_source *found = find_builtin(path, "");
+    if (!found) {
+        return fo_fail(error, FO_IO, "it is not built in");
+    }
+    source->text = found->text;
+    source->size = found->size;
+    return true;
+}
+
+static bool read_disk(void *context, const char *path, fo_source *source, fo_error *error) {
+    reader *from = context;
+    if ((from->files && !fo_paths_add(from->files, path, error)) ||
+        !fo_read_file(path, FO_MAX_TEXT_FILE, &from->text, error)) {
+        return false;
+    }
+    source->text = from->text.bytes;
+    source->size = from->text.size;
+    return true;
+}
+
+// A word with no folder or ending was more likely meant for a built-in game than for a file.
+static void refuse_name(const char *name, fo_error *error) {
+    size_t count;
+    const fo_source *files = fo_builtin_sources(&count);
+    fo_buffer names = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!strchr(files[i].name, '/') && fo_ends_with(files[i].name, ".yaml")) {
+            fo_buffer_format(&names, "%s%.*s", names.size ? ", " : "",
+                             (int)(strlen(files[i].name) - strlen(".yaml")), files[i].name);
+        }
+    }
+    fo_fail(error, FO_IO, "\"%.100s\" is neither a file nor a built-in game (%s)", name,
+            names.bytes ? names.bytes : "");
+    fo_buffer_free(&names);
+}
+
+static fo_game *open_file(const char *path, fo_game_def def, fo_paths *files, fo_error *error) {
+    reader own = {.files = files}, others = {.files = files};
+    fo_source source = {.name = path};
+    fo_game *game = NULL;
+    if (read_disk(&own, path, &source, error)) {
+        def.sources = &source;
+        def.read = read_disk;
+        def.read_context = &others;
+        game = fo_game_create(&def, error);
+    } else {
+        if (!strpbrk(path, "./") && access(path, F_OK) != 0) {
+            refuse_name(path, error);
+        }
+        if (def.listener.hear) {
+            def.listener.hear(def.listener.context, error);
+        }
+    }
+    fo_buffer_free(&own.text);
+    fo_buffer_free(&others.text);
+    return game;
+}
+
+fo_game *fo_open_game(const char *name, fo_opening opening, fo_error *error) {
+    fo_game_def def = {
+        .sources = fo_builtin_game(name ? name : fo_default_game()),
+        .source_count = 1,
+        .read = read_builtin,
+        .listener = opening.listener,
+        .explain = opening.explain,
+    };
+    if (name && (!def.sources || (access(name, F_OK) == 0 && !fo_is_folder(name)))) {
+        return open_file(name, def, opening.files, error);
+    }
+    return fo_game_create(&def, error);
+}
+
+static void hear_error(void *context, const fo_error *problem) {
+    bool *has_heard = context;
+    if (problem->code != FO_OK) {
+        fo_complain(NULL, problem);
+        if (has_heard) {
+            *has_heard = true;
+        }
+    }
+}
+
+fo_listener fo_error_complainer(void) {
+    return (fo_listener){.hear = hear_error};
+}
+
+fo_game *fo_open_game_or_complain(const char *name) {
+    bool has_heard = false;
+    fo_error error;
+    fo_game *game = fo_open_game(name, (fo_opening){.listener = {hear_error, &has_heard}}, &error);
+    if (!game && !has_heard) {
+        fo_complain(name, &error);
+    }
+    return game;
+}

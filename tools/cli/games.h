@@ -1,0 +1,23 @@
+// Opening a GAME: a path, or the name of a built-in game. A file wins over a built-in.
+#pragma once
+
+#include "sim/game.h"
+#include "tools/cli/files.h"
+
+const char *fo_default_game(void);
+// The file of a built-in game such as "duel", or NULL.
+const fo_source *fo_builtin_game(const char *name);
+
+typedef struct fo_opening {
+    fo_listener listener; // Optional; hears every error and warning, even that there is no file.
+    bool explain;         // As in fo_game_def.
+    fo_paths *files;      // Optional; gets each path asked of the disk, so that it can be watched.
+} fo_opening;
+
+// A NULL `name` is the default game.
+fo_game *fo_open_game(const char *name, fo_opening opening, fo_error *error);
+
+// The same, for most commands: prints all of a game's errors, and none of its warnings. On NULL,
+// exit with FO_EXIT_BAD.
+fo_game *fo_open_game_or_complain(const char *name);
+fo_listener fo_error_complainer(void); // The listener that it uses.
