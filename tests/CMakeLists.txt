@@ -46,7 +46,7 @@ foliot_suite(proto foliot_proto foliot_client)
 foliot_suite(server foliot_server foliot_proto foliot_client)
 foliot_suite(tools foliot_tools foliot_cli foliot_server foliot_proto foliot_client)
 
-foliot_glob(scenarios scenarios/*.yaml)
+foliot_glob(scenarios scenarios/*.test.yaml)
 if(scenarios)
     foliot_test(scenarios scenarios ${PROJECT_BINARY_DIR}/foliot test tests/scenarios)
 endif()

@@ -23,7 +23,9 @@ static inline fo_box fo_box_around(fo_vec centre, fo_vec half) {
 typedef struct fo_tree {
     unsigned dimensions;
     FO_LIST(struct fo_tree_node) nodes;
-    FO_LIST(struct fo_tree_item) items;
+    FO_LIST(struct fo_tree_item) items; // Work space for building.
+    FO_LIST(fo_box) bounds;             // These two serve a tree of paths.
+    FO_LIST(struct fo_hull) hulls;
 } fo_tree;
 
 // Copies the boxes and reuses the tree's memory. False if memory runs out.

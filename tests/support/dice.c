@@ -3,6 +3,9 @@
 #include "sim/base/mix.h"
 #include "sim/number/number.h"
 
+#include <criterion/criterion.h>
+#include <inttypes.h>
+
 uint64_t dice_bits(dice *roll) {
     return fo_mix(fo_mix(0, roll->seed), roll->rolls++);
 }
@@ -37,4 +40,8 @@ fo_vec dice_vec(dice *roll, unsigned dimensions) {
         v.axis[axis] = dice_number(roll);
     }
     return v;
+}
+
+void dice_fail(const char *claim, int line, uint64_t seed, int64_t round) {
+    cr_assert_fail("line %d, seed %" PRIu64 ", round %" PRId64 ": %s", line, seed, round, claim);
 }

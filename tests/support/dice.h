@@ -20,3 +20,8 @@ bool dice_one_in(dice *roll, uint32_t count);
 // come up often.
 fo_number dice_number(dice *roll);
 fo_vec dice_vec(dice *roll, unsigned dimensions);
+
+// Fails the test with the seed and the round. Unlike cr_assert, it costs nothing when it holds.
+#define REQUIRE(claim, roll, round) \
+    ((claim) ? (void)0 : dice_fail(#claim, __LINE__, (roll).seed, (int64_t)(round)))
+void dice_fail(const char *claim, int line, uint64_t seed, int64_t round);
