@@ -6,7 +6,7 @@
 //     then for each client that is not behind with its reading:
 //                              if (fo_follower_write(follower, ack, out)) { send it }
 //
-// A follower that is passed over costs nothing, and gets a full frame when it is next asked.
+// A follower that is passed over queues nothing, and gets a full frame when it is next asked.
 // One thread at a time may use a set and its followers.
 #pragma once
 

@@ -3,10 +3,13 @@
 #pragma once
 
 #include "proto/wire/wire.h"
-#include "sim/base/buffer.h"
 #include "sim/game.h"
+#include "sim/state/writer.h"
 
 #include <jansson.h>
+
+// JSON or msgpack, whichever the encoding's messages are.
+fo_writer fo_wire_writer(fo_buffer *out, fo_encoding encoding);
 
 typedef struct fo_welcome {
     const fo_game *game;

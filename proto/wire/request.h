@@ -1,6 +1,7 @@
 // Reading what clients send. Every failure is FO_BAD_INPUT or FO_NO_MEMORY.
 #pragma once
 
+#include "proto/msgpack.h"
 #include "proto/wire/wire.h"
 #include "sim/input.h"
 
@@ -13,13 +14,14 @@ typedef enum fo_request_type {
     FO_REQUEST_OTHER, // An operator's, or unknown.
 } fo_request_type;
 
-// One message, as the same tree whether it came as msgpack or JSON. Whole numbers up to
-// FO_INTEGER_MAX from msgpack are integers however they were encoded. What JSON cannot hold (binary
-// data, extensions, NaN) is an empty list, and a key that is not text is left out.
+// One message, as the same tree whether it came as msgpack or JSON. It owns all that it points to.
 typedef struct fo_request {
     fo_request_type type;
     const char *name; // Its `type`, as sent.
-    json_t *body;     // The whole map.
+    // The whole map, with whole numbers as integers however they were encoded. What JSON cannot
+    // hold (binary data, extensions, NaN) is an empty list, and a key that is not text is left out.
+    json_t *body;
+    fo_unpacked unpacked;
     bool is_json;
 } fo_request;
 
@@ -36,8 +38,8 @@ bool fo_request_text(const fo_request *request, const char *key, size_t most_byt
 // Texts are borrowed from the request, and NULL if absent.
 typedef struct fo_hello {
     int64_t protocol;
-    bool is_player;
-    const char *name; // At most FO_TEXT_MAX bytes, with no control character.
+    bool is_player, is_operator; // Neither, for a spectator.
+    const char *name;            // At most FO_TEXT_MAX bytes, with no control character.
     const char *room, *token, *resume;
     fo_encoding encoding;
     unsigned rate; // Frames a second; 0 for every tick.
@@ -48,12 +50,12 @@ typedef struct fo_hello {
 // client asked for another, which is a failure.
 bool fo_read_hello(const fo_request *request, fo_hello *hello, fo_error *error);
 
-// An input message: an FO_SET for each held input, in name order, then any FO_SIGNAL.
+// An input message: an FO_SET for each held input, as written, then any FO_SIGNAL.
 typedef struct fo_play {
     int64_t seq;  // -1 if absent.
     int64_t tick; // 0 if absent. The inputs' own stamps are left at 0.
     size_t count;
-    fo_input inputs[FO_MAX_MESSAGE_INPUTS]; // Checked against the game. Names borrow the request.
+    fo_input inputs[FO_MAX_MESSAGE_INPUTS]; // Checked against the game. Names are the game's own.
 } fo_play;
 
 // All or nothing. `seq` is set even after a failure, if it could be read.

@@ -8,8 +8,7 @@
 
 enum {
     FO_PROTOCOL = 1,
-    FO_MAX_MESSAGE_DEPTH = 32, // Lists and maps inside each other, the message itself included.
-    FO_MAX_WORD = 256,         // Bytes in a room's name, a token or a zone's name.
+    FO_MAX_WORD = 256, // Bytes in a room's name, a token or a zone's name.
     FO_MAX_MESSAGE_INPUTS = 256,
 };
 

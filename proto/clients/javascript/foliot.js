@@ -71,6 +71,7 @@ const KEEPALIVE_MS = 15000;
 const MAX_MESSAGE = 2 ** 28;
 const MAX_DEPTH = 256;
 const FRAMES_KEPT = 32;
+const PASSING_ERRORS = ["bad_input", "failed", "timeout"]; // Worth coming back after.
 const toUtf8 = new TextEncoder();
 const fromUtf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -379,7 +380,8 @@ function unpackFrame(frame, tables) {
   for (const table of tables) table.read(bits, frame.full, elapsed);
   const [world, players, events, ...kinds] = tables;
   /** @type {Message} */
-  const plain = { ...frame, ...world.row(0, frame.full), entities: [], events: events.all() };
+  const plain = { ...frame, entities: [], events: events.all() };
+  if (frame.full || world.changed.size) Object.assign(plain, world.row(0, true));
   if (players.changed.size || players.removed.length) plain.players = players.all();
   plain.removed = kinds.flatMap((kind) => kind.removed);
   for (const kind of kinds) {
@@ -599,7 +601,7 @@ export class Client {
   #droppedAt = 0;
   #isFresh = true; // No frame has come since the last welcome.
   /** @type {FoliotError | null} */
-  #refusal = null; // The last message, if it was an error.
+  #refusal = null; // The last message, if it was an error that ends the game.
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
   /** @type {Message} */
@@ -792,10 +794,9 @@ export class Client {
       this.#stop(damaged());
       return;
     }
-    const failed = message.type === "error" || message.ok === false;
-    const error = failed ? new FoliotError(message.code, message.message) : null;
+    const error = message.type === "error" ? new FoliotError(message.code, message.message) : null;
     const isAwaited = message.id > 0 && this.#waiting.has(message.id);
-    this.#refusal = message.type === "error" && message.code !== "bad_input" ? error : null;
+    this.#refusal = isAwaited || PASSING_ERRORS.includes(message.code) ? null : error;
     this.#tell("message", message);
     if (this.status === "closed") return;
     if (message.type === "welcome") this.#welcome(message);
@@ -839,7 +840,7 @@ export class Client {
 
   /** @param {string} why */
   #drop(why) {
-    const refusal = this.#refusal?.code === "timeout" ? null : this.#refusal;
+    const refusal = this.#refusal;
     const failure = refusal ?? new FoliotError("disconnected", why);
     if (this.status === "open") this.#droppedAt = performance.now();
     const waited = performance.now() - this.#droppedAt;

@@ -1,0 +1,102 @@
+#include "proto/wire/request.h"
+#include "sim/base/list.h"
+
+#include <inttypes.h>
+
+enum { MAX_RATE = 1000 };
+
+static const msgpack_object *given(const msgpack_object *map, const char *key) {
+    const msgpack_object *value = fo_get(map, key);
+    return value && value->type != MSGPACK_OBJECT_NIL ? value : NULL;
+}
+
+static bool refuse(fo_error *error, const char *key, const char *wanted) {
+    return fo_fail(error, FO_BAD_INPUT, "\"%s\" must be %s", key, wanted);
+}
+
+static bool read_encoding(const msgpack_object *value, fo_encoding *encoding) {
+    static const char *const names[] = {
+        [FO_WIRE_PLAIN] = "plain", [FO_WIRE_JSON] = "json", [FO_WIRE_PACKED] = "packed"};
+    for (size_t i = 0; i < FO_COUNT(names); i++) {
+        if (fo_is_text(value, names[i])) {
+            *encoding = (fo_encoding)i;
+            return true;
+        }
+    }
+    return !value;
+}
+
+static bool read_protocol(const msgpack_object *value, fo_hello *hello, fo_error *error) {
+    if (!fo_as_integer(value, INT64_MIN, INT64_MAX, &hello->protocol)) {
+        return refuse(error, "protocol", "given, as 1");
+    }
+    return hello->protocol == FO_PROTOCOL ||
+           fo_fail(error, FO_BAD_INPUT, "this server speaks protocol %d, not %" PRId64, FO_PROTOCOL,
+                   hello->protocol);
+}
+
+static bool read_role(const msgpack_object *value, fo_hello *hello, fo_error *error) {
+    hello->is_player = fo_is_text(value, "player");
+    hello->is_operator = fo_is_text(value, "operator");
+    return hello->is_player || hello->is_operator || fo_is_text(value, "spectator") ||
+           refuse(error, "role", "given, as \"player\", \"spectator\" or \"operator\"");
+}
+
+// A name is shown to others, perhaps on a terminal, which would obey these.
+static bool has_control_character(const char *name) {
+    for (const unsigned char *at = (const unsigned char *)name; at && *at; at++) {
+        if (*at < 0x20 || *at == 0x7f || (*at == 0xc2 && at[1] < 0xa0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_center(const msgpack_object *value, fo_view *view) {
+    view->has_center = value;
+    return !value || fo_as_vec(value, 2, &view->center) || fo_as_vec(value, 3, &view->center);
+}
+
+static bool read_view(const msgpack_object *value, fo_view *view, fo_error *error) {
+    if (!value || fo_is_text(value, "all")) {
+        view->scope = value ? FO_SEE_ALL : FO_SEE_DEFAULT;
+        return true;
+    }
+    if (value->type != MSGPACK_OBJECT_MAP) {
+        return refuse(error, "view", "\"all\", or a map with a \"zone\" or a \"radius\"");
+    }
+    const msgpack_object *zone = given(value, "zone"), *radius = given(value, "radius");
+    view->scope = zone ? FO_SEE_ZONE : FO_SEE_DEFAULT;
+    if (zone && !fo_as_text(zone, view->zone, sizeof view->zone)) {
+        return refuse(error, "view.zone", "the name of a zone");
+    }
+    if (radius && (!fo_as_number(radius, &view->radius) || view->radius <= 0)) {
+        return refuse(error, "view.radius", "a number above 0");
+    }
+    if (!read_center(given(value, "center"), view) || (view->has_center && !radius)) {
+        return refuse(error, "view.center", "a list of 2 or 3 numbers, beside a \"radius\"");
+    }
+    return true;
+}
+
+bool fo_read_hello(const fo_request *request, fo_hello *hello, fo_error *error) {
+    const msgpack_object *map = &request->unpacked.root;
+    *hello = (fo_hello){.protocol = FO_PROTOCOL,
+                        .encoding = request->is_json ? FO_WIRE_JSON : FO_WIRE_PLAIN};
+    bool knows_encoding = read_encoding(given(map, "encoding"), &hello->encoding);
+    int64_t rate = 0;
+    bool is_read =
+        read_protocol(given(map, "protocol"), hello, error) &&
+        (knows_encoding || refuse(error, "encoding", "\"plain\", \"json\" or \"packed\"")) &&
+        read_role(given(map, "role"), hello, error) &&
+        fo_request_text(request, "name", FO_TEXT_MAX, &hello->name, error) &&
+        (!has_control_character(hello->name) ||
+         refuse(error, "name", "text with no control character")) &&
+        fo_request_text(request, "room", FO_MAX_WORD, &hello->room, error) &&
+        fo_request_text(request, "token", FO_MAX_WORD, &hello->token, error) &&
+        fo_request_text(request, "resume", FO_MAX_WORD, &hello->resume, error) &&
+        fo_request_integer(request, "rate", 1, MAX_RATE, &rate, error) &&
+        read_view(given(map, "view"), &hello->view, error);
+    hello->rate = (unsigned)rate;
+    return is_read;
+}

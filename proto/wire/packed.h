@@ -1,0 +1,20 @@
+// Frames in the packed encoding. A packer mirrors what its clients predict, so that it can tell
+// them only where they are wrong.
+#pragma once
+
+#include "proto/wire/scene.h"
+#include "sim/base/buffer.h"
+
+typedef struct fo_packer fo_packer;
+
+fo_packer *fo_packer_create(const fo_scene *scene); // NULL if memory runs out.
+void fo_packer_destroy(fo_packer *packer);          // Accepts NULL.
+
+// Appends the `data` of the frame that leads from `before` to `scene`, which has been matched with
+// it. Call it once for each scene, in order, beginning from an empty one.
+void fo_pack_changes(fo_packer *packer, const fo_scene *scene, const fo_scene *before,
+                     fo_buffer *out);
+
+// Appends the `data` of a full frame of the latest scene. A client that reads it is in step with
+// those who read every change.
+void fo_pack_whole(fo_packer *packer, const fo_scene *scene, fo_buffer *out);
