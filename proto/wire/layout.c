@@ -75,9 +75,9 @@ static void write_table(fo_writer *writer, const fo_scene *scene, size_t table, 
     fo_write_end(writer);
 }
 
-static void write_names(fo_writer *writer, const name_lists *lists) {
+static void write_names(fo_writer *writer, name_lists lists) {
     fo_write_list(writer);
-    FO_EACH (names, *lists) {
+    FO_EACH (names, lists) {
         fo_write_list(writer);
         for (size_t i = 0; i < (*names)->count; i++) {
             fo_write_text(writer, (*names)->texts[i]);
@@ -101,7 +101,7 @@ void fo_write_layout(fo_writer *writer, const fo_game *game) {
             }
         }
         fo_write_end(writer);
-        write_names(fo_key(writer, "names"), &lists);
+        write_names(fo_key(writer, "names"), lists);
     } else {
         writer->out->failed = true;
     }

@@ -71,7 +71,8 @@ static void write_entities(fo_writer *writer, const fo_scene *scene, const fo_sc
 static void write_removed(fo_writer *writer, const fo_scene *scene, const fo_scene *before) {
     fo_write_list(fo_key(writer, "removed"));
     for (size_t i = FO_FIRST_KIND_TABLE; before && i < scene->state.table_count; i++) {
-        FO_EACH (row, scene->sheets[i].gone) {
+        fo_indices gone = scene->sheets[i].gone;
+        FO_EACH (row, gone) {
             fo_write_field(writer, &before->tables[i], before->tables[i].fields, *row);
         }
     }

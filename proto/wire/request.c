@@ -129,8 +129,7 @@ bool fo_request_text(const fo_request *request, const char *key, size_t most_byt
     return true;
 }
 
-static bool take_inputs(fo_play *play, const fo_inputs *inputs, const fo_game *game,
-                        fo_error *error) {
+static bool take_inputs(fo_play *play, fo_inputs *inputs, const fo_game *game, fo_error *error) {
     if (inputs->count > FO_MAX_MESSAGE_INPUTS) {
         return fo_fail(error, FO_BAD_INPUT, "one message may hold %d inputs, and this has %zu",
                        FO_MAX_MESSAGE_INPUTS, inputs->count);

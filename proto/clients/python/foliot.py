@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import itertools
 import json
 import random
 import socket
@@ -108,8 +109,8 @@ class _Bits:
         return int(self.text[one:self.at], 2) - 1
 
     def places(self) -> list[int]:
-        row = -1
-        return [row := row + self.count() + 1 for _ in range(self.count())]
+        steps = (self.count() + 1 for _ in range(self.count()))
+        return [end - 1 for end in itertools.accumulate(steps)]
 
     def corrections(self, rows: int) -> dict[int, int]:
         count = self.count()
