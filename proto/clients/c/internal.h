@@ -1,0 +1,125 @@
+// What the client's files share.
+#pragma once
+
+#include "foliot_client.h"
+
+enum {
+    FO_CLIENT_MAX_MESSAGE = 1 << 28,
+    FO_CLIENT_MAX_CELLS = 1 << 25, // In one frame's tables.
+    FO_CLIENT_FRAMES_KEPT = 16,
+};
+
+// The datum of a whole message; absent unless the bytes are exactly one msgpack value. Every count
+// within it is then known to be true.
+fo_datum fo_datum_open(const void *bytes, size_t size);
+const uint8_t *fo_datum_bytes(fo_datum text_or_binary, size_t *size); // Or NULL.
+
+// The layout, as docs/packed.md describes it -----------------------------------------------------
+
+typedef enum fo_cell_type {
+    FO_CELL_WHOLE,
+    FO_CELL_NUMBER,
+    FO_CELL_VEC,
+    FO_CELL_VELOCITY,
+    FO_CELL_POSITION,
+    FO_CELL_NAME,
+    FO_CELL_TEXT,
+} fo_cell_type;
+
+typedef struct fo_client_names {
+    const char **texts;
+    size_t count;
+} fo_client_names;
+
+typedef struct fo_client_field {
+    const char *path;
+    fo_cell_type type;
+    size_t column, width; // For motion, its memories are the `width` columns after its own.
+    double unit;
+    fo_client_names names;
+} fo_client_field;
+
+typedef struct fo_client_shape {
+    const char *name;
+    fo_client_field *fields;
+    size_t field_count, column_count;
+    const fo_client_field *velocity, *position, *zone, *teleported; // Any may be NULL.
+} fo_client_shape;
+
+enum { FO_SHAPE_WORLD, FO_SHAPE_PLAYERS, FO_SHAPE_EVENTS, FO_SHAPE_FIRST_KIND };
+
+typedef struct fo_client_layout {
+    fo_datum welcome;
+    int64_t tick_rate;
+    fo_client_shape *shapes;
+    size_t shape_count;
+    struct fo_client_block *blocks; // All of its memory.
+} fo_client_layout;
+
+// Copies the welcome. False, with nothing to free, if it is damaged or memory runs out.
+bool fo_client_layout_read(fo_client_layout *layout, fo_datum welcome);
+void fo_client_layout_free(fo_client_layout *layout);
+
+// Frames -----------------------------------------------------------------------------------------
+
+typedef struct fo_client_table {
+    const fo_client_shape *shape;
+    size_t row_count;
+    size_t first_entity; // Where its rows begin among the world's entities.
+    int64_t *cells;      // One column after another.
+} fo_client_table;
+
+static inline int64_t *fo_client_column(const fo_client_table *table, size_t column) {
+    return table->cells + column * table->row_count;
+}
+
+// Each frame is decoded into new tables, so that earlier ones are there to be interpolated.
+typedef struct fo_client_frame {
+    fo_client_world world;
+    size_t table_count;
+    fo_client_table tables[];
+} fo_client_frame;
+
+bool fo_client_list_entities(fo_client_frame *frame); // False if memory runs out.
+
+struct fo_decoder {
+    fo_client_layout layout;
+    fo_client_frame *frames[FO_CLIENT_FRAMES_KEPT]; // Oldest first, with rising ticks.
+    size_t frame_count;
+    fo_client_world newest, sample;
+    double playhead;
+    fo_client_entity *moved; // The sample's entities.
+    size_t moved_capacity;
+};
+
+// The connection ---------------------------------------------------------------------------------
+
+// Bytes that grow. Running out of memory is remembered, so that a writer checks once.
+typedef struct fo_client_bytes {
+    uint8_t *data;
+    size_t size, capacity;
+    bool failed;
+} fo_client_bytes;
+
+void fo_client_add(fo_client_bytes *bytes, const void *data, size_t size);
+// Appends a byte, then `value` as `size` big-endian bytes.
+void fo_client_add_tagged(fo_client_bytes *bytes, uint8_t tag, uint64_t value, size_t size);
+
+// A TCP connection that carries messages, and never blocks.
+typedef struct fo_client_link {
+    struct addrinfo *addresses, *untried;
+    int socket; // -1 while there is none.
+    bool is_connected;
+    fo_client_bytes in, out;
+    size_t taken;        // How much of `in` has been handed over.
+    const char *problem; // Why it is down.
+} fo_client_link;
+
+bool fo_client_link_resolve(fo_client_link *link, const char *host, const char *port);
+void fo_client_link_dial(fo_client_link *link); // Messages may be sent at once.
+void fo_client_link_hang_up(fo_client_link *link, const char *problem);
+void fo_client_link_free(fo_client_link *link);
+void fo_client_link_send(fo_client_link *link, const void *message, size_t size);
+// The next whole message, which lasts until the next call; or NULL. Then see if `socket` is -1.
+const uint8_t *fo_client_link_receive(fo_client_link *link, size_t *size);
+void fo_client_link_wait(const fo_client_link *link, double seconds);

@@ -1,0 +1,194 @@
+// Draws the level and the entities, as their `look` says.
+#include "screen.h"
+
+enum { MAX_CORNERS = 32 };
+
+static const SDL_Color night = {16, 20, 28, 255}, ground = {26, 32, 44, 255},
+                       stone = {70, 80, 100, 255}, white = {240, 240, 240, 255},
+                       life = {90, 210, 120, 255}, magic = {150, 110, 240, 255};
+
+typedef struct box {
+    point min, max;
+} box;
+
+void learn_game(screen *view, fo_datum game) {
+    bool is_deep = fo_datum_number(fo_datum_get(game, "dimensions"), 2) == 3;
+    view->game = game;
+    view->down = is_deep && !fo_datum_is(get_in(game, "look", "view"), "side") ? 2 : 1;
+    view->scale = fo_datum_number(get_in(game, "look", "scale"), 1);
+}
+
+static SDL_Color color_of(fo_datum text, SDL_Color otherwise) {
+    char hex[8];
+    if (!fo_datum_text(text, hex, sizeof hex) || hex[0] != '#' || SDL_strlen(hex) != 7) {
+        return otherwise;
+    }
+    unsigned long rgb = SDL_strtoul(hex + 1, NULL, 16);
+    return (SDL_Color){(Uint8)(rgb >> 16), (Uint8)(rgb >> 8), (Uint8)rgb, 255};
+}
+
+// A bright color that stays the same for a name.
+static SDL_Color color_for(const char *name) {
+    Uint32 bits = SDL_crc32(0, name, SDL_strlen(name));
+    return (SDL_Color){(Uint8)(bits | 96), (Uint8)(bits >> 8 | 96), (Uint8)(bits >> 16 | 96), 255};
+}
+
+static point point_of(const screen *view, fo_datum vec) {
+    return (point){fo_datum_number(fo_datum_at(vec, 0), 0),
+                   fo_datum_number(fo_datum_at(vec, view->down), 0)};
+}
+
+static SDL_FPoint project(const screen *view, point at) {
+    return (SDL_FPoint){(float)(view->middle.x + (at.x - view->camera.x) * view->scale),
+                        (float)(view->middle.y + (at.y - view->camera.y) * view->scale)};
+}
+
+static void fill_box(const screen *view, box area, SDL_Color color) {
+    SDL_FPoint min = project(view, area.min), max = project(view, area.max);
+    SDL_SetRenderDrawColor(view->renderer, color.r, color.g, color.b, color.a);
+    SDL_RenderFillRectF(view->renderer, &(SDL_FRect){min.x, min.y, max.x - min.x, max.y - min.y});
+}
+
+static void fill_boxes(const screen *view, fo_datum boxes, size_t count, SDL_Color color) {
+    for (size_t i = 0; i < count; i++, boxes = fo_datum_next(boxes)) {
+        box area = {point_of(view, fo_datum_get(boxes, "min")),
+                    point_of(view, fo_datum_get(boxes, "max"))};
+        fill_box(view, area, color_of(get_in(boxes, "look", "color"), color));
+    }
+}
+
+static void draw_level(const screen *view, fo_datum level) {
+    fo_datum solids = fo_datum_get(level, "solids"), portals = fo_datum_get(level, "portals");
+    fill_boxes(view, fo_datum_get(level, "bounds"), 1, ground);
+    fill_boxes(view, fo_datum_at(solids, 0), fo_datum_count(solids), stone);
+    fill_boxes(view, fo_datum_at(portals, 0), fo_datum_count(portals), magic);
+}
+
+// A regular polygon, with every other corner drawn in to `dent` of the way out.
+static void draw_polygon(const screen *view, point at, point reach, int corners, double dent,
+                         double degrees, SDL_Color color, bool is_filled) {
+    SDL_FPoint outline[MAX_CORNERS + 1];
+    for (int i = 0; i <= corners; i++) {
+        double angle = (degrees / 180 + 2.0 * i / corners) * M_PI, share = i % 2 ? dent : 1;
+        outline[i] = project(view, (point){at.x + SDL_cos(angle) * reach.x * share,
+                                           at.y + SDL_sin(angle) * reach.y * share});
+    }
+    for (int i = 0; is_filled && i < corners; i++) {
+        SDL_Vertex slice[3] = {
+            {project(view, at), color}, {outline[i], color}, {outline[i + 1], color}};
+        SDL_RenderGeometry(view->renderer, NULL, slice, 3, NULL, 0);
+    }
+    SDL_SetRenderDrawColor(view->renderer, color.r, color.g, color.b, color.a);
+    SDL_RenderDrawLinesF(view->renderer, outline, corners + 1);
+}
+
+static double angle_of(const fo_client_entity *entity, fo_datum look) {
+    char path[NAME_SIZE] = "vars.";
+    fo_datum_text(fo_datum_get(look, "angle"), path + 5, sizeof path - 5);
+    double angle = fo_client_get(entity->row, path).number;
+    return fo_client_get(entity->row, "facing").number < 0 ? 180 - angle : angle;
+}
+
+static void draw_body(const screen *view, fo_datum shape, bool has_size, point at, point reach,
+                      double degrees, SDL_Color color) {
+    if (fo_datum_is(shape, "box") || (!shape.at && has_size)) {
+        fill_box(view, (box){{at.x - reach.x, at.y - reach.y}, {at.x + reach.x, at.y + reach.y}},
+                 color);
+    } else if (!fo_datum_is(shape, "none")) {
+        bool is_star = fo_datum_is(shape, "star");
+        int corners = fo_datum_is(shape, "triangle")  ? 3
+                      : fo_datum_is(shape, "diamond") ? 4
+                      : is_star                       ? 10
+                                                      : MAX_CORNERS;
+        draw_polygon(view, at, reach, corners, is_star ? 0.5 : 1, degrees, color,
+                     !fo_datum_is(shape, "ring"));
+    }
+}
+
+// The look of the innermost active state that has one.
+static fo_datum state_look(const fo_client_entity *entity, fo_datum looks) {
+    fo_datum found = {0};
+    const char *path;
+    for (size_t n = 0; looks.at && (path = fo_client_path(entity->row, n)); n++) {
+        const char *state = fo_client_get(entity->row, path).name;
+        char parts[NAME_SIZE], *rest;
+        SDL_strlcpy(parts, state && SDL_strncmp(path, "states.", 7) == 0 ? state : "",
+                    sizeof parts);
+        for (char *part = SDL_strtokr(parts, ".", &rest); part;
+             part = SDL_strtokr(NULL, ".", &rest)) {
+            found = fo_datum_get(looks, part).at ? fo_datum_get(looks, part) : found;
+        }
+    }
+    return found;
+}
+
+static void draw_entity(const screen *view, const fo_client_entity *entity, fo_datum kind) {
+    fo_datum look = fo_datum_get(kind, "look"), size = fo_datum_get(kind, "size");
+    fo_datum state = state_look(entity, fo_datum_get(look, "states"));
+    double pixel = 1 / view->scale,
+           radius = fo_datum_number(fo_datum_get(look, "radius"), 6 * pixel);
+    point at = {entity->position[0], entity->position[view->down]}, whole = point_of(view, size);
+    point reach = size.at ? (point){whole.x / 2, whole.y / 2} : (point){radius, radius};
+    SDL_Color color = color_of(fo_datum_get(look, "color"), color_for(entity->kind));
+    color = color_of(fo_datum_get(state, "color"), color);
+    draw_body(view, fo_datum_get(look, "shape"), size.at, at, reach, angle_of(entity, look), color);
+
+    double ring = fo_datum_number(fo_datum_get(state, "ring"), 0);
+    if (ring > 0) {
+        draw_polygon(view, at, (point){ring, ring}, MAX_CORNERS, 1, 0, color, false);
+    }
+    double health = fo_client_get(entity->row, "health").number;
+    double most = fo_datum_number(fo_datum_get(kind, "health"), 0);
+    if (health < most) {
+        box bar = {{at.x - 14 * pixel, at.y - reach.y - 8 * pixel},
+                   {at.x + 14 * pixel, at.y - reach.y - 5 * pixel}};
+        fill_box(view, bar, stone);
+        bar.max.x = bar.min.x + 28 * pixel * health / most;
+        fill_box(view, bar, life);
+    }
+}
+
+// Without it, a player in an empty field could not see that it moves.
+static void draw_grid(const screen *view) {
+    SDL_FPoint origin = project(view, (point){0, 0});
+    SDL_SetRenderDrawColor(view->renderer, stone.r, stone.g, stone.b, stone.a);
+    for (int row = 0; row * 32 <= view->middle.y + 32; row++) {
+        for (int column = 0; column * 32 <= view->middle.x + 32; column++) {
+            SDL_RenderDrawPointF(view->renderer, SDL_fmodf(origin.x, 64) + (float)column * 64,
+                                 SDL_fmodf(origin.y, 64) + (float)row * 64);
+        }
+    }
+}
+
+static fo_datum level_of(const screen *view, const fo_client_world *world) {
+    // A player is sent only its own room, so any entity tells which that is.
+    const char *zone = world->entity_count ? world->entities->zone : NULL;
+    fo_datum room = get_in(view->game, "zones", zone);
+    return fo_datum_get(room, "bounds").at ? room : fo_datum_get(view->game, "world");
+}
+
+void draw_world(screen *view, const fo_client_world *world) {
+    int width, height;
+    SDL_GetRendererOutputSize(view->renderer, &width, &height);
+    view->middle = (point){width / 2.0, height / 2.0};
+    const fo_client_entity *you = fo_client_find(world, world->you);
+    view->camera = you ? (point){you->position[0], you->position[view->down]} : view->camera;
+
+    SDL_Color sky = color_of(get_in(view->game, "look", "background"), night);
+    SDL_SetRenderDrawColor(view->renderer, sky.r, sky.g, sky.b, sky.a);
+    SDL_RenderClear(view->renderer);
+    draw_level(view, level_of(view, world));
+    draw_grid(view);
+    fo_datum kind = {0};
+    for (size_t i = 0; i < world->entity_count; i++) {
+        const fo_client_entity *entity = &world->entities[i];
+        kind =
+            i && entity->kind == entity[-1].kind ? kind : get_in(view->game, "kinds", entity->kind);
+        draw_entity(view, entity, kind);
+    }
+    if (you) {
+        point dot = {2 / view->scale, 2 / view->scale};
+        draw_polygon(view, view->camera, dot, 8, 1, 0, white, true);
+    }
+    SDL_RenderPresent(view->renderer);
+}
