@@ -21,8 +21,8 @@ typedef union estimates {
 typedef struct search {
     const fo_tree *tree;
     fo_vec point;
-    fo_pair place[3]; // The point again, for the estimates.
-    estimate reach;   // To the best item so far, or the radius.
+    fo_region place; // The point again, for the estimates.
+    estimate reach;  // To the best item so far, or the radius.
     uint32_t except;
     const fo_tree_node *best_node;
     unsigned best_slot;
@@ -35,25 +35,22 @@ static estimate estimate_of(double squared) {
 }
 
 static search begin_search(const fo_tree *tree, fo_vec point, double squared_reach) {
-    double x = (double)point.x, y = (double)point.y, z = (double)point.z;
-    return (search){tree, point, {{x, x}, {y, y}, {z, z}}, estimate_of(squared_reach)};
+    return (search){tree, point, fo_region_of((fo_box){point, point}), estimate_of(squared_reach)};
 }
 
 static inline void estimate_slots(const search *s, const fo_tree_node *node, estimates *out) {
     const fo_pair zero = {0, 0};
-    fo_pair sums[FO_SLOTS / 2] = {{0}};
-    for (unsigned axis = 0; axis < s->tree->dimensions; axis++) {
-        for (unsigned i = 0; i < FO_SLOTS / 2; i++) {
-            fo_pair before = node->axis[axis].min.pair[i] - s->place[axis];
-            fo_pair past = s->place[axis] - node->axis[axis].max.pair[i];
-            fo_pair gap = (fo_pair)(((fo_pair_bits)before & (fo_pair_bits)(before > zero)) |
-                                    ((fo_pair_bits)past & (fo_pair_bits)(past > zero)));
-            sums[i] += gap * gap;
-        }
-    }
+    const fo_region place = s->place;
+    bool deep = s->tree->dimensions == 3;
     for (unsigned i = 0; i < FO_SLOTS / 2; i++) {
-        fo_pair_bits slots = {2 * i, 2 * i + 1};
-        out->pair[i] = ((fo_pair_bits)sums[i] & ~(int64_t)SLOT_BITS) | slots;
+        fo_pair x = FO_PAIR_MAX(FO_PAIR_GAP(node, 0, i, &place), zero);
+        fo_pair y = FO_PAIR_MAX(FO_PAIR_GAP(node, 1, i, &place), zero);
+        fo_pair sum = x * x + y * y;
+        if (deep) {
+            fo_pair z = FO_PAIR_MAX(FO_PAIR_GAP(node, 2, i, &place), zero);
+            sum += z * z;
+        }
+        out->pair[i] = ((fo_pair_bits)sum & ~(int64_t)SLOT_BITS) | (fo_pair_bits){2 * i, 2 * i + 1};
     }
 }
 

@@ -13,6 +13,17 @@
 typedef double fo_pair __attribute__((vector_size(16), aligned(8)));
 typedef int64_t fo_pair_bits __attribute__((vector_size(16), aligned(8)));
 
+// The larger of each two, and one bit for each true comparison. Compilers miss SSE2's instructions
+// for these. They are macros because passing vectors changes the calling convention on some CPUs.
+#ifdef __SSE2__
+#include <emmintrin.h>
+#define FO_PAIR_MAX(a, b) _mm_max_pd(a, b)
+#define FO_PAIR_MASK(truths) ((unsigned)_mm_movemask_pd((__m128d)(truths)))
+#else
+#define FO_PAIR_MAX(a, b) ((fo_pair){FO_MAX((a)[0], (b)[0]), FO_MAX((a)[1], (b)[1])})
+#define FO_PAIR_MASK(truths) ((unsigned)(((truths)[0] & 1) | ((truths)[1] & 2)))
+#endif
+
 typedef union fo_corners {
     double slot[FO_SLOTS];
     fo_pair pair[FO_SLOTS / 2];
@@ -46,20 +57,24 @@ static inline fo_box fo_slot_box(const fo_tree_node *node, unsigned slot, unsign
     return box;
 }
 
+// The room between a region and two slots along one axis: negative where they overlap on it.
+#define FO_PAIR_GAP(node, a, i, region)                         \
+    FO_PAIR_MAX((node)->axis[a].min.pair[i] - (region)->max[a], \
+                (region)->min[a] - (node)->axis[a].max.pair[i])
+
 // One bit for each slot that overlaps `region`. A shared edge is no overlap.
 static inline unsigned fo_slots_overlapping(const fo_tree_node *node, const fo_region *region,
                                             unsigned dimensions) {
-    fo_pair_bits bits[FO_SLOTS / 2] = {{1, 2}, {4, 8}, {16, 32}, {64, 128}};
-    for (unsigned axis = 0; axis < dimensions; axis++) {
-        fo_pair low = {region->min[axis], region->min[axis]};
-        fo_pair high = {region->max[axis], region->max[axis]};
-        for (unsigned i = 0; i < FO_SLOTS / 2; i++) {
-            bits[i] &= (fo_pair_bits)(node->axis[axis].min.pair[i] < high);
-            bits[i] &= (fo_pair_bits)(node->axis[axis].max.pair[i] > low);
+    unsigned slots = 0;
+    for (unsigned i = 0; i < FO_SLOTS / 2; i++) {
+        // How far apart they are on the axis that parts them most.
+        fo_pair gap = FO_PAIR_MAX(FO_PAIR_GAP(node, 0, i, region), FO_PAIR_GAP(node, 1, i, region));
+        if (dimensions == 3) {
+            gap = FO_PAIR_MAX(gap, FO_PAIR_GAP(node, 2, i, region));
         }
+        slots |= FO_PAIR_MASK(gap < 0.0) << 2 * i;
     }
-    fo_pair_bits all = bits[0] | bits[1] | bits[2] | bits[3];
-    return (unsigned)(all[0] | all[1]);
+    return slots;
 }
 
 // Takes the lowest slot out of a set that is not empty.
