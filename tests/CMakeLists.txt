@@ -23,6 +23,9 @@ foliot_glob(helpers support/*.c)
 add_library(foliot_test_support STATIC ${helpers})
 target_link_libraries(foliot_test_support PUBLIC foliot_sim PkgConfig::criterion)
 
+add_executable(random_game random_game/main.c)
+target_link_libraries(random_game PRIVATE foliot_test_support)
+
 # Builds tests/FOLDER into build/test_FOLDER, with those of the libraries that this build has.
 function(foliot_suite folder)
     foliot_glob(sources ${folder}/*.c)
@@ -41,7 +44,8 @@ function(foliot_suite folder)
     set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "Tested: 0 ")
 endfunction()
 
-foliot_suite(sim)
+find_package(Threads REQUIRED)
+foliot_suite(sim Threads::Threads)
 foliot_suite(proto foliot_proto foliot_client)
 foliot_suite(server foliot_server foliot_proto foliot_client)
 foliot_suite(tools foliot_tools foliot_cli foliot_server foliot_proto foliot_client)

@@ -1,5 +1,6 @@
 #include "tests/support/dice.h"
 
+#include "sim/base/list.h"
 #include "sim/base/mix.h"
 #include "sim/number/number.h"
 
@@ -38,6 +39,16 @@ fo_vec dice_vec(dice *roll, unsigned dimensions) {
     fo_vec v = {{0}};
     for (unsigned axis = 0; axis < dimensions; axis++) {
         v.axis[axis] = dice_number(roll);
+    }
+    return v;
+}
+
+fo_vec dice_vec_of_scale(dice *roll, unsigned dimensions) {
+    const int64_t ranges[] = {4, 500 * FO_ONE, INT32_MAX, INT64_C(1) << 33};
+    uint64_t scale = roll->seed / 2 % (FO_COUNT(ranges) + 2);
+    fo_vec v = dice_vec(roll, dimensions);
+    for (unsigned axis = 0; axis < dimensions && scale < FO_COUNT(ranges); axis++) {
+        v.axis[axis] = dice_between(roll, -ranges[scale], ranges[scale]);
     }
     return v;
 }

@@ -20,6 +20,8 @@ bool dice_one_in(dice *roll, uint32_t count);
 // come up often.
 fo_number dice_number(dice *roll);
 fo_vec dice_vec(dice *roll, unsigned dimensions);
+// Keeps to one range of sizes for each pair of seeds. Fast paths need a whole batch to be small.
+fo_vec dice_vec_of_scale(dice *roll, unsigned dimensions);
 
 // Fails the test with the seed and the round. Unlike cr_assert, it costs nothing when it holds.
 #define REQUIRE(claim, roll, round) \
