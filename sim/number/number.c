@@ -95,11 +95,11 @@ static fo_number octant_angle(fo_number rise, fo_number run) {
 }
 
 fo_number fo_atan2(fo_number y, fo_number x) {
-    if (x == 0 && y == 0) {
+    fo_number rise = fo_abs(y), run = fo_abs(x), longer = FO_MAX(rise, run);
+    if (longer == 0) {
         return 0;
     }
-    fo_number rise = fo_abs(y), run = fo_abs(x);
-    fo_number shallow = octant_angle(FO_MIN(rise, run), FO_MAX(rise, run));
+    fo_number shallow = octant_angle(FO_MIN(rise, run), longer);
     fo_number angle = rise <= run ? shallow : RIGHT_ANGLE - shallow;
     angle = x < 0 ? 2 * RIGHT_ANGLE - angle : angle;
     return y < 0 ? -angle : angle;
