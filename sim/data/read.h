@@ -15,7 +15,7 @@
 typedef struct fo_form {
     const char *what;  // "a kind"
     unsigned required; // This many of the first keys must have values.
-    const char *keys[24];
+    const char *keys[32];
 } fo_form;
 
 // Each returns whether the node is there, and good. An empty node passes for an empty map or list.
