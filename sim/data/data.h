@@ -72,7 +72,7 @@ bool fo_refuse(fo_reader *reader, const fo_node *node, const char *format, ...) 
 
 // Each takes NULL, or a node of another shape, as empty.
 const fo_pair *fo_find_pair(const fo_node *map, const char *key);
-const fo_node *fo_get(const fo_node *map, const char *key); // NULL also if the value is empty.
+const fo_node *fo_child(const fo_node *map, const char *key); // NULL also if the value is empty.
 
 static inline size_t fo_count_of(const fo_node *node, fo_shape shape) {
     return node && node->shape == shape ? node->count : 0;

@@ -15,7 +15,7 @@ const fo_pair *fo_find_pair(const fo_node *map, const char *key) {
     return count ? bsearch(key, map->pairs, count, sizeof(fo_pair), compare_to_pair) : NULL;
 }
 
-const fo_node *fo_get(const fo_node *map, const char *key) {
+const fo_node *fo_child(const fo_node *map, const char *key) {
     const fo_pair *pair = fo_find_pair(map, key);
     return pair && pair->value.shape != FO_EMPTY ? &pair->value : NULL;
 }
@@ -115,7 +115,7 @@ bool fo_read_form(fo_reader *reader, const fo_node *node, const fo_form *form) {
     }
     bool is_whole = true;
     for (unsigned i = 0; i < form->required; i++) {
-        if (!fo_get(node, form->keys[i])) {
+        if (!fo_child(node, form->keys[i])) {
             is_whole = false;
             if (!(misspelt >> i & 1)) {
                 fo_refuse(reader, node, "%s needs \"%s\"", form->what, form->keys[i]);

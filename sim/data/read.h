@@ -1,10 +1,10 @@
 // Reading nodes as the things that they should be. Each function reports what is wrong and lets
-// the caller go on, so that one run finds every mistake. Each takes NULL, which fo_get gives for
+// the caller go on, so that one run finds every mistake. Each takes NULL, which fo_child gives for
 // an absent key, and then reports nothing and leaves its result alone:
 //
 //     static const fo_form door = {"a door", .required = 1, .keys = {"to", "delay", "locked"}};
 //     fo_read_form(reader, node, &door);
-//     fo_read_bool(reader, fo_get(node, "locked"), &is_locked);
+//     fo_read_bool(reader, fo_child(node, "locked"), &is_locked);
 #pragma once
 
 #include "sim/base/text.h"

@@ -5,7 +5,7 @@ enum { MOST_FRAMES = 65536, MOST_EVENTS = 1024 };
 
 static fo_number load_moment(fo_loader *loader, const fo_node *node,
                              const fo_animation *animation) {
-    const fo_node *at = fo_get(node, "at"), *frame = fo_get(node, "frame");
+    const fo_node *at = fo_child(node, "at"), *frame = fo_child(node, "frame");
     fo_number length = animation->frames * animation->frame_time;
     if (!at == !frame) {
         fo_refuse(loader->reader, node, "an event needs either \"at\" or \"frame\"");
@@ -27,7 +27,7 @@ static void load_event(fo_loader *loader, const fo_node *node, fo_animation *ani
         return;
     }
     fo_cue cue = {load_moment(loader, node, animation)};
-    cue.signal = fo_load_signal(loader, fo_get(node, "signal"));
+    cue.signal = fo_load_signal(loader, fo_child(node, "signal"));
     fo_cue *place = FO_ADD(loader->arena, animation->cues);
     for (; place > animation->cues.items && place[-1].at > cue.at; place--) {
         *place = place[-1];
@@ -39,13 +39,14 @@ static void load_animation(fo_loader *loader, const fo_node *node, fo_animation 
     static const fo_form form = {
         "an animation", 2, {"frames", "frame_time", "loop", "events", "look"}};
     fo_reader *reader = loader->reader;
-    const fo_node *frame_time = fo_get(node, "frame_time"), *events = fo_get(node, "events");
+    const fo_node *frame_time = fo_child(node, "frame_time"), *events = fo_child(node, "events");
     size_t errors = reader->report->error_count;
     fo_read_form(reader, node, &form);
-    animation->frames = (uint32_t)fo_load_whole(loader, fo_get(node, "frames"), 1, MOST_FRAMES, 1);
+    animation->frames =
+        (uint32_t)fo_load_whole(loader, fo_child(node, "frames"), 1, MOST_FRAMES, 1);
     animation->frame_time = fo_load_time(loader, frame_time);
-    animation->loops = fo_load_bool(loader, fo_get(node, "loop"), false);
-    animation->look = fo_read_json(reader, fo_get(node, "look"));
+    animation->loops = fo_load_bool(loader, fo_child(node, "loop"), false);
+    animation->look = fo_read_json(reader, fo_child(node, "look"));
     if (!animation->frame_time || animation->frame_time > FO_NUMBER_MAX / animation->frames) {
         if (errors == reader->report->error_count) {
             fo_refuse(reader, frame_time ? frame_time : node, "%s",

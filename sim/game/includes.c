@@ -210,7 +210,7 @@ static void add_file(walk *w, const char *name, fo_source source) {
         w->has_failed = true;
         return;
     }
-    fo_node paths = fo_as_list(fo_get(root, "include"));
+    fo_node paths = fo_as_list(fo_child(root, "include"));
     w->open[w->depth++] = name;
     FO_EACH_ITEM (path, &paths) {
         if (fo_has_said_enough(w->loader->reader) || !include(w, path)) {

@@ -11,13 +11,13 @@ static void load_type(fo_loader *loader, const fo_node *node, fo_input_def *inpu
 
 static void load_details(fo_loader *loader, const fo_node *node, fo_input_def *input) {
     static const fo_form form = {"an input", 1, {"type", "max", "buffer", "look"}};
-    const fo_node *max = fo_get(node, "max"), *buffer = fo_get(node, "buffer");
+    const fo_node *max = fo_child(node, "max"), *buffer = fo_child(node, "buffer");
     fo_read_form(loader->reader, node, &form);
-    load_type(loader, fo_get(node, "type"), input);
+    load_type(loader, fo_child(node, "type"), input);
     input->has_max = max;
     input->max = fo_load_amount(loader, max);
     input->buffer = fo_load_time(loader, buffer);
-    input->look = fo_read_json(loader->reader, fo_get(node, "look"));
+    input->look = fo_read_json(loader->reader, fo_child(node, "look"));
     if (max && input->type == FO_BOOL) {
         fo_refuse(loader->reader, max, "a bool has no size for \"max\" to cap");
     }

@@ -51,7 +51,7 @@ static void declare_kind(fo_loader *loader, const fo_pair *pair) {
     kind->where = fo_node_where(loader->reader, &pair->key);
     fo_meaning_of(game, kind->symbol)->kind = (uint32_t)game->kinds.count - 1;
     join_group(loader, kind, kind->symbol);
-    FO_EACH_ITEM (tag, short_list(loader, fo_get(&pair->value, "tags"), "tags", MOST_TAGS)) {
+    FO_EACH_ITEM (tag, short_list(loader, fo_child(&pair->value, "tags"), "tags", MOST_TAGS)) {
         fo_symbol symbol = fo_load_label(loader, tag);
         if (symbol) {
             join_group(loader, kind, symbol);
@@ -164,10 +164,10 @@ static void require_params(fo_loader *loader, fo_kind *kind) {
 
 static fo_touch load_touch(fo_loader *loader, const fo_node *node) {
     static const fo_form form = {"\"touch\"", 1, {"group", "damage", "once", "pierce"}};
-    const fo_node *once = fo_get(node, "once"), *pierce = fo_get(node, "pierce");
+    const fo_node *once = fo_child(node, "once"), *pierce = fo_child(node, "pierce");
     fo_read_form(loader->reader, node, &form);
-    fo_touch touch = {fo_load_index(loader, fo_get(node, "group"), FO_AS_GROUP)};
-    touch.damage = fo_load_amount(loader, fo_get(node, "damage"));
+    fo_touch touch = {fo_load_index(loader, fo_child(node, "group"), FO_AS_GROUP)};
+    touch.damage = fo_load_amount(loader, fo_child(node, "damage"));
     touch.pierce = (uint32_t)fo_load_whole(loader, pierce, 0, FO_MAX_PIERCE, 0);
     touch.once = fo_load_bool(loader, once, pierce);
     if (pierce && !touch.once) {
@@ -177,29 +177,29 @@ static fo_touch load_touch(fo_loader *loader, const fo_node *node) {
 }
 
 static void load_combat(fo_loader *loader, const fo_node *node, fo_kind *kind) {
-    const fo_node *health = fo_get(node, "health");
+    const fo_node *health = fo_child(node, "health");
     size_t errors = loader->reader->report->error_count;
     kind->health = fo_load_amount(loader, health);
     if (health && !kind->health && errors == loader->reader->report->error_count) {
         fo_refuse(loader->reader, health,
                   "health must be above 0; leave it out of a kind that cannot be hurt");
     }
-    kind->grace = fo_load_time(loader, fo_get(node, "grace"));
-    kind->impact = fo_load_amount(loader, fo_get(node, "impact"));
-    kind->immortal = fo_load_bool(loader, fo_get(node, "immortal"), false);
-    kind->touch = load_touch(loader, fo_get(node, "touch"));
+    kind->grace = fo_load_time(loader, fo_child(node, "grace"));
+    kind->impact = fo_load_amount(loader, fo_child(node, "impact"));
+    kind->immortal = fo_load_bool(loader, fo_child(node, "immortal"), false);
+    kind->touch = load_touch(loader, fo_child(node, "touch"));
 }
 
 static void load_body(fo_loader *loader, const fo_node *node, fo_kind *kind) {
-    const fo_node *size = fo_get(node, "size"), *drag = fo_get(node, "drag");
-    const fo_node *max_speed = fo_get(node, "max_speed"), *max_fall = fo_get(node, "max_fall");
+    const fo_node *size = fo_child(node, "size"), *drag = fo_child(node, "drag");
+    const fo_node *max_speed = fo_child(node, "max_speed"), *max_fall = fo_child(node, "max_fall");
     kind->has_size = size;
     kind->size = fo_load_extent(loader, size);
     kind->has_max_speed = max_speed;
     kind->max_speed = fo_load_amount(loader, max_speed);
     kind->has_max_fall = max_fall;
     kind->max_fall = fo_load_amount(loader, max_fall);
-    kind->flying = fo_load_bool(loader, fo_get(node, "flying"), false);
+    kind->flying = fo_load_bool(loader, fo_child(node, "flying"), false);
     kind->drag = fo_load_amount(loader, drag);
     if (kind->drag > loader->game->tick_rate * FO_ONE) {
         fo_refuse(loader->reader, drag,
@@ -209,14 +209,14 @@ static void load_body(fo_loader *loader, const fo_node *node, fo_kind *kind) {
 }
 
 static void load_kind(fo_loader *loader, const fo_node *node, fo_kind *kind) {
-    load_machine_list(loader, fo_get(node, "machines"), kind);
-    FO_EACH_PAIR (pair, fo_read_map(loader->reader, fo_get(node, "params"), "params")) {
+    load_machine_list(loader, fo_child(node, "machines"), kind);
+    FO_EACH_PAIR (pair, fo_read_map(loader->reader, fo_child(node, "params"), "params")) {
         load_param(loader, pair, kind);
     }
     require_params(loader, kind);
     load_combat(loader, node, kind);
     load_body(loader, node, kind);
-    kind->look = fo_read_json(loader->reader, fo_get(node, "look"));
+    kind->look = fo_read_json(loader->reader, fo_child(node, "look"));
 }
 
 void fo_load_kinds(fo_loader *loader, const fo_node *map) {

@@ -25,23 +25,24 @@ static bool is_known_format(fo_loader *loader, const fo_node *node) {
 
 static void load_basics(fo_loader *loader, const fo_node *root) {
     fo_game *game = loader->game;
-    game->name = fo_read_text(loader->reader, fo_get(root, "name"));
+    game->name = fo_read_text(loader->reader, fo_child(root, "name"));
     if (!game->name) {
         const char *file = game->sources.items[0].name, *dot = strrchr(file, '.');
         game->name = fo_arena_text(loader->arena, file, dot ? (size_t)(dot - file) : strlen(file));
     }
-    game->tick_rate = (unsigned)fo_load_whole(loader, fo_get(root, "tick_rate"), 1, 1000, 60);
-    game->dimensions = (unsigned)fo_load_whole(loader, fo_get(root, "dimensions"), 2, 3, 2);
-    game->look = fo_read_json(loader->reader, fo_get(root, "look"));
+    game->tick_rate = (unsigned)fo_load_whole(loader, fo_child(root, "tick_rate"), 1, 1000, 60);
+    game->dimensions = (unsigned)fo_load_whole(loader, fo_child(root, "dimensions"), 2, 3, 2);
+    game->look = fo_read_json(loader->reader, fo_child(root, "look"));
 }
 
 static void load_limits(fo_loader *loader, const fo_node *node) {
     static const fo_form form = {"\"limits\"", 0, {"entities", "effects", "loops"}};
     fo_game *game = loader->game;
     fo_read_form(loader->reader, node, &form);
-    game->limits.entities = fo_load_whole(loader, fo_get(node, "entities"), 1, INT32_MAX, 1000000);
-    game->limits.effects = fo_load_whole(loader, fo_get(node, "effects"), 1, INT32_MAX, 4000000);
-    game->limits.loops = fo_load_whole(loader, fo_get(node, "loops"), 1, INT32_MAX, 100000000);
+    game->limits.entities =
+        fo_load_whole(loader, fo_child(node, "entities"), 1, INT32_MAX, 1000000);
+    game->limits.effects = fo_load_whole(loader, fo_child(node, "effects"), 1, INT32_MAX, 4000000);
+    game->limits.loops = fo_load_whole(loader, fo_child(node, "loops"), 1, INT32_MAX, 100000000);
 }
 
 static void load_invariants(fo_loader *loader, const fo_node *map) {
@@ -73,11 +74,11 @@ static void load_renames(fo_loader *loader, const fo_node *node) {
         "\"renames\"", 0, {"kinds", "machines", "states", "vars", "zones"}};
     fo_game *game = loader->game;
     fo_read_form(loader->reader, node, &form);
-    game->renames.kinds = load_rename_map(loader, fo_get(node, "kinds"));
-    game->renames.machines = load_rename_map(loader, fo_get(node, "machines"));
-    game->renames.states = load_rename_map(loader, fo_get(node, "states"));
-    game->renames.vars = load_rename_map(loader, fo_get(node, "vars"));
-    game->renames.zones = load_rename_map(loader, fo_get(node, "zones"));
+    game->renames.kinds = load_rename_map(loader, fo_child(node, "kinds"));
+    game->renames.machines = load_rename_map(loader, fo_child(node, "machines"));
+    game->renames.states = load_rename_map(loader, fo_child(node, "states"));
+    game->renames.vars = load_rename_map(loader, fo_child(node, "vars"));
+    game->renames.zones = load_rename_map(loader, fo_child(node, "zones"));
 }
 
 // `alone` empties the stage but for these, so that one enemy can be studied in its own level.
@@ -96,32 +97,32 @@ static void load_alone(fo_loader *loader, const fo_node *node) {
 bool fo_load_game(fo_loader *loader, const fo_node *root) {
     fo_game *game = loader->game;
     add_builtin_signals(game);
-    loader->constants = fo_get(root, "constants");
-    if (!is_known_format(loader, fo_get(root, "format"))) {
+    loader->constants = fo_child(root, "constants");
+    if (!is_known_format(loader, fo_child(root, "format"))) {
         return false;
     }
     load_basics(loader, root);
-    load_limits(loader, fo_get(root, "limits"));
+    load_limits(loader, fo_child(root, "limits"));
     game->constants = fo_load_settings(loader, loader->constants, "constants");
-    game->shared = fo_load_settings(loader, fo_get(root, "shared"), "shared vars");
-    fo_load_public(loader, fo_get(root, "public"), &game->shared);
-    fo_load_inputs(loader, fo_get(root, "inputs"));
-    fo_load_functions(loader, fo_get(root, "functions"));
-    fo_load_animations(loader, fo_get(root, "animations"));
-    fo_load_machines(loader, fo_get(root, "machines"));
-    fo_load_kinds(loader, fo_get(root, "kinds"));
+    game->shared = fo_load_settings(loader, fo_child(root, "shared"), "shared vars");
+    fo_load_public(loader, fo_child(root, "public"), &game->shared);
+    fo_load_inputs(loader, fo_child(root, "inputs"));
+    fo_load_functions(loader, fo_child(root, "functions"));
+    fo_load_animations(loader, fo_child(root, "animations"));
+    fo_load_machines(loader, fo_child(root, "machines"));
+    fo_load_kinds(loader, fo_child(root, "kinds"));
 
     root = fo_load_levels(loader, root); // After the kinds, whose vars its fields become.
     if (!root) {
         return false;
     }
-    fo_load_world(loader, fo_get(root, "world"));
-    fo_load_zones(loader, fo_get(root, "zones"));
-    fo_load_player(loader, fo_get(root, "player"));
-    game->entities = fo_load_placements(loader, fo_get(root, "entities"), NULL);
-    load_alone(loader, fo_get(root, "alone"));
-    load_invariants(loader, fo_get(root, "invariants"));
-    load_renames(loader, fo_get(root, "renames"));
+    fo_load_world(loader, fo_child(root, "world"));
+    fo_load_zones(loader, fo_child(root, "zones"));
+    fo_load_player(loader, fo_child(root, "player"));
+    game->entities = fo_load_placements(loader, fo_child(root, "entities"), NULL);
+    load_alone(loader, fo_child(root, "alone"));
+    load_invariants(loader, fo_child(root, "invariants"));
+    load_renames(loader, fo_child(root, "renames"));
     fo_check_bare_names(loader);
     return true;
 }

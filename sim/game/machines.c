@@ -44,7 +44,7 @@ static uint32_t add_state(builder *b, uint32_t parent, const fo_pair *pair) {
 }
 
 static uint32_t load_initial(builder *b, const fo_node *node, const fo_node *children) {
-    const fo_node *initial = fo_get(node, "initial");
+    const fo_node *initial = fo_child(node, "initial");
     if (!initial && fo_count_of(children, FO_MAP) > 1) {
         fo_refuse(b->reader, &fo_find_pair(node, "states")->key,
                   "there is more than one state to start in, so name one with \"initial\"");
@@ -55,7 +55,8 @@ static uint32_t load_initial(builder *b, const fo_node *node, const fo_node *chi
 
 static void add_children(builder *b, uint32_t parent, const fo_node *node) {
     fo_machine *machine = b->machine;
-    const fo_node *children = fo_load_names(b->loader, fo_get(node, "states"), "states", FO_LABEL);
+    const fo_node *children =
+        fo_load_names(b->loader, fo_child(node, "states"), "states", FO_LABEL);
     uint32_t initial = load_initial(b, node, children), place = 0;
     FO_EACH_PAIR (pair, children) {
         if (machine->states.items[parent].depth == FO_MAX_STATE_DEPTH) {
@@ -126,14 +127,14 @@ static bool has_two_targets(const fo_transition *transition) {
 
 static fo_transition load_transition(builder *b, const fo_node *node) {
     fo_reader *reader = b->reader;
-    const fo_node *to = fo_get(node, "to"), *repeat = fo_get(node, "repeat");
+    const fo_node *to = fo_child(node, "to"), *repeat = fo_child(node, "repeat");
     size_t errors = reader->report->error_count;
     fo_read_form(reader, node, &transition_form);
     fo_transition transition = {fo_node_where(reader, node)};
-    transition.signal = fo_load_label(b->loader, fo_get(node, "signal"));
-    transition.after = fo_read_script(reader, fo_get(node, "after"));
-    transition.when = fo_read_script(reader, fo_get(node, "when"));
-    transition.action = fo_read_script(reader, fo_get(node, "do"));
+    transition.signal = fo_load_label(b->loader, fo_child(node, "signal"));
+    transition.after = fo_read_script(reader, fo_child(node, "after"));
+    transition.when = fo_read_script(reader, fo_child(node, "when"));
+    transition.action = fo_read_script(reader, fo_child(node, "do"));
     if (transition.signal) {
         fo_meaning_of(b->loader->game, transition.signal)->is_heard = true;
     }
@@ -159,11 +160,11 @@ static fo_transition load_transition(builder *b, const fo_node *node) {
 }
 
 static void load_state(builder *b, fo_state_def *state, const fo_node *node) {
-    const fo_node *list = fo_read_list(b->reader, fo_get(node, "transitions"), "transitions");
-    state->vars = fo_load_settings(b->loader, fo_get(node, "vars"), "vars");
-    state->enter = fo_read_script(b->reader, fo_get(node, "enter"));
-    state->tick = fo_read_script(b->reader, fo_get(node, "tick"));
-    state->exit = fo_read_script(b->reader, fo_get(node, "exit"));
+    const fo_node *list = fo_read_list(b->reader, fo_child(node, "transitions"), "transitions");
+    state->vars = fo_load_settings(b->loader, fo_child(node, "vars"), "vars");
+    state->enter = fo_read_script(b->reader, fo_child(node, "enter"));
+    state->tick = fo_read_script(b->reader, fo_child(node, "tick"));
+    state->exit = fo_read_script(b->reader, fo_child(node, "exit"));
     FO_MAKE_ROOM(b->loader, state->transitions, fo_count_of(list, FO_SEQUENCE));
     FO_EACH_ITEM (item, list) {
         *FO_ADD(b->loader->arena, state->transitions) = load_transition(b, item);
@@ -177,7 +178,7 @@ static void load_states(builder *b, const fo_node *node) {
     *FO_ADD(&b->reader->scratch, b->nodes) = node;
     add_children(b, 0, node);
     if (machine->states.count == 1) {
-        const fo_node *states = fo_get(node, "states");
+        const fo_node *states = fo_child(node, "states");
         if (states && states->shape == FO_MAP) {
             fo_refuse(b->reader, states, "a machine needs at least one state");
         }
@@ -193,17 +194,17 @@ static void load_states(builder *b, const fo_node *node) {
 
 static void load_machine(fo_loader *loader, const fo_pair *pair, fo_machine *machine) {
     fo_reader *reader = loader->reader;
-    const fo_node *node = &pair->value, *params = fo_get(node, "params");
+    const fo_node *node = &pair->value, *params = fo_child(node, "params");
     size_t errors = reader->report->error_count;
     fo_read_form(reader, node, &machine_form);
     machine->name = fo_read_text(reader, &pair->key);
     machine->where = fo_node_where(reader, &pair->key);
     machine->params = fo_load_settings(loader, params, "params");
     FO_EACH (param, machine->params) {
-        param->is_required = !fo_get(params, param->name);
+        param->is_required = !fo_child(params, param->name);
     }
-    machine->vars = fo_load_settings(loader, fo_get(node, "vars"), "vars");
-    fo_load_public(loader, fo_get(node, "public"), &machine->vars);
+    machine->vars = fo_load_settings(loader, fo_child(node, "vars"), "vars");
+    fo_load_public(loader, fo_child(node, "public"), &machine->vars);
     load_states(&(builder){loader, reader, machine}, node);
     if (errors == reader->report->error_count) {
         fo_warn_of_unreachable_states(loader, machine);

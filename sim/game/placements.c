@@ -35,17 +35,17 @@ static bool load_faces_left(fo_loader *loader, const fo_node *node) {
 
 static const fo_placement_extras *load_extras(fo_loader *loader, const fo_node *node,
                                               const fo_kind *kind) {
-    if (node->count == 1U + (fo_get(node, "at") != NULL)) {
+    if (node->count == 1U + (fo_child(node, "at") != NULL)) {
         return &no_extras;
     }
     fo_placement_extras *extras = FO_NEW(loader->arena, fo_placement_extras, 1);
-    extras->velocity = fo_load_vec(loader, fo_get(node, "velocity"));
-    extras->spread = fo_load_extent(loader, fo_get(node, "spread"));
-    extras->vars = fo_load_overrides(loader, fo_get(node, "vars"), kind);
-    extras->count = (uint32_t)fo_load_whole(loader, fo_get(node, "count"), 0, FO_MAX_COPIES, 1);
-    extras->growth = fo_load_amount(loader, fo_get(node, "growth"));
-    extras->faces_left = load_faces_left(loader, fo_get(node, "facing"));
-    uint32_t zone = fo_load_index(loader, fo_get(node, "zone"), FO_AS_ZONE);
+    extras->velocity = fo_load_vec(loader, fo_child(node, "velocity"));
+    extras->spread = fo_load_extent(loader, fo_child(node, "spread"));
+    extras->vars = fo_load_overrides(loader, fo_child(node, "vars"), kind);
+    extras->count = (uint32_t)fo_load_whole(loader, fo_child(node, "count"), 0, FO_MAX_COPIES, 1);
+    extras->growth = fo_load_amount(loader, fo_child(node, "growth"));
+    extras->faces_left = load_faces_left(loader, fo_child(node, "facing"));
+    uint32_t zone = fo_load_index(loader, fo_child(node, "zone"), FO_AS_ZONE);
     extras->zone = zone == FO_NO_INDEX ? 0 : loader->game->zones.items[zone].symbol;
     return extras;
 }
@@ -73,8 +73,8 @@ static bool load_placement(fo_loader *loader, const fo_node *node, const fo_form
                            const fo_zone *zone, fo_placement *placement) {
     size_t errors = loader->reader->report->error_count;
     fo_read_form(loader->reader, node, form);
-    placement->kind = fo_load_index(loader, fo_get(node, "kind"), FO_AS_KIND);
-    placement->at = fo_load_vec(loader, fo_get(node, "at"));
+    placement->kind = fo_load_index(loader, fo_child(node, "kind"), FO_AS_KIND);
+    placement->at = fo_load_vec(loader, fo_child(node, "at"));
     if (placement->kind == FO_NO_INDEX) {
         return false;
     }
@@ -104,8 +104,8 @@ fo_placements fo_load_placements(fo_loader *loader, const fo_node *list, const f
 void fo_load_player(fo_loader *loader, const fo_node *node) {
     fo_game *game = loader->game;
     game->has_player = load_placement(loader, node, &player_form, NULL, &game->player);
-    game->respawns = game->has_player && fo_get(node, "respawn");
-    game->respawn = fo_load_time(loader, fo_get(node, "respawn"));
+    game->respawns = game->has_player && fo_child(node, "respawn");
+    game->respawn = fo_load_time(loader, fo_child(node, "respawn"));
     if (!game->has_player) {
         game->player = (fo_placement){.extras = &no_extras};
     }

@@ -34,7 +34,7 @@ static uint32_t add_bone(skeleton *s, uint32_t place) {
     }
     fo_loader *loader = s->loader;
     const fo_pair *pair = &s->bones->pairs[place];
-    const fo_node *parent = fo_get(&pair->value, "parent");
+    const fo_node *parent = fo_child(&pair->value, "parent");
     s->indexes[place] = OPEN;
     fo_read_form(loader->reader, &pair->value, &form);
     fo_bone bone = {fo_intern(loader->game, pair->key.text), .angle_var = FO_NO_INDEX};
@@ -45,8 +45,8 @@ static uint32_t add_bone(skeleton *s, uint32_t place) {
                   pair->key.text);
         bone.parent = FO_NO_INDEX;
     }
-    bone.at = fo_load_vec(loader, fo_get(&pair->value, "at"));
-    load_angle(s, fo_get(&pair->value, "angle"), &bone);
+    bone.at = fo_load_vec(loader, fo_child(&pair->value, "at"));
+    load_angle(s, fo_child(&pair->value, "angle"), &bone);
     s->indexes[place] = (uint32_t)s->kind->bones.count;
     *FO_ADD(loader->arena, s->kind->bones) = bone;
     return s->indexes[place];
@@ -56,18 +56,18 @@ static void load_part(skeleton *s, const fo_node *node) {
     static const fo_form form = {"a part", 2, {"kind", "bone", "vars"}};
     fo_loader *loader = s->loader;
     fo_read_form(loader->reader, node, &form);
-    uint32_t kind = fo_load_index(loader, fo_get(node, "kind"), FO_AS_KIND);
-    uint32_t bone = fo_load_key_index(loader, fo_get(node, "bone"), s->bones, "bone");
+    uint32_t kind = fo_load_index(loader, fo_child(node, "kind"), FO_AS_KIND);
+    uint32_t bone = fo_load_key_index(loader, fo_child(node, "bone"), s->bones, "bone");
     if (kind != FO_NO_INDEX && bone != FO_NO_INDEX) {
         fo_overrides vars =
-            fo_load_overrides(loader, fo_get(node, "vars"), &loader->game->kinds.items[kind]);
+            fo_load_overrides(loader, fo_child(node, "vars"), &loader->game->kinds.items[kind]);
         *FO_ADD(loader->arena, s->kind->parts) = (fo_part){kind, s->indexes[bone], vars};
     }
 }
 
 static void load_skeleton(fo_loader *loader, const fo_node *node, fo_kind *kind) {
-    skeleton s = {loader, kind, fo_load_names(loader, fo_get(node, "bones"), "bones", FO_LABEL)};
-    const fo_node *parts = fo_read_list(loader->reader, fo_get(node, "parts"), "parts");
+    skeleton s = {loader, kind, fo_load_names(loader, fo_child(node, "bones"), "bones", FO_LABEL)};
+    const fo_node *parts = fo_read_list(loader->reader, fo_child(node, "parts"), "parts");
     size_t count = fo_count_of(s.bones, FO_MAP);
     if (count > FO_MAX_BONES || fo_count_of(parts, FO_SEQUENCE) > FO_MAX_PARTS) {
         fo_refuse(loader->reader, node, "a kind has at most %d bones and %d parts", FO_MAX_BONES,

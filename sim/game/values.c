@@ -123,8 +123,8 @@ fo_vec fo_load_extent(fo_loader *loader, const fo_node *node) {
 fo_box fo_load_box(fo_loader *loader, const fo_node *map) {
     size_t errors = loader->reader->report->error_count;
     fo_box box;
-    box.min = fo_load_vec(loader, fo_get(map, "min"));
-    box.max = fo_load_vec(loader, fo_get(map, "max"));
+    box.min = fo_load_vec(loader, fo_child(map, "min"));
+    box.max = fo_load_vec(loader, fo_child(map, "max"));
     bool was_read = errors == loader->reader->report->error_count;
     for (unsigned axis = 0; axis < 3; axis++) {
         if (box.min.axis[axis] > box.max.axis[axis]) {
@@ -155,7 +155,7 @@ static bool is_word(const fo_node *node, const char *word) {
 static fo_value load_name(fo_loader *loader, const fo_node *node) {
     static const fo_form form = {"a name", 1, {"name"}};
     if (node->shape == FO_MAP) {
-        node = fo_read_form(loader->reader, node, &form) ? fo_get(node, "name") : NULL;
+        node = fo_read_form(loader->reader, node, &form) ? fo_child(node, "name") : NULL;
     }
     fo_value value = {FO_NAME};
     if (!node || node->shape == FO_EMPTY || is_word(node, "none") || is_word(node, "")) {

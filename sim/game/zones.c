@@ -32,11 +32,11 @@ static size_t add_walls(fo_box *walls, fo_box bounds, unsigned dimensions) {
 
 static uint32_t load_space(fo_loader *loader, const fo_node *node) {
     fo_game *game = loader->game;
-    const fo_node *solids = fo_read_list(loader->reader, fo_get(node, "solids"), "boxes");
+    const fo_node *solids = fo_read_list(loader->reader, fo_child(node, "solids"), "boxes");
     size_t errors = loader->reader->report->error_count;
     fo_space *space = FO_ADD(loader->arena, game->spaces);
-    space->has_bounds = fo_get(node, "bounds");
-    space->bounds = load_box(loader, fo_get(node, "bounds"));
+    space->has_bounds = fo_child(node, "bounds");
+    space->bounds = load_box(loader, fo_child(node, "bounds"));
     bool has_walls = space->has_bounds && errors == loader->reader->report->error_count;
     FO_MAKE_ROOM(loader, space->solids, fo_count_of(solids, FO_SEQUENCE) + 6);
     FO_EACH_ITEM (solid, solids) {
@@ -55,7 +55,7 @@ static uint32_t load_space(fo_loader *loader, const fo_node *node) {
 void fo_load_world(fo_loader *loader, const fo_node *world) {
     static const fo_form form = {"\"world\"", 0, {"gravity", "solids", "bounds"}};
     fo_read_form(loader->reader, world, &form);
-    loader->game->gravity = fo_load_vec(loader, fo_get(world, "gravity"));
+    loader->game->gravity = fo_load_vec(loader, fo_child(world, "gravity"));
     load_space(loader, world);
 }
 
@@ -64,7 +64,7 @@ static void declare_zone(fo_loader *loader, const fo_pair *pair) {
     fo_zone zone = {fo_read_text(loader->reader, &pair->key)};
     fo_read_form(loader->reader, &pair->value, &zone_form);
     zone.symbol = fo_intern(game, zone.name);
-    zone.space = fo_get(&pair->value, "bounds") ? load_space(loader, &pair->value) : 0;
+    zone.space = fo_child(&pair->value, "bounds") ? load_space(loader, &pair->value) : 0;
     fo_meaning_of(game, zone.symbol)->zone = (uint32_t)game->zones.count;
     *FO_ADD(loader->arena, game->zones) = zone;
 }
@@ -75,12 +75,12 @@ static void load_portal(fo_loader *loader, const fo_node *node, fo_zone *zone) {
         return;
     }
     fo_portal portal = {fo_load_box(loader, node)};
-    portal.at = fo_load_vec(loader, fo_get(node, "at"));
-    portal.look = fo_read_json(loader->reader, fo_get(node, "look"));
-    uint32_t index = fo_load_index(loader, fo_get(node, "to"), FO_AS_ZONE);
+    portal.at = fo_load_vec(loader, fo_child(node, "at"));
+    portal.look = fo_read_json(loader->reader, fo_child(node, "look"));
+    uint32_t index = fo_load_index(loader, fo_child(node, "to"), FO_AS_ZONE);
     const fo_zone *target = index == FO_NO_INDEX ? NULL : &loader->game->zones.items[index];
     if (target && !target->space) {
-        fo_refuse(loader->reader, fo_get(node, "to"),
+        fo_refuse(loader->reader, fo_child(node, "to"),
                   "a portal leads to a room, and the zone \"%s\" has no \"bounds\"", target->name);
     } else if (target) {
         portal.to = target->symbol;
@@ -118,12 +118,12 @@ static void load_room(fo_loader *loader, const fo_node *node, fo_zone *zone) {
         [FO_EXIT_KEEP] = "keep", [FO_EXIT_PAUSE] = "pause", [FO_EXIT_CLEAR] = "clear", NULL};
     static const char *const starts[] = {"at_once", "on_entry", NULL};
     unsigned on_exit = FO_EXIT_KEEP, start = 0;
-    fo_read_word(loader->reader, fo_get(node, "on_exit"), exits, &on_exit);
-    fo_read_word(loader->reader, fo_get(node, "start"), starts, &start);
+    fo_read_word(loader->reader, fo_child(node, "on_exit"), exits, &on_exit);
+    fo_read_word(loader->reader, fo_child(node, "start"), starts, &start);
     zone->on_exit = (fo_on_exit)on_exit;
     zone->starts_on_entry = start;
-    load_on_entry(loader, fo_get(node, "on_entry"), zone);
-    FO_EACH_ITEM (portal, fo_read_list(loader->reader, fo_get(node, "portals"), "portals")) {
+    load_on_entry(loader, fo_child(node, "on_entry"), zone);
+    FO_EACH_ITEM (portal, fo_read_list(loader->reader, fo_child(node, "portals"), "portals")) {
         load_portal(loader, portal, zone);
     }
 }
@@ -146,15 +146,15 @@ static void load_zone(fo_loader *loader, const fo_node *node, fo_zone *zone) {
     } else {
         refuse_room_keys(loader, node);
     }
-    zone->entities = fo_load_placements(loader, fo_get(node, "entities"), zone);
-    FO_EACH_ITEM (item, fo_read_list(loader->reader, fo_get(node, "waves"), "waves")) {
+    zone->entities = fo_load_placements(loader, fo_child(node, "entities"), zone);
+    FO_EACH_ITEM (item, fo_read_list(loader->reader, fo_child(node, "waves"), "waves")) {
         fo_read_form(loader->reader, item, &wave_form);
         fo_wave *wave = FO_ADD(loader->arena, zone->waves);
-        wave->delay = fo_load_time(loader, fo_get(item, "delay"));
-        wave->entities = fo_load_placements(loader, fo_get(item, "entities"), zone);
+        wave->delay = fo_load_time(loader, fo_child(item, "delay"));
+        wave->entities = fo_load_placements(loader, fo_child(item, "entities"), zone);
     }
-    zone->repeats = fo_load_bool(loader, fo_get(node, "repeat"), false);
-    zone->look = fo_read_json(loader->reader, fo_get(node, "look"));
+    zone->repeats = fo_load_bool(loader, fo_child(node, "repeat"), false);
+    zone->look = fo_read_json(loader->reader, fo_child(node, "look"));
 
     bool takes_time = false;
     FO_EACH (wave, zone->waves) {
@@ -164,7 +164,7 @@ static void load_zone(fo_loader *loader, const fo_node *node, fo_zone *zone) {
         }
     }
     if (zone->repeats && !takes_time) {
-        zone->repeats = fo_refuse(loader->reader, fo_get(node, "repeat"),
+        zone->repeats = fo_refuse(loader->reader, fo_child(node, "repeat"),
                                   "a zone that repeats needs a wave with an entity or a delay, or "
                                   "its rounds would never end");
     }
