@@ -8,7 +8,7 @@ enum { MOST_PROBLEMS = FO_COUNT((fo_report){0}.heard) + 1 };
 typedef struct loading {
     const fo_game_def *def;
     fo_game *game;
-    fo_reader reader;
+    fo_reader reader, level_reader;
     fo_report report;
     fo_error problems[MOST_PROBLEMS];
     size_t problem_count;
@@ -43,13 +43,18 @@ static void tell_problems(const loading *job, fo_error *error) {
     }
 }
 
+static void free_readers(loading *job) {
+    fo_reader_free(&job->level_reader);
+    fo_reader_free(&job->reader);
+}
+
 static void load(void *context) {
     loading *job = context;
     job->reader = fo_reader_make(&job->game->arena, &job->report);
-    fo_loader loader = {job->def, job->game, &job->game->arena, &job->reader};
+    fo_loader loader = {job->def, job->game, &job->game->arena, &job->reader, &job->level_reader};
     const fo_node *root = fo_load_files(&loader);
     bool is_whole = root && fo_load_game(&loader, root);
-    fo_reader_free(&job->reader);
+    free_readers(job);
     if (is_whole) {
         fo_compile_game(job->game, &job->report);
     }
@@ -70,7 +75,7 @@ fo_game *fo_game_create(const fo_game_def *def, fo_error *error) {
         job->report = (fo_report){{file_problem, job}, FO_BAD_GAME};
         had_memory = fo_arena_try(&game->arena, load, job);
         is_good = had_memory && !job->report.error_count;
-        fo_reader_free(&job->reader);
+        free_readers(job);
         tell_problems(job, error);
     }
     free(job);

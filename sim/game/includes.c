@@ -118,6 +118,10 @@ bool fo_fetch_file(fo_loader *loader, const char *name, fo_source *source, fo_er
     return found;
 }
 
+bool fo_has_kept_file(const fo_loader *loader, const char *name) {
+    return find_source(loader->game->sources.items, loader->game->sources.count, name);
+}
+
 const fo_node *fo_keep_file(fo_loader *loader, const char *name, fo_source source) {
     fo_reader *reader = loader->reader;
     if (reader->files.count == FO_MAX_FILES) {
@@ -160,10 +164,9 @@ static bool closes_a_cycle(walk *w, const fo_node *path, const char *name) {
 
 // False if there is no such file.
 static bool try_include(walk *w, const fo_node *path, const char *name, fo_error *error) {
-    const fo_game *game = w->loader->game;
+
     fo_source source;
-    if (closes_a_cycle(w, path, name) ||
-        find_source(game->sources.items, game->sources.count, name)) {
+    if (closes_a_cycle(w, path, name) || fo_has_kept_file(w->loader, name)) {
         return true;
     }
     if (!fo_fetch_file(w->loader, name, &source, error)) {

@@ -24,8 +24,8 @@ enum {
 typedef struct fo_loader {
     const fo_game_def *def;
     fo_game *game;
-    fo_arena *arena; // The game's.
-    fo_reader *reader;
+    fo_arena *arena;                  // The game's.
+    fo_reader *reader, *level_reader; // An LDtk project is not kept, so it has its own.
     const char *folder; // Of the game's own file, as the caller wrote it: "" or "games/".
 
     // The maps that define them. A thing's index in the game is its place in the map.
@@ -103,6 +103,7 @@ const char *fo_join_file_name(fo_loader *loader, const char *beside, const char 
 const fo_source *fo_given_file(fo_loader *loader, const char *name); // From the def's `sources`.
 // The source is named as messages should show it, and lasts until the next call.
 bool fo_fetch_file(fo_loader *loader, const char *name, fo_source *source, fo_error *error);
+bool fo_has_kept_file(const fo_loader *loader, const char *name);
 // Reads a file as data, and keeps it among the game's sources.
 const fo_node *fo_keep_file(fo_loader *loader, const char *name, fo_source source);
 

@@ -1,4 +1,5 @@
 #include "sim/game/loader.h"
+#include "sim/number/decimal.h"
 #include "sim/space/solids.h"
 
 enum { MOST_STUCK_WARNINGS = 10 };
@@ -63,9 +64,10 @@ static void warn_if_stuck(fo_loader *loader, const fo_node *node, const fo_place
         fo_solids_overlap(solids, fo_box_around(placement->at, half))) {
         loader->stuck_count++;
         fo_report_warning(loader->reader->report, fo_node_where(loader->reader, node),
-                          "this \"%s\" starts inside a solid or past the bounds, which will not "
-                          "stop it",
-                          kind->name);
+                          "the \"%s\" at x %s, y %s in %s starts inside a solid or past the "
+                          "bounds, which will not stop it",
+                          kind->name, fo_spell(placement->at.x).text,
+                          fo_spell(placement->at.y).text, zone ? zone->name : "the world");
     }
 }
 
