@@ -88,6 +88,10 @@ static void write_levels(listing *job, fo_ldtk *project) {
     }
     fo_write_end(&json);
     fo_write_end(&json);
+    if (job->text.failed) {
+        fo_arena_give_up(&job->arena);
+    }
+    puts(job->text.bytes);
 }
 
 static void print_tallies(const char *title, tallies list) {
@@ -125,9 +129,7 @@ static int run(const fo_args *args) {
     if (!fo_arena_try(&job.arena, list_project, &job)) {
         fo_report_error(&job.report, (fo_where){job.path}, "out of memory");
     }
-    int status = job.report.error_count ? FO_EXIT_BAD
-                 : job.is_json          ? fo_print_json(&job.text)
-                                        : FO_EXIT_FINE;
+    int status = job.report.error_count ? FO_EXIT_BAD : FO_EXIT_FINE;
     fo_reader_free(&job.reader);
     fo_arena_free(&job.arena);
     fo_buffer_free(&job.file);
