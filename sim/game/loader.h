@@ -91,6 +91,11 @@ fo_settings fo_load_settings(fo_loader *loader, const fo_node *map, const char *
 void fo_load_public(fo_loader *loader, const fo_node *list, fo_settings *vars);
 const char *fo_type_word(fo_type type);
 
+// Whether it was written with a unit. A zero may be either.
+static inline bool fo_is_time(const fo_setting *setting) {
+    return setting->value.type == FO_NUMBER && setting->value.cell && !setting->is_bare;
+}
+
 // includes.c and merge.c -------------------------------------------------------------------------
 
 // The game's own file with all that it includes, as one map. NULL if a file cannot be read.

@@ -225,6 +225,9 @@ fo_setting fo_load_setting_like(fo_loader *loader, const fo_pair *pair, const fo
     }
     if (setting.value.type != model->value.type) {
         setting.value = model->value;
+    } else if (setting.is_bare && fo_is_time(model)) {
+        fo_load_time(loader, node); // Which refuses it, for want of a unit.
+        setting.is_bare = false;
     }
     return setting;
 }

@@ -28,7 +28,7 @@ static bool put_number(placing *p, const fo_node *value, const fo_setting *var) 
     fo_number number = 0;
     unsigned tick_rate = p->converter->loader->game->tick_rate;
     bool is_plain = fo_parse_number(value->text, value->count, &number) == FO_PARSED;
-    if (is_plain && number && var->value.cell && !var->is_bare) {
+    if (is_plain && number && fo_is_time(var)) {
         fo_refuse(p->converter->reader, value,
                   "the var \"%s\" is a time, so make the field \"%s\" a String such as \"%.40ss\"",
                   var->name, p->field, value->text);
