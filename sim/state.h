@@ -10,6 +10,7 @@
 typedef struct fo_names {
     const char *const *texts;
     size_t count;
+    const uint64_t *digests; // Optional; fo_digest of each text, and 0 for NULL.
 } fo_names;
 
 enum {

@@ -47,3 +47,10 @@ void fo_world_observe(fo_world *world, fo_observer observer);
 
 // The text of an FO_NAME value that a script computed; NULL for none.
 const char *fo_game_spell(const fo_game *game, fo_cell name);
+
+// A value that a script computed, for people: printf("%s", fo_spell_value(game, value).text).
+typedef struct fo_spelling {
+    char text[80];
+} fo_spelling;
+
+fo_spelling fo_spell_value(const fo_game *game, fo_value value);

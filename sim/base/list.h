@@ -19,9 +19,9 @@
 typedef FO_LIST(uint32_t) fo_indices;
 
 // FO_EACH (zone, game->zones) { ... } visits a pointer to each item.
-#define FO_EACH(item, list)                                                                        \
-    for (__typeof__((list).items) item = (list).items; item && item < (list).items + (list).count; \
-         item++)
+#define FO_EACH(item, list)                              \
+    for (__typeof__(&*(list).items) item = (list).items; \
+         item && item < (list).items + (list).count; item++)
 
 // Makes room for `wanted` items in all. False, with the list as it was, if memory runs out.
 #define FO_RESERVE(list, wanted)    \

@@ -257,7 +257,7 @@ typedef struct fo_input_def {
 typedef struct fo_invariant {
     const char *name;
     fo_script condition;
-    const struct fo_program *program; // Compiled.
+    const struct fo_query *query; // Compiled.
 } fo_invariant;
 
 typedef struct fo_rename {

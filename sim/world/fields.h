@@ -8,6 +8,7 @@
 //
 //     states.MACHINE                  the innermost active state
 //     entered.MACHINE.DEPTH           the entity's own clock when each active state was entered
+//     fresh.MACHINE                   it has yet to take its first step
 //     halted.MACHINE                  it read `died` and stopped for good
 //     vars.NAME
 //     state_vars.MACHINE.STATE.NAME   zero while the state is not active, as are the next two
@@ -29,7 +30,6 @@
     X(VELOCITY,   "velocity",      FO_VEC,     0,      FO_SEEN | FO_EDITABLE,     FO_ALL)         \
     X(HEALTH,     "health",        FO_NUMBER,  0,      FO_SEEN | FO_EDITABLE,     FO_MORTALS)     \
     X(LUCK,       "key",           FO_KEY,     0,      FO_PRIVATE,                FO_ALL)         \
-    X(FRESH,      "fresh",         FO_BOOL,    0,      FO_PRIVATE,                FO_THINKERS)    \
     X(OWNER,      "owner",         FO_ENTITY,  0,      FO_PRIVATE,                FO_OWNED)       \
     X(PLAYER,     "player",        FO_INTEGER, 0,      FO_STREAMED,               FO_PLAYERS)     \
     X(ZONE,       "zone",          FO_NAME,    0,      FO_STREAMED,               FO_ZONED)       \

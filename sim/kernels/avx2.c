@@ -1,0 +1,378 @@
+// The kernels for AVX2, four lanes at a time. It has no 64-bit multiply or divide, so they work in
+// doubles, which hold every number exactly.
+#include "sim/kernels/kernels.h"
+
+#ifdef FO_HAS_AVX2_KERNELS
+
+#include "sim/number/vec.h"
+
+#include <immintrin.h>
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+typedef __m256i cells;
+typedef __m256d reals;
+
+#define RARELY(claim) __builtin_expect(claim, 0)
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE cells load(const fo_cell *from) {
+    return _mm256_loadu_si256((const cells *)from);
+}
+
+INLINE cells group(fo_lanes lanes, size_t first) {
+    return load(lanes.cells + (first & lanes.spread));
+}
+
+INLINE void store(fo_cell *to, cells value) {
+    _mm256_storeu_si256((cells *)to, value);
+}
+
+INLINE cells all_cells(fo_cell value) {
+    return _mm256_set1_epi64x(value);
+}
+
+INLINE reals all_reals(double value) {
+    return _mm256_set1_pd(value);
+}
+
+// Near 1.5 * 2^52 a double's low bits are a whole number, so adding it converts either way.
+#define MAGIC all_reals(0x1.8p52)
+
+INLINE reals to_reals(cells value) {
+    return (reals)(value + (cells)MAGIC) - MAGIC;
+}
+
+INLINE cells to_cells(reals whole) {
+    return (cells)(whole + MAGIC) - (cells)MAGIC;
+}
+
+INLINE reals truncated(reals value) {
+    return _mm256_round_pd(value, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC);
+}
+
+INLINE reals magnitude(reals value) {
+    return _mm256_andnot_pd(all_reals(-0.0), value);
+}
+
+INLINE cells below(reals a, reals b) {
+    return (cells)_mm256_cmp_pd(a, b, _CMP_LT_OQ);
+}
+
+INLINE unsigned to_bits(cells flags) {
+    return (unsigned)_mm256_movemask_pd((reals)flags);
+}
+
+INLINE cells choose(cells flags, cells if_set, cells if_clear) {
+    return (cells)_mm256_blendv_pd((reals)if_clear, (reals)if_set, (reals)flags);
+}
+
+// Has bits above `bits` set just where a value's size is 2^bits or more. Several can be ORed.
+INLINE cells biased(cells value, int bits) {
+    return value + all_cells(INT64_C(1) << bits);
+}
+
+INLINE bool overflows(cells biased_values, int bits) {
+    return !_mm256_testz_si256(biased_values, all_cells(-(INT64_C(2) << bits)));
+}
+
+// Arithmetic -------------------------------------------------------------------------------------
+
+// Each of these gives a group's results, and sets the sign bit of `doubt` in a lane whose result
+// may be wrong. One doubt sends the whole batch to the portable kernel.
+
+INLINE cells doubt_unless_small(cells sum, cells *doubt) {
+    *doubt |= all_cells(0) - _mm256_srli_epi64(biased(sum, 46), 47);
+    return sum;
+}
+
+INLINE cells sum_of(cells a, cells b, cells *doubt) {
+    return doubt_unless_small(a + b, doubt);
+}
+
+INLINE cells difference_of(cells a, cells b, cells *doubt) {
+    return doubt_unless_small(a - b, doubt);
+}
+
+INLINE cells product_of(cells a, cells b, cells *doubt) {
+    reals product = to_reals(a) * to_reals(b);
+    *doubt |= below(all_reals(0x1p53 - 1), magnitude(product));
+    return to_cells(truncated(product * all_reals(0x1p-16)));
+}
+
+// Exact for the reason given at the portable kernel. Under 2^31, the result cannot saturate.
+INLINE cells quotient_of(cells a, cells b, cells *doubt) {
+    reals dividend = to_reals(a) * all_reals(0x1p16), quotient = dividend / to_reals(b);
+    cells is_zero = _mm256_cmpeq_epi64(b, all_cells(0));
+    *doubt |= below(all_reals(0x1p52), magnitude(dividend)) |
+              (below(all_reals(0x1p46), magnitude(quotient)) & ~is_zero);
+    return to_cells(truncated(quotient)) & ~is_zero;
+}
+
+INLINE cells rest_of(cells a, cells b, const cells *doubt) {
+    (void)doubt;
+    reals dividend = to_reals(a), divisor = to_reals(b);
+    reals rest = _mm256_fnmadd_pd(truncated(dividend / divisor), divisor, dividend);
+    return to_cells(rest) & ~_mm256_cmpeq_epi64(b, all_cells(0));
+}
+
+INLINE cells least_of(cells a, cells b, const cells *doubt) {
+    (void)doubt;
+    return choose(_mm256_cmpgt_epi64(a, b), b, a);
+}
+
+INLINE cells most_of(cells a, cells b, const cells *doubt) {
+    (void)doubt;
+    return choose(_mm256_cmpgt_epi64(a, b), a, b);
+}
+
+#define GROUPWISE(name, op, function)                                     \
+    static void name(const fo_frame *frame, const fo_instruction *step) { \
+        fo_lanes a = fo_in(frame, step, 0), b = fo_in(frame, step, 1);    \
+        fo_cell *out = fo_out(frame, step, 0);                            \
+        cells doubt = all_cells(0);                                       \
+        for (size_t i = 0, lanes = frame->lanes; i < lanes; i += 4) {     \
+            store(out + i, function(group(a, i), group(b, i), &doubt));   \
+        }                                                                 \
+        if (RARELY(to_bits(doubt))) {                                     \
+            fo_portable_kernels.arithmetic[op](frame, step);              \
+        }                                                                 \
+    }
+
+GROUPWISE(add, FO_OP_ADD, sum_of)
+GROUPWISE(subtract, FO_OP_SUBTRACT, difference_of)
+GROUPWISE(multiply, FO_OP_MULTIPLY, product_of)
+GROUPWISE(divide, FO_OP_DIVIDE, quotient_of)
+GROUPWISE(modulo, FO_OP_REMAINDER, rest_of)
+GROUPWISE(least, FO_OP_LEAST, least_of)
+GROUPWISE(most, FO_OP_MOST, most_of)
+
+// Sets the output's bits from `flags`, an expression for the group that starts at lane `i`.
+#define TEST_GROUPS(flags)                                                     \
+    for (size_t first = 0, lanes = frame->lanes; first < lanes; first += 64) { \
+        uint64_t word = 0;                                                     \
+        for (size_t i = FO_MIN(lanes, first + 64); i > first;) {               \
+            i -= 4;                                                            \
+            word = word << 4 | to_bits(flags);                                 \
+        }                                                                      \
+        fo_out(frame, step, 0)[first / 64] = (fo_cell)word;                    \
+    }
+
+static void less(const fo_frame *frame, const fo_instruction *step) {
+    fo_lanes a = fo_in(frame, step, 0), b = fo_in(frame, step, 1);
+    TEST_GROUPS(_mm256_cmpgt_epi64(group(b, i), group(a, i)))
+}
+
+static void equal(const fo_frame *frame, const fo_instruction *step) {
+    fo_lanes a = fo_in(frame, step, 0), b = fo_in(frame, step, 1);
+    TEST_GROUPS(_mm256_cmpeq_epi64(group(a, i), group(b, i)))
+}
+
+static void select_by(const fo_frame *frame, const fo_instruction *step) {
+    const fo_cell *bits = fo_in(frame, step, 0).cells;
+    fo_lanes set = fo_in(frame, step, 1), clear = fo_in(frame, step, 2);
+    fo_cell *out = fo_out(frame, step, 0);
+    const cells to_sign = _mm256_setr_epi64x(63, 62, 61, 60);
+    for (size_t i = 0, lanes = frame->lanes; i < lanes; i += 4) {
+        cells flags =
+            _mm256_sllv_epi64(all_cells(bits[i / 64]), to_sign - all_cells((fo_cell)(i % 64)));
+        store(out + i, choose(flags, group(set, i), group(clear, i)));
+    }
+}
+
+// Lengths ----------------------------------------------------------------------------------------
+
+// The sum of three squares rounds three times, so it is within this fraction of the truth.
+#define SLACK 0x1p-50
+
+INLINE bool is_flat(fo_vec_lanes v) {
+    return !v.z.spread && !v.z.cells[0];
+}
+
+INLINE reals square_of(fo_vec_lanes v, bool flat, size_t first) {
+    reals x = to_reals(group(v.x, first)), y = to_reals(group(v.y, first));
+    reals square = _mm256_fmadd_pd(x, x, y * y);
+    if (!flat) {
+        reals z = to_reals(group(v.z, first));
+        square = _mm256_fmadd_pd(z, z, square);
+    }
+    return square;
+}
+
+INLINE cells is_absent(fo_lanes there, size_t first) {
+    return _mm256_cmpeq_epi64(group(there, first), all_cells(0));
+}
+
+static void length(const fo_frame *frame, const fo_instruction *step) {
+    fo_vec_lanes v = fo_in_vec(frame, step, 0);
+    fo_lanes there = fo_in(frame, step, 3);
+    fo_cell *out = fo_out(frame, step, 0);
+    bool flat = is_flat(v);
+    cells doubt = all_cells(0);
+    for (size_t i = 0, lanes = frame->lanes; i < lanes; i += 4) {
+        reals root = _mm256_sqrt_pd(square_of(v, flat, i)), whole = truncated(root);
+        // Below 2^26 the square is exact, and so is the truncated root. Above, the root is only in
+        // doubt when it is nearly whole.
+        reals off = all_reals(0.5) - magnitude(root - whole - all_reals(0.5));
+        doubt |= below(off, root * all_reals(SLACK)) & below(all_reals(0x1p26 - 1), root);
+        cells capped = to_cells(_mm256_min_pd(whole, all_reals((double)FO_NUMBER_MAX)));
+        store(out + i, choose(is_absent(there, i), all_cells(FO_NUMBER_MAX), capped));
+    }
+    if (RARELY(to_bits(doubt))) {
+        fo_portable_kernels.arithmetic[FO_OP_LENGTH](frame, step);
+    }
+}
+
+INLINE cells is_shorter(reals square, reals bound, cells *doubt) {
+    reals excess = square - bound;
+    *doubt |= below(magnitude(excess), bound * all_reals(SLACK));
+    return (cells)excess;
+}
+
+static void shorter(const fo_frame *frame, const fo_instruction *step) {
+    fo_vec_lanes v = fo_in_vec(frame, step, 0);
+    fo_lanes there = fo_in(frame, step, 3);
+    reals than = to_reals(group(fo_in(frame, step, 4), 0)), bound = than * than;
+    bool flat = is_flat(v);
+    cells doubt = all_cells(0);
+    TEST_GROUPS(is_shorter(square_of(v, flat, i), bound, &doubt) & ~is_absent(there, i))
+    if (RARELY(to_bits(doubt))) {
+        fo_portable_kernels.arithmetic[FO_OP_SHORTER](frame, step);
+    }
+}
+
+// Looks up four cells at once in a table of `count`.
+INLINE cells look_up(const fo_cell *table, size_t count, cells index) {
+    cells halves = _mm256_shuffle_epi32(index + index, 0xa0) + all_cells(INT64_C(1) << 32);
+    cells found = _mm256_permutevar8x32_epi32(load(table), halves);
+    for (size_t first = 4; first < count; first += 4) {
+        cells later = _mm256_cmpgt_epi64(index, all_cells((fo_cell)first - 1));
+        found = choose(later, _mm256_permutevar8x32_epi32(load(table + first), halves), found);
+    }
+    return found;
+}
+
+// Each candidate's index replaces the low bits of its squared distance, so the least of them names
+// the winner. If the runner-up is within rounding of it, the lane is left to the caller.
+INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
+                         uint64_t unsure[FO_MASK_WORDS], size_t axes) {
+    reals members[FO_FEW][3];
+    cells indexes[FO_FEW];
+    size_t count = few->count;
+    for (size_t m = 0; m < count; m++) {
+        indexes[m] = all_cells((fo_cell)m);
+        for (size_t axis = 0; axis < axes; axis++) {
+            members[m][axis] = all_reals((double)few->axes[axis][m]);
+        }
+    }
+    fo_lanes in[3] = {fo_in(frame, step, 0), fo_in(frame, step, 1), fo_in(frame, step, 2)};
+    fo_cell *out[4] = {fo_out(frame, step, 0), fo_out(frame, step, 1), fo_out(frame, step, 2),
+                       fo_out(frame, step, 3)};
+    for (size_t i = 0, lanes = frame->lanes; i < lanes; i += 4) {
+        reals from[3], best = all_reals(0x1p200), second = best;
+        for (size_t axis = 0; axis < axes; axis++) {
+            from[axis] = to_reals(group(in[axis], i));
+        }
+        for (size_t m = 0; m < count; m++) {
+            reals square = all_reals(1); // Keeps it clear of the slow, subnormal floats.
+            for (size_t axis = 0; axis < axes; axis++) {
+                reals way = members[m][axis] - from[axis];
+                square = _mm256_fmadd_pd(way, way, square);
+            }
+            reals marked = (reals)(((cells)square & all_cells(-FO_FEW)) | indexes[m]);
+            second = _mm256_min_pd(second, _mm256_max_pd(best, marked));
+            best = _mm256_min_pd(best, marked);
+        }
+        // Past 2^92 the way might saturate, which is the caller's job too.
+        second = _mm256_min_pd(second, all_reals(0x1p92));
+        unsigned doubt = to_bits((cells)second - (cells)best - all_cells(4 * (fo_cell)FO_FEW));
+        if (RARELY(doubt)) {
+            unsure[i / 64] |= (uint64_t)doubt << (i % 64);
+        }
+        cells winner = (cells)best & all_cells(FO_FEW - 1);
+        for (size_t axis = 0; axis < axes; axis++) {
+            store(out[axis] + i, look_up(few->axes[axis], count, winner) - group(in[axis], i));
+        }
+        store(out[3] + i, look_up(few->ids, count, winner));
+    }
+}
+
+static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
+                    uint64_t unsure[FO_MASK_WORDS]) {
+    if (few->is_flat) {
+        find_nearest(frame, step, few, unsure, 2);
+    } else {
+        find_nearest(frame, step, few, unsure, 3);
+    }
+}
+
+// Motion -----------------------------------------------------------------------------------------
+
+// Below this, a velocity times the damping is exact.
+enum { SLOW_BITS = 34 };
+
+// Does whole groups until one is out of range, and says where it stopped.
+static size_t drift_groups(const fo_drift *drift, size_t i, size_t end) {
+    fo_cell *position = drift->position, *velocity = drift->velocity;
+    fo_cell *acceleration = drift->acceleration;
+    reals per_tick = all_reals(fo_reciprocal(drift->tick_rate));
+    reals gravity = all_reals((double)drift->gravity);
+    reals damping = all_reals((double)drift->damping * 0x1p-16);
+    cells fall = biased(all_cells(drift->gravity), SLOW_BITS);
+    for (; i + 4 <= end; i += 4) {
+        cells v = load(velocity + i);
+        cells a = acceleration ? load(acceleration + i) : all_cells(0);
+        cells p = position ? load(position + i) : all_cells(0);
+        cells far = _mm256_srli_epi64(biased(p, 46), 46 - SLOW_BITS);
+        if (RARELY(
+                overflows(biased(v, SLOW_BITS) | biased(a, SLOW_BITS) | far | fall, SLOW_BITS))) {
+            break;
+        }
+        reals next = to_reals(v) + gravity;
+        if (acceleration) {
+            next += truncated(to_reals(a) * per_tick);
+            store(acceleration + i, all_cells(0));
+        }
+        next = truncated(next * damping);
+        store(velocity + i, to_cells(next));
+        if (position) {
+            store(position + i, p + to_cells(truncated(next * per_tick)));
+        }
+    }
+    return i;
+}
+
+static void drift(const fo_drift *drift, size_t first, size_t end) {
+    while (first < end) {
+        size_t stop = drift_groups(drift, first, end);
+        first = FO_MIN(stop + 4, end);
+        fo_portable_kernels.drift(drift, stop, first);
+    }
+}
+
+static uint64_t digest(const void *bytes, size_t size) {
+    return XXH3_64bits(bytes, size);
+}
+
+void fo_use_avx2(fo_kernels *kernels) {
+    fo_kernel **ops = kernels->arithmetic;
+    ops[FO_OP_ADD] = add;
+    ops[FO_OP_SUBTRACT] = subtract;
+    ops[FO_OP_MULTIPLY] = multiply;
+    ops[FO_OP_DIVIDE] = divide;
+    ops[FO_OP_REMAINDER] = modulo;
+    ops[FO_OP_LEAST] = least;
+    ops[FO_OP_MOST] = most;
+    ops[FO_OP_LESS] = less;
+    ops[FO_OP_EQUAL] = equal;
+    ops[FO_OP_SELECT] = select_by;
+    ops[FO_OP_LENGTH] = length;
+    ops[FO_OP_SHORTER] = shorter;
+    kernels->nearest = nearest;
+    kernels->drift = drift;
+    kernels->digest = digest;
+}
+
+#endif

@@ -1,0 +1,50 @@
+// The inner loops, in a portable set and in faster ones for some CPUs. All give the same bits.
+//
+// This is the only folder that uses floating point. A kernel either proves its floats exact, or
+// notices when they might not be and redoes those lanes with integers.
+#pragma once
+
+#include "sim/vm/program.h"
+
+typedef void fo_kernel(const fo_frame *frame, const fo_instruction *step);
+
+// Few enough candidates that trying them all beats a tree.
+enum { FO_FEW = 16 };
+
+typedef struct fo_few {
+    size_t count; // At least 1.
+    fo_cell ids[FO_FEW], axes[3][FO_FEW];
+    bool is_flat; // Every z is 0, and so is that of whoever asks.
+} fo_few;
+
+// Motion along one axis, for bodies with no speed limit.
+typedef struct fo_drift {
+    fo_cell *position; // NULL if the caller moves them itself.
+    fo_cell *velocity;
+    fo_cell *acceleration; // Zeroed as it is used. May be NULL.
+    fo_number gravity;     // In a tick.
+    fo_number damping;     // From 0 to 1.
+    unsigned tick_rate;
+} fo_drift;
+
+// Multiplying a number by this and truncating divides it exactly. It errs high, so that a whole
+// quotient is never missed, by too little to carry a number under 2^47 over the next one.
+static inline double fo_reciprocal(unsigned divisor) {
+    return (1 + 0x1p-50) / divisor;
+}
+
+typedef struct fo_kernels {
+    fo_kernel *arithmetic[FO_ARITHMETIC_OP_COUNT];
+    // Does FO_OP_NEAREST, but leaves the lanes that it sets in `unsure` to the caller.
+    void (*nearest)(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
+                    uint64_t unsure[FO_MASK_WORDS]);
+    void (*drift)(const fo_drift *drift, size_t first, size_t end);
+    uint64_t (*digest)(const void *bytes, size_t size); // XXH3
+} fo_kernels;
+
+extern const fo_kernels fo_portable_kernels;
+
+fo_kernels fo_fastest_kernels(void); // For this CPU.
+
+// Replaces those that it has faster. Only for a CPU with AVX2 and FMA.
+void fo_use_avx2(fo_kernels *kernels);

@@ -1,0 +1,241 @@
+// The kernels in plain C, which define what the others must give.
+#include "sim/kernels/kernels.h"
+
+#include "sim/number/vec.h"
+
+#include <math.h>
+#include <string.h>
+#include <xxhash.h>
+
+static bool is_within(fo_number a, int bits) {
+    return (uint64_t)(a + (INT64_C(1) << bits)) >> (bits + 1) == 0;
+}
+
+static bool is_vec_within(fo_vec v, int bits) {
+    const fo_number bias = INT64_C(1) << bits;
+    return (uint64_t)((v.x + bias) | (v.y + bias) | (v.z + bias)) >> (bits + 1) == 0;
+}
+
+// Small enough that the squares sum to under 2^62.
+static bool is_narrow(fo_vec v) {
+    return is_vec_within(v, 30);
+}
+
+static int64_t narrow_square(fo_vec v) {
+    return v.x * v.x + v.y * v.y + v.z * v.z;
+}
+
+// A quotient that is not whole is at least 1/b from a whole number, and with a dividend under 2^53
+// that is more than rounding can cover. So truncating the float is exact.
+static fo_number quotient(fo_number a, fo_number b) {
+    if (b && is_within(a, 36)) {
+        return fo_saturate((int64_t)((double)(a * FO_ONE) / (double)b));
+    }
+    return fo_divide(a, b);
+}
+
+static fo_number rest(fo_number a, fo_number b) {
+    return b ? a - (int64_t)((double)a / (double)b) * b : 0;
+}
+
+static fo_number length_of(fo_vec v) {
+    if (!is_narrow(v)) {
+        return fo_length(v);
+    }
+    int64_t square = narrow_square(v);
+    int64_t estimate = (int64_t)sqrt((double)square);
+    estimate -= estimate * estimate > square;
+    return estimate + ((estimate + 1) * (estimate + 1) <= square);
+}
+
+static bool is_shorter(fo_vec v, fo_number than) {
+    return is_narrow(v) && is_within(than, 31) ? narrow_square(v) < than * than
+                                               : fo_length(v) < than;
+}
+
+#define LANEWISE(name, result)                                                \
+    static void name(const fo_frame *frame, const fo_instruction *step) {     \
+        fo_lanes left = fo_in(frame, step, 0), right = fo_in(frame, step, 1); \
+        fo_cell *restrict out = fo_out(frame, step, 0);                       \
+        for (size_t i = 0, lanes = frame->lanes; i < lanes; i++) {            \
+            fo_cell a = fo_lane(left, i), b = fo_lane(right, i);              \
+            (void)b;                                                          \
+            out[i] = (result);                                                \
+        }                                                                     \
+    }
+
+LANEWISE(add, fo_add(a, b))
+LANEWISE(subtract, fo_subtract(a, b))
+LANEWISE(multiply, fo_multiply(a, b))
+LANEWISE(divide, quotient(a, b))
+LANEWISE(modulo, rest(a, b))
+LANEWISE(least, FO_MIN(a, b))
+LANEWISE(most, FO_MAX(a, b))
+LANEWISE(round_down, fo_floor(a))
+LANEWISE(root, fo_sqrt(a))
+LANEWISE(sine, fo_sin(a))
+LANEWISE(cosine, fo_cos(a))
+LANEWISE(angle, fo_atan2(a, b))
+
+// Sets the output's bit for each lane `i` in which `claim` holds.
+#define TEST_LANES(claim)                                                      \
+    for (size_t first = 0, lanes = frame->lanes; first < lanes; first += 64) { \
+        uint64_t word = 0;                                                     \
+        for (size_t i = FO_MIN(lanes, first + 64); i-- > first;) {             \
+            word = word * 2 + (uint64_t)(claim);                               \
+        }                                                                      \
+        fo_out(frame, step, 0)[first / 64] = (fo_cell)word;                    \
+    }
+
+static void less(const fo_frame *frame, const fo_instruction *step) {
+    fo_lanes a = fo_in(frame, step, 0), b = fo_in(frame, step, 1);
+    TEST_LANES(fo_lane(a, i) < fo_lane(b, i))
+}
+
+static void equal(const fo_frame *frame, const fo_instruction *step) {
+    fo_lanes a = fo_in(frame, step, 0), b = fo_in(frame, step, 1);
+    TEST_LANES(fo_lane(a, i) == fo_lane(b, i))
+}
+
+static void shorter(const fo_frame *frame, const fo_instruction *step) {
+    fo_vec_lanes v = fo_in_vec(frame, step, 0);
+    fo_lanes there = fo_in(frame, step, 3);
+    fo_number than = fo_lane(fo_in(frame, step, 4), 0);
+    TEST_LANES(is_shorter(fo_vec_lane(v, i), than) & (fo_lane(there, i) != 0))
+}
+
+static void length(const fo_frame *frame, const fo_instruction *step) {
+    fo_vec_lanes v = fo_in_vec(frame, step, 0);
+    fo_lanes there = fo_in(frame, step, 3);
+    fo_cell *restrict out = fo_out(frame, step, 0);
+    for (size_t i = 0, lanes = frame->lanes; i < lanes; i++) {
+        out[i] = fo_lane(there, i) ? length_of(fo_vec_lane(v, i)) : FO_NUMBER_MAX;
+    }
+}
+
+static void dot(const fo_frame *frame, const fo_instruction *step) {
+    fo_vec_lanes a = fo_in_vec(frame, step, 0), b = fo_in_vec(frame, step, 3);
+    for (size_t i = 0; i < frame->lanes; i++) {
+        fo_out(frame, step, 0)[i] = fo_dot(fo_vec_lane(a, i), fo_vec_lane(b, i));
+    }
+}
+
+static void rotate(const fo_frame *frame, const fo_instruction *step) {
+    fo_vec_lanes inputs = fo_in_vec(frame, step, 0);
+    for (size_t i = 0; i < frame->lanes; i++) {
+        fo_vec in = fo_vec_lane(inputs, i);
+        fo_vec turned = fo_rotate((fo_vec){{in.x, in.y, 0}}, in.z);
+        fo_out(frame, step, 0)[i] = turned.x;
+        fo_out(frame, step, 1)[i] = turned.y;
+    }
+}
+
+static void select_by(const fo_frame *frame, const fo_instruction *step) {
+    const fo_cell *bits = fo_in(frame, step, 0).cells;
+    fo_lanes set = fo_in(frame, step, 1), clear = fo_in(frame, step, 2);
+    fo_cell *restrict out = fo_out(frame, step, 0);
+    for (size_t i = 0, lanes = frame->lanes; i < lanes; i++) {
+        fo_cell chosen = -(fo_cell)((uint64_t)bits[i / 64] >> (i % 64) & 1);
+        out[i] = (fo_lane(set, i) & chosen) | (fo_lane(clear, i) & ~chosen);
+    }
+}
+
+#define BITWISE(name, result)                                                             \
+    static void name(const fo_frame *frame, const fo_instruction *step) {                 \
+        const fo_cell *a = fo_in(frame, step, 0).cells, *b = fo_in(frame, step, 1).cells; \
+        fo_cell *restrict out = fo_out(frame, step, 0);                                   \
+        for (size_t i = 0; i < FO_MASK_WORDS; i++) {                                      \
+            out[i] = (result);                                                            \
+        }                                                                                 \
+    }
+
+BITWISE(both, a[i] & b[i])
+BITWISE(either, a[i] | b[i])
+BITWISE(only_first, a[i] & ~b[i])
+
+static fo_vec way_to(const fo_few *few, size_t member, fo_vec from) {
+    return (fo_vec){{few->axes[0][member] - from.x, few->axes[1][member] - from.y,
+                     few->axes[2][member] - from.z}};
+}
+
+// With the first candidate as the origin, |m - p|^2 is |m|^2 - 2 m.p + |p|^2, and the last term is
+// the same for every candidate. The rest, with an index in its low bits, fits in 64 if the sizes of
+// m and p have this many between them.
+enum { SCORE_BITS = 55 };
+
+static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
+                    uint64_t unsure[FO_MASK_WORDS]) {
+    fo_vec origin = way_to(few, 0, (fo_vec){{0}}), slopes[FO_FEW];
+    int64_t bases[FO_FEW];
+    int member_bits = SCORE_BITS - 45;
+    for (size_t m = 0; m < few->count; m++) {
+        fo_vec member = way_to(few, m, origin);
+        while (!is_vec_within(member, member_bits)) {
+            member_bits++;
+        }
+        if (member_bits > SCORE_BITS / 2) {
+            memset(unsure, 0xff, FO_MASK_WORDS * sizeof *unsure);
+            return;
+        }
+        bases[m] = narrow_square(member) * FO_FEW + (int64_t)m;
+        slopes[m] = (fo_vec){{member.x * 2 * FO_FEW, member.y * 2 * FO_FEW, member.z * 2 * FO_FEW}};
+    }
+    fo_vec_lanes points = fo_in_vec(frame, step, 0);
+    fo_cell *restrict x = fo_out(frame, step, 0), *restrict y = fo_out(frame, step, 1);
+    fo_cell *restrict z = fo_out(frame, step, 2), *restrict id = fo_out(frame, step, 3);
+    for (size_t i = 0, lanes = frame->lanes, count = few->count; i < lanes; i++) {
+        fo_vec from = fo_vec_lane(points, i);
+        fo_vec back = way_to(few, 0, from);
+        if (!is_vec_within(back, SCORE_BITS - member_bits)) {
+            unsure[i / 64] |= UINT64_C(1) << (i % 64);
+            continue;
+        }
+        int64_t best = 0;
+        for (size_t m = 1; m < count; m++) {
+            int64_t score =
+                bases[m] + slopes[m].x * back.x + slopes[m].y * back.y + slopes[m].z * back.z;
+            best = FO_MIN(best, score);
+        }
+        size_t winner = (uint64_t)best % FO_FEW;
+        fo_vec way = way_to(few, winner, from);
+        x[i] = way.x;
+        y[i] = way.y;
+        z[i] = way.z;
+        id[i] = few->ids[winner];
+    }
+}
+
+static void drift(const fo_drift *drift, size_t first, size_t end) {
+    fo_cell *restrict position = drift->position, *restrict velocity = drift->velocity;
+    fo_cell *restrict acceleration = drift->acceleration;
+    fo_number gravity = drift->gravity, damping = drift->damping;
+    double per_tick = fo_reciprocal(drift->tick_rate);
+    for (size_t i = first; i < end; i++) {
+        fo_number v = velocity[i];
+        if (acceleration) {
+            v = fo_add(v, (int64_t)((double)acceleration[i] * per_tick));
+            acceleration[i] = 0;
+        }
+        velocity[i] = v = fo_add(v, gravity) * damping / FO_ONE;
+        if (position) {
+            position[i] = fo_add(position[i], (int64_t)((double)v * per_tick));
+        }
+    }
+}
+
+static uint64_t digest(const void *bytes, size_t size) {
+    return XXH3_64bits(bytes, size);
+}
+
+#define KERNEL(name, function, outputs, traits) function,
+const fo_kernels fo_portable_kernels = {{FO_ARITHMETIC_OPS(KERNEL)}, nearest, drift, digest};
+
+fo_kernels fo_fastest_kernels(void) {
+    fo_kernels kernels = fo_portable_kernels;
+#ifdef FO_HAS_AVX2_KERNELS
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        fo_use_avx2(&kernels);
+    }
+#endif
+    return kernels;
+}

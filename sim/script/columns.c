@@ -1,0 +1,86 @@
+// Code that reads and writes state. The first compilation of a game learns from it which columns
+// must exist; in the second, a column that does not is a constant.
+#include "sim/script/compiler.h"
+
+void fo_learn(fo_compiler *c, const fo_kind *kind, unsigned features) {
+    if (c->learner && !c->is_trial) {
+        *(kind ? &kind->plan->features : &c->learner->layout->features) |= features;
+    }
+}
+
+void fo_learn_read(fo_compiler *c, const fo_kind *kind, uint32_t column) {
+    // A query runs between ticks, when there is nothing to copy.
+    if (c->learner && !c->is_trial && c->kind) {
+        kind->plan->schema.columns.items[column].is_read = true;
+    }
+}
+
+fo_term fo_own(fo_compiler *c, fo_type type, uint32_t column) {
+    const fo_plan *plan = c->kind->plan;
+    bool may_exist = c->learner && column < FO_ENTITY_COLUMNS;
+    fo_ref cells[3] = {0};
+    for (uint32_t i = 0; i < fo_part_count(c, type); i++) {
+        cells[i] = may_exist || fo_has_column(c->game, plan, column)
+                       ? fo_emit(&c->code, (fo_draft){FO_OP_LOAD, .index = column + i})
+                       : fo_constant(&c->code, plan->schema.columns.items[column + i].first);
+    }
+    return fo_from_cells(c, type, cells);
+}
+
+void fo_set_own(fo_compiler *c, uint32_t column, fo_term term) {
+    term = fo_to_cells(c, term);
+    for (uint32_t i = 0; i < fo_part_count(c, term.type); i++) {
+        if (c->learner) {
+            c->kind->plan->schema.columns.items[column + i].is_written = true;
+        }
+        fo_emit(&c->code, (fo_draft){FO_OP_STORE, {term.parts[i]}, .index = column + i});
+    }
+}
+
+fo_term fo_others(fo_compiler *c, fo_ref entity, fo_type type, uint32_t column,
+                  const uint32_t *by_kind) {
+    fo_ref cells[3] = {0};
+    for (uint32_t i = 0; i < fo_part_count(c, type); i++) {
+        for (size_t k = 0; k < c->game->kinds.count; k++) {
+            fo_learn_read(c, &c->game->kinds.items[k], column + i + (by_kind ? by_kind[k] : 0));
+        }
+        cells[i] = fo_emit(&c->code,
+                           (fo_draft){FO_OP_READ, {entity}, .index = column + i, .data = by_kind});
+    }
+    c->work += c->game->kinds.count;
+    return fo_from_cells(c, type, cells);
+}
+
+fo_term fo_global(fo_compiler *c, fo_type type, uint32_t column) {
+    fo_ref cells[3] = {0};
+    for (uint32_t i = 0; i < fo_part_count(c, type); i++) {
+        cells[i] = fo_emit(&c->code, (fo_draft){FO_OP_GLOBAL, .index = column + i});
+    }
+    return fo_from_cells(c, type, cells);
+}
+
+fo_ref fo_ticks(fo_compiler *c) {
+    uint32_t depth = c->machine->machine->states.items[c->state].depth;
+    fo_ref now = FO_EMIT(&c->code, NOW, 0);
+    fo_ref clock = FO_EMIT(&c->code, SUBTRACT, now, fo_own(c, FO_NUMBER, FO_LAG).parts[0]);
+    fo_term entered = fo_own(c, FO_NUMBER, c->machine->entered_column + depth - 1);
+    return FO_EMIT(&c->code, SUBTRACT, clock, entered.parts[0]);
+}
+
+bool fo_needs_self(fo_compiler *c, const fo_syntax *node) {
+    if (!c->kind) {
+        fo_mistake(c, node,
+                   "`%s` needs an entity of its own, and %s has none; name one, as in "
+                   "first(GROUP).position or all(e in GROUP, ...)",
+                   node->name, c->condition);
+    }
+    return c->kind;
+}
+
+bool fo_may_act(fo_compiler *c, const fo_syntax *node) {
+    if (c->condition) {
+        fo_mistake(c, node, "%s may only ask questions, and `%.*s` changes something", c->condition,
+                   (int)FO_MIN(node->size, 60), node->text);
+    }
+    return !c->condition;
+}

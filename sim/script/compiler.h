@@ -1,0 +1,161 @@
+// The script compiler's insides. It checks types and writes code in one walk of the syntax, once
+// for each kind that runs a machine, so that params are constants.
+#pragma once
+
+#include "sim/base/text.h"
+#include "sim/script/builder.h"
+#include "sim/script/syntax.h"
+#include "sim/trace.h"
+#include "sim/world/layout.h"
+
+enum { FO_MAX_WORK = 1000 * 1000 }; // Nodes compiled in a game, counting each inlined call.
+
+typedef enum fo_term_form {
+    FO_TERM_WRONG, // A mistake that has been reported. It fits anywhere, so that none follows.
+    FO_TERM_VALUE,
+    FO_TERM_NONE,    // The literal, which is an entity or a name as needed.
+    FO_TERM_NOTHING, // What an action gives.
+} fo_term_form;
+
+// The result of compiling an expression.
+typedef struct fo_term {
+    fo_term_form form;
+    fo_type type;
+    fo_ref parts[3];      // Only a vec uses more than the first. A bool is bits.
+    const fo_where *bare; // Where it was written without a unit, if it was.
+} fo_term;
+
+#define FO_WRONG ((fo_term){.form = FO_TERM_WRONG})
+#define FO_NO_VALUE ((fo_term){.form = FO_TERM_NOTHING})
+
+// A `let`, a function's argument or a loop's variable.
+typedef struct fo_binding {
+    const char *name;
+    fo_term term;
+    uint32_t scope;
+} fo_binding;
+
+typedef struct fo_compiler {
+    const fo_game *game;
+    fo_game *learner; // The same game, while it is still learning which features its scripts use.
+    fo_arena *arena;  // For what is kept.
+    fo_report *report;
+    fo_builder code;
+    fo_needs *needs;
+    size_t work; // Toward FO_MAX_WORK.
+
+    // Whose script this is. All are NULL in a query.
+    const fo_kind *kind;
+    const fo_machine_plan *machine;
+    uint32_t state, transition;
+
+    const char *condition; // What to call the script if it may change nothing; else NULL.
+    fo_number last_ticks;  // The most that `ticks` can be, as far as is known.
+    bool has_signal, reports_values, is_trial;
+
+    FO_LIST(fo_binding) bindings;
+    size_t first_visible; // A function does not see its caller's.
+    FO_LIST(const fo_function *) calls;
+    unsigned depth;
+} fo_compiler;
+
+// terms.c: values and their types -----------------------------------------------------------------
+
+fo_term fo_mistake(fo_compiler *c, const fo_syntax *node, const char *format, ...) FO_PRINTF(3, 4);
+const char *fo_describe_term(fo_term term);
+
+fo_term fo_scalar(fo_type type, fo_ref ref);
+fo_term fo_vector(const fo_compiler *c, fo_ref x, fo_ref y, fo_ref z);
+fo_term fo_known(fo_compiler *c, fo_value value);
+size_t fo_part_count(const fo_compiler *c, fo_type type);
+
+// The term if it has the type. Otherwise reports that `what` must have it, and gives FO_WRONG.
+fo_term fo_require(fo_compiler *c, const fo_syntax *node, fo_term term, fo_type type,
+                   const char *what);
+fo_term fo_require_duration(fo_compiler *c, const fo_syntax *node, fo_term term, const char *what);
+
+// Between terms and the cells of columns, which differ for a bool.
+fo_term fo_from_cells(fo_compiler *c, fo_type type, const fo_ref cells[3]);
+fo_term fo_to_cells(fo_compiler *c, fo_term term);
+
+fo_term fo_choose(fo_compiler *c, fo_ref bits, fo_term if_set, fo_term if_clear);
+// Applies an operation to each part of a number or vec; a number goes with every part of a vec.
+fo_term fo_combine(fo_compiler *c, fo_op op, fo_term a, fo_term b);
+
+fo_site *fo_site_at(fo_compiler *c, fo_where where, const char *text);
+void fo_note_value(fo_compiler *c, fo_note_type type, fo_where where, const char *text,
+                   fo_term term);
+
+// columns.c: the entity's own state and others' ---------------------------------------------------
+
+void fo_learn(fo_compiler *c, const fo_kind *kind, unsigned features); // Of all kinds if NULL.
+void fo_learn_read(fo_compiler *c, const fo_kind *kind, uint32_t column);
+fo_term fo_own(fo_compiler *c, fo_type type, uint32_t column);
+void fo_set_own(fo_compiler *c, uint32_t column, fo_term term);
+// With `by_kind`, `column` counts from what that gives for the entity's kind.
+fo_term fo_others(fo_compiler *c, fo_ref entity, fo_type type, uint32_t column,
+                  const uint32_t *by_kind);
+fo_term fo_global(fo_compiler *c, fo_type type, uint32_t column);
+fo_ref fo_ticks(fo_compiler *c); // Of the state that holds the script.
+
+// These report a mistake and give false where the script has no entity, or may change nothing.
+bool fo_needs_self(fo_compiler *c, const fo_syntax *node);
+bool fo_may_act(fo_compiler *c, const fo_syntax *node);
+
+// names.c: what words mean ------------------------------------------------------------------------
+
+typedef struct fo_named {
+    fo_binding *binding;
+    const fo_setting *setting;
+    uint32_t column;  // If it is a var.
+    const char *what; // "param" and so on; NULL if the game has no such name here.
+} fo_named;
+
+fo_named fo_look_up(fo_compiler *c, const char *name);
+void fo_bind(fo_compiler *c, const fo_syntax *node, const char *name, fo_term term);
+fo_term fo_compile_word(fo_compiler *c, const fo_syntax *node);
+fo_term fo_compile_field(fo_compiler *c, const fo_syntax *node);
+bool fo_is_namespace(fo_compiler *c, const fo_syntax *node, const char *name);
+const fo_setting *fo_find_shared(fo_compiler *c, const fo_syntax *field, uint32_t *column);
+int fo_find_axis(fo_compiler *c, const fo_syntax *field); // -1 after reporting a mistake.
+fo_term fo_name_term(fo_compiler *c, const fo_syntax *node, const char *text);
+
+// What the engine knows of each entity.
+typedef struct fo_property {
+    const char *name;
+    fo_type type;
+    uint32_t column;
+    bool is_assignable;
+    unsigned features; // What assigning it calls for.
+} fo_property;
+
+const fo_property *fo_find_property(const char *name);
+
+// expression.c, statement.c, assign.c, loop.c and call.c ------------------------------------------
+
+fo_term fo_compile(fo_compiler *c, const fo_syntax *node);
+fo_term fo_compile_as(fo_compiler *c, const fo_syntax *node, fo_type type, const char *what);
+// Applies the node's operator, or that of a `+=` or the like.
+fo_term fo_compile_arithmetic(fo_compiler *c, const fo_syntax *node, fo_term a, fo_term b);
+// Counts one more level of the walk. False, after reporting it, if there is too much to compile.
+bool fo_descend(fo_compiler *c, const fo_syntax *node);
+
+// A function's block may end in an expression, which is then the result.
+fo_term fo_compile_block(fo_compiler *c, const fo_syntax *block, bool may_give_value);
+void fo_compile_assignment(fo_compiler *c, const fo_syntax *node);
+void fo_compile_for(fo_compiler *c, const fo_syntax *node);
+fo_term fo_compile_all_or_any(fo_compiler *c, const fo_syntax *node);
+fo_term fo_compile_call(fo_compiler *c, const fo_syntax *node);
+bool fo_is_builtin_function(const char *name);
+
+// machine.c, query.c and game.c -------------------------------------------------------------------
+
+// Starts a program, with all its working memory in `scratch`, which is emptied.
+void fo_restart_compiler(fo_compiler *c, fo_arena *scratch);
+const fo_program *fo_finish_program(fo_compiler *c);
+
+void fo_compile_machine(fo_compiler *c, const fo_machine_plan *plan, fo_arena *scratch);
+
+// `what` names the script in messages.
+fo_term fo_compile_query(fo_compiler *c, const fo_syntax *syntax, const char *what,
+                         struct fo_query *query, fo_arena *scratch);

@@ -1,0 +1,39 @@
+// A script as a tree.
+#pragma once
+
+#include "sim/game/model.h"
+
+typedef enum fo_syntax_type {
+    FO_SYNTAX_WRONG,    // It did not parse, and that has been reported.
+    FO_SYNTAX_NUMBER,   // 2.5
+    FO_SYNTAX_DURATION, // 0.4s
+    FO_SYNTAX_TEXT,     // "name"
+    FO_SYNTAX_WORD,     // name
+    FO_SYNTAX_FIELD,    // first.name
+    FO_SYNTAX_CALL,     // name(first, first->next, ...)
+    FO_SYNTAX_UNARY,    // name first
+    FO_SYNTAX_BINARY,   // first name second
+    FO_SYNTAX_NAMED,    // name: first                 as an argument
+    FO_SYNTAX_EACH,     // name in first[..second]     as an argument, or in a `for`
+    FO_SYNTAX_BLOCK,    // { first; first->next; ... }
+    FO_SYNTAX_LET,      // let name = first
+    FO_SYNTAX_ASSIGN,   // first name second           where name is =, += and so on
+    FO_SYNTAX_IF,       // if first second [else third]
+    FO_SYNTAX_FOR,      // for first second
+} fo_syntax_type;
+
+typedef struct fo_syntax {
+    fo_syntax_type type;
+    const char *name;
+    fo_number number;
+    struct fo_syntax *first, *second, *third, *next;
+    fo_where where;   // Of the name or operator, where a mistake is best pointed out.
+    const char *text; // All of it as written, with no final zero.
+    uint32_t size;
+} fo_syntax;
+
+typedef enum fo_script_form { FO_STATEMENTS, FO_EXPRESSION } fo_script_form;
+
+// Statements give a block. Never NULL: after reporting a mistake, it gives FO_SYNTAX_WRONG.
+const fo_syntax *fo_parse(const fo_script *script, fo_script_form form, unsigned tick_rate,
+                          fo_arena *arena, fo_report *report);

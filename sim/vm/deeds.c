@@ -1,0 +1,156 @@
+// The operations that change the entity itself, or leave word for later.
+#include "sim/vm/vm.h"
+
+#include "sim/number/number.h"
+
+void fo_op_store(fo_worker *worker, const fo_instruction *step) {
+    fo_cell *restrict column = worker->store->columns[step->index];
+    const uint32_t *rows = worker->rows;
+    fo_lanes values = fo_in(&worker->frame, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        column[rows[lane]] = fo_lane(values, lane);
+    }
+}
+
+void fo_op_accelerate(fo_worker *worker, const fo_instruction *step) {
+    const uint32_t *rows = worker->rows;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        fo_cell *restrict sums = worker->store->columns[FO_ACCELERATION + axis];
+        fo_lanes values = fo_in(&worker->frame, step, axis);
+        if (values.spread || values.cells[0]) {
+            FO_EACH_LANE (lane, worker, step) {
+                sums[rows[lane]] = fo_add(sums[rows[lane]], fo_lane(values, lane));
+            }
+        }
+    }
+}
+
+void fo_op_play(fo_worker *worker, const fo_instruction *step) {
+    fo_lanes names = fo_in(&worker->frame, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        fo_row self = fo_self(worker, lane);
+        const fo_animation *animation =
+            fo_animation_named(worker->world->game, fo_lane(names, lane));
+        if (!animation || fo_get(self, FO_ANIMATION) != animation->symbol ||
+            fo_is_finished(animation, fo_get(self, FO_PLAYED))) {
+            fo_put(self, FO_ANIMATION, animation ? animation->symbol : 0);
+            fo_put(self, FO_PLAYED, 0);
+            fo_put(self, FO_FRAME, 0);
+        }
+    }
+}
+
+void fo_op_effect(fo_worker *worker, const fo_instruction *step) {
+    const fo_frame *frame = &worker->frame;
+    fo_vec_lanes vectors = fo_in_vec(frame, step, 0), others = fo_in_vec(frame, step, 3);
+    const fo_cell *ids = worker->store->columns[FO_ID];
+    FO_EACH_LANE (lane, worker, step) {
+        // A spawn counts once, however many vars it sets. Past the limit nothing will land, so
+        // the count goes on only to find the culprit.
+        bool is_within_limit = step->index == FO_EFFECT_DRESS
+                                   ? worker->load <= worker->world->game->limits.effects
+                                   : fo_charge(worker, step->site->culprit);
+        fo_vec other = fo_vec_lane(others, lane);
+        fo_effect effect = {(fo_effect_type)step->index,
+                            step->site,
+                            ids[worker->rows[lane]],
+                            other.x,
+                            other.y,
+                            other.z,
+                            fo_vec_lane(vectors, lane)};
+        if (is_within_limit && !FO_PUSH(worker->effects, effect)) {
+            worker->is_out_of_memory = true;
+        }
+    }
+}
+
+static const fo_transition *transition_at(const fo_site *site) {
+    return &site->machine->states.items[site->state].transitions.items[site->transition];
+}
+
+static void use_signal(const fo_worker *worker, fo_row self) {
+    worker->world->stores[FO_SIGNAL_TABLE].columns[FO_SIGNAL_USED][fo_get(self, FO_HEARING)] = 1;
+}
+
+static void tell_taken(const fo_worker *worker, fo_row self, const fo_site *site, uint32_t target) {
+    if (fo_is_watched(worker->world, fo_get(self, FO_ID))) {
+        const char *path = target ? site->machine->states.items[target].path : NULL;
+        fo_tell(worker->world, (fo_note){.type = FO_NOTE_TAKEN, .target = path}, self, site);
+    }
+}
+
+// Draws by weight, leaving out the last choice if the transition never repeats.
+static uint32_t choose_target(const fo_worker *worker, fo_row self, const fo_transition *transition,
+                              uint32_t chosen_column) {
+    const fo_choice *choices = transition->choices.items;
+    size_t count = transition->choices.count, choice = 0;
+    if (count == 1) {
+        return choices[0].state;
+    }
+    size_t last = chosen_column ? (size_t)fo_get(self, chosen_column) : 0;
+    int64_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += i + 1 == last ? 0 : choices[i].weight;
+    }
+    for (int64_t left = fo_draw(worker->world, self, 0, total);; choice++) {
+        left -= choice + 1 == last ? 0 : choices[choice].weight;
+        if (left < 0) {
+            break;
+        }
+    }
+    if (chosen_column) {
+        fo_put(self, chosen_column, (fo_cell)choice + 1);
+    }
+    return choices[choice].state;
+}
+
+void fo_op_take(fo_worker *worker, const fo_instruction *step) {
+    const fo_site *site = step->site;
+    const fo_transition *transition = transition_at(site);
+    const fo_transition_plan *plan =
+        &worker->machine->states[site->state].transitions[site->transition];
+    FO_EACH_LANE (lane, worker, step) {
+        fo_row self = fo_self(worker, lane);
+        fo_move move = {.leaf = (uint32_t)fo_get(self, worker->machine->state_column),
+                        .holder = site->state,
+                        .transition = site->transition,
+                        .target = choose_target(worker, self, transition, plan->chosen_column)};
+        if (plan->taken_column) {
+            fo_put(self, plan->taken_column, 1);
+        }
+        if (transition->signal) {
+            use_signal(worker, self);
+        }
+        if (!FO_PUSH(worker->taking, (fo_sort_item){fo_pack_move(move), self.index})) {
+            worker->is_out_of_memory = true;
+        }
+        tell_taken(worker, self, site, move.target);
+    }
+}
+
+void fo_op_heard(fo_worker *worker, const fo_instruction *step) {
+    FO_EACH_LANE (lane, worker, step) {
+        use_signal(worker, fo_self(worker, lane));
+        tell_taken(worker, fo_self(worker, lane), step->site, 0);
+    }
+}
+
+void fo_op_report(fo_worker *worker, const fo_instruction *step) {
+    const fo_world *world = worker->world;
+    fo_vec_lanes values = fo_in_vec(&worker->frame, step, 0);
+    if (!world->observer.note) {
+        return;
+    }
+    FO_EACH_LANE (lane, worker, step) {
+        fo_row self = fo_self(worker, lane);
+        if (!self.store || fo_is_watched(world, fo_get(self, FO_ID))) {
+            fo_value value = {.type = step->site->type, .vec = fo_vec_lane(values, lane)};
+            fo_tell(world, (fo_note){.type = (fo_note_type)step->index, .value = value}, self,
+                    step->site);
+        }
+    }
+}
+
+void fo_op_answer(fo_worker *worker, const fo_instruction *step) {
+    worker->answer = fo_vec_lane(fo_in_vec(&worker->frame, step, 0), 0);
+}

@@ -1,0 +1,92 @@
+// The dispatcher, and loops.
+#include "sim/vm/vm.h"
+
+#include <string.h>
+
+#define HANDLER(name, function, outputs, traits) fo_op_##function,
+static fo_world_op *const world_ops[] = {FO_WORLD_OPS(HANDLER)};
+
+static bool prepare_frame(fo_worker *worker, const fo_program *program, size_t count) {
+    if (program->frame_cells > worker->frame_capacity) {
+        size_t cells = (program->frame_cells + 7) / 8 * 8;
+        fo_cell *larger = aligned_alloc(64, cells * sizeof *larger);
+        if (!larger) {
+            worker->is_out_of_memory = true;
+            return false;
+        }
+        free(worker->frame.cells);
+        worker->frame.cells = memset(larger, 0, cells * sizeof *larger);
+        worker->frame_capacity = cells;
+    }
+    fo_cell *cells = worker->frame.cells;
+    for (size_t word = 0; word < FO_MASK_WORDS; word++) {
+        size_t bits = count - FO_MIN(count, word * 64);
+        cells[word] = bits >= 64 ? FO_TRUE_BITS : (fo_cell)((UINT64_C(1) << bits) - 1);
+    }
+    memcpy(cells + FO_MASK_WORDS, program->constants, program->constant_cells * sizeof *cells);
+    return true;
+}
+
+static void copy_lanes(const fo_frame *frame, fo_lanes from, fo_cell *to) {
+    // At least a group, since a bool takes that many cells however few the lanes are.
+    for (size_t i = 0; i < frame->lanes; i += FO_LANE_GROUP) {
+        memmove(to + i, from.cells + (i & from.spread), FO_LANE_GROUP * sizeof *to);
+    }
+}
+
+static bool may_go_round(fo_worker *worker, const fo_instruction *step) {
+    int64_t lanes = 0;
+    for (size_t word = 0; word < FO_MASK_WORDS; word++) {
+        lanes += __builtin_popcountll((uint64_t)worker->frame.cells[step->mask + word]);
+    }
+    worker->passes += lanes;
+    if (worker->passes > worker->world->game->limits.loops) {
+        worker->runaway = worker->runaway ? worker->runaway : step->site;
+        return false;
+    }
+    return lanes > 0;
+}
+
+// Gives the instruction to do next.
+static size_t run_loop_op(fo_worker *worker, const fo_instruction *step, size_t next) {
+    const fo_frame *frame = &worker->frame;
+    if (step->op == FO_OP_COPY) {
+        copy_lanes(frame, fo_in(frame, step, 0), fo_out(frame, step, 0));
+    } else if (step->op == FO_OP_MOVE) {
+        copy_lanes(frame, fo_in(frame, step, 0), frame->cells + step->in[1].offset);
+    } else if (step->op == FO_OP_REPEAT || !may_go_round(worker, step)) {
+        return step->index;
+    }
+    return next;
+}
+
+void fo_run(fo_worker *worker, const fo_program *program, uint32_t *rows, size_t count) {
+    if (!program || !count || !prepare_frame(worker, program, count)) {
+        return;
+    }
+    // Padding with a real row keeps every lane's values in range, so no kernel needs a tail.
+    const fo_kernels *kernels = &fo_portable_kernels;
+    size_t lanes = count;
+    if (count >= FO_LANE_GROUP) {
+        kernels = &worker->world->kernels;
+        for (; lanes % FO_LANE_GROUP; lanes++) {
+            rows[lanes] = rows[0];
+        }
+    }
+    worker->frame.lanes = lanes;
+    worker->rows = rows;
+    for (size_t next = 0; next < program->instruction_count;) {
+        const fo_instruction *step = &program->instructions[next++];
+        const fo_cell *mask = worker->frame.cells + step->mask;
+        if (!(mask[0] | mask[1] | mask[2] | mask[3]) && !step->is_unmasked) {
+            continue;
+        }
+        if ((size_t)step->op < FO_ARITHMETIC_OP_COUNT) {
+            kernels->arithmetic[step->op](&worker->frame, step);
+        } else if (step->op < FO_OP_COPY) {
+            world_ops[step->op - FO_OP_LOAD](worker, step);
+        } else {
+            next = run_loop_op(worker, step, next);
+        }
+    }
+}

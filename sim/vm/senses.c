@@ -1,0 +1,303 @@
+// The operations that look at the world.
+#include "sim/vm/vm.h"
+
+#include "sim/number/vec.h"
+#include "sim/space/solids.h"
+
+#include <string.h>
+
+// An output that starts as zeros, since arithmetic goes on to use the lanes outside the mask too.
+static fo_cell *blank_output(const fo_worker *worker, const fo_instruction *step, size_t index) {
+    return memset(fo_out(&worker->frame, step, index), 0, worker->frame.lanes * sizeof(fo_cell));
+}
+
+static void give_one(const fo_worker *worker, const fo_instruction *step, fo_cell value) {
+    for (size_t i = 0; i < FO_LANE_GROUP; i++) {
+        fo_out(&worker->frame, step, 0)[i] = value;
+    }
+}
+
+typedef struct vec_output {
+    fo_cell *x, *y, *z;
+} vec_output;
+
+static vec_output blank_vec_output(const fo_worker *worker, const fo_instruction *step) {
+    return (vec_output){blank_output(worker, step, 0), blank_output(worker, step, 1),
+                        blank_output(worker, step, 2)};
+}
+
+static void give_vec(vec_output out, size_t lane, fo_vec value) {
+    out.x[lane] = value.x;
+    out.y[lane] = value.y;
+    out.z[lane] = value.z;
+}
+
+static uint32_t own_space(const fo_worker *worker, size_t lane) {
+    return worker->store ? fo_space_of(worker->world, fo_self(worker, lane)) : 0;
+}
+
+// Itself and the world ---------------------------------------------------------------------------
+
+void fo_op_load(fo_worker *worker, const fo_instruction *step) {
+    const fo_cell *restrict column = worker->store->columns[step->index];
+    const uint32_t *restrict rows = worker->rows;
+    fo_cell *restrict out = fo_out(&worker->frame, step, 0);
+    size_t lanes = worker->frame.lanes;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < lanes; i++) {
+        out[i] = column[rows[i]];
+    }
+}
+
+void fo_op_global(fo_worker *worker, const fo_instruction *step) {
+    give_one(worker, step, fo_get(fo_globals(worker->world), step->index));
+}
+
+void fo_op_now(fo_worker *worker, const fo_instruction *step) {
+    give_one(worker, step, worker->world->tick * FO_ONE);
+}
+
+void fo_op_players(fo_worker *worker, const fo_instruction *step) {
+    give_one(worker, step, worker->world->stores[FO_PLAYER_TABLE].count * FO_ONE);
+}
+
+void fo_op_signal(fo_worker *worker, const fo_instruction *step) {
+    const fo_cell *column = worker->world->stores[FO_SIGNAL_TABLE].columns[step->index];
+    const fo_cell *hearing = worker->store->columns[FO_HEARING];
+    fo_cell *out = fo_out(&worker->frame, step, 0);
+    for (size_t i = 0; i < worker->frame.lanes; i++) {
+        out[i] = column[hearing[worker->rows[i]]];
+    }
+}
+
+void fo_op_settled(fo_worker *worker, const fo_instruction *step) {
+    give_one(worker, step, FO_TRUE_BITS);
+    if (worker->has_entered) {
+        uint64_t *bits = (uint64_t *)fo_out(&worker->frame, step, 0);
+        for (size_t i = 0; i < worker->frame.lanes; i++) {
+            fo_row self = fo_self(worker, i);
+            uint64_t is_new = fo_get(self, step->index) == fo_clock_of(worker->world, self);
+            bits[i / 64] ^= is_new << (i % 64);
+        }
+    }
+}
+
+void fo_op_zone(fo_worker *worker, const fo_instruction *step) {
+    const fo_game *game = worker->world->game;
+    fo_lanes names = fo_in(&worker->frame, step, 0);
+    fo_cell *out = blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        const fo_zone *zone = fo_zone_named(game, fo_lane(names, lane));
+        if (zone) {
+            uint32_t column = fo_zone_column(game, zone, step->index);
+            out[lane] = fo_whole(fo_get(fo_globals(worker->world), column));
+        }
+    }
+}
+
+void fo_op_bone(fo_worker *worker, const fo_instruction *step) {
+    vec_output out = blank_vec_output(worker, step);
+    FO_EACH_LANE (lane, worker, step) {
+        give_vec(out, lane, fo_bone_position(fo_self(worker, lane), step->index));
+    }
+}
+
+void fo_op_finished(fo_worker *worker, const fo_instruction *step) {
+    fo_lanes names = fo_in(&worker->frame, step, 0), played = fo_in(&worker->frame, step, 1);
+    fo_cell *out = blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        const fo_animation *animation =
+            fo_animation_named(worker->world->game, fo_lane(names, lane));
+        out[lane] = animation && fo_is_finished(animation, fo_lane(played, lane));
+    }
+}
+
+// Other entities ---------------------------------------------------------------------------------
+
+// An entity sees its own changes at once, and every other as it stood before any stepped.
+static fo_cell look(const fo_worker *worker, size_t lane, fo_row other, uint32_t column) {
+    bool is_live =
+        !worker->store || (other.store == worker->store && other.index == worker->rows[lane]);
+    return is_live ? fo_get(other, column) : fo_get_before(other, column);
+}
+
+static size_t kind_index(const fo_worker *worker, fo_row entity) {
+    return (size_t)(entity.store - fo_store_of(worker->world, 0));
+}
+
+void fo_op_read(fo_worker *worker, const fo_instruction *step) {
+    fo_lanes ids = fo_in(&worker->frame, step, 0);
+    const uint32_t *by_kind = step->data;
+    fo_cell *out = blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        fo_row other = fo_find(worker->world, fo_lane(ids, lane));
+        if (other.store) {
+            uint32_t column = step->index + (by_kind ? by_kind[kind_index(worker, other)] : 0);
+            out[lane] = look(worker, lane, other, column);
+        }
+    }
+}
+
+void fo_op_in_state(fo_worker *worker, const fo_instruction *step) {
+    fo_lanes ids = fo_in(&worker->frame, step, 0);
+    const fo_state_range *const *by_kind = step->data;
+    fo_cell *is_in = blank_output(worker, step, 0), *ticks = blank_output(worker, step, 1);
+    FO_EACH_LANE (lane, worker, step) {
+        fo_row other = fo_find(worker->world, fo_lane(ids, lane));
+        if (!other.store) {
+            continue;
+        }
+        const fo_state_range *range = by_kind[kind_index(worker, other)];
+        for (; range->end && !is_in[lane]; range++) {
+            fo_cell state = look(worker, lane, other, range->state_column);
+            if (state >= range->first && state < range->end) {
+                is_in[lane] = 1;
+                ticks[lane] = fo_clock_of(worker->world, other) -
+                              look(worker, lane, other, range->entered_column);
+            }
+        }
+    }
+}
+
+void fo_op_way(fo_worker *worker, const fo_instruction *step) {
+    const fo_world *world = worker->world;
+    fo_vec_lanes from = fo_in_vec(&worker->frame, step, 0);
+    fo_lanes ids = fo_in(&worker->frame, step, 3);
+    vec_output way = blank_vec_output(worker, step);
+    fo_cell *there = blank_output(worker, step, 3);
+    FO_EACH_LANE (lane, worker, step) {
+        fo_row self = fo_self(worker, lane), other = fo_find(world, fo_lane(ids, lane));
+        there[lane] = other.store && fo_space_of(world, other) == fo_space_of(world, self);
+        if (there[lane] && (other.store != self.store || other.index != self.index)) {
+            fo_vec to = fo_get_vec_before(other, FO_POSITION);
+            give_vec(way, lane, fo_vec_subtract(to, fo_vec_lane(from, lane)));
+        }
+    }
+}
+
+// Groups -----------------------------------------------------------------------------------------
+
+static const fo_crowd *crowd_around(const fo_worker *worker, uint32_t group, size_t lane) {
+    return &worker->world->rosters[group].crowds[own_space(worker, lane)];
+}
+
+static void search_tree(const fo_worker *worker, const fo_instruction *step, size_t lane) {
+    const fo_frame *frame = &worker->frame;
+    const fo_crowd *crowd = crowd_around(worker, step->index, lane);
+    fo_vec from = fo_vec_lane(fo_in_vec(frame, step, 0), lane), way = {{0}};
+    fo_id asker = fo_lane(fo_in(frame, step, 3), lane), id = FO_NONE;
+    uint32_t except = asker ? fo_place_in(crowd, asker) : FO_NO_ITEM;
+    uint32_t found =
+        crowd->count ? fo_tree_nearest(&crowd->trees[FO_AS_POINTS], from, except) : FO_NO_ITEM;
+    if (found != FO_NO_ITEM) {
+        way = fo_vec_subtract(crowd->members[found].position, from);
+        id = crowd->members[found].id;
+    }
+    for (size_t axis = 0; axis < 3; axis++) {
+        fo_out(frame, step, axis)[lane] = way.axis[axis];
+    }
+    fo_out(frame, step, 3)[lane] = id;
+}
+
+void fo_op_nearest(fo_worker *worker, const fo_instruction *step) {
+    const fo_world *world = worker->world;
+    const fo_frame *frame = &worker->frame;
+    const fo_crowd *crowd = crowd_around(worker, step->index, 0);
+    fo_lanes askers = fo_in(frame, step, 3);
+    bool is_outsider = !askers.spread && !askers.cells[0];
+    if (is_outsider && world->game->spaces.count == 1 && crowd->count && crowd->count <= FO_FEW &&
+        frame->lanes >= FO_LANE_GROUP) {
+        uint64_t unsure[FO_MASK_WORDS] = {0};
+        world->kernels.nearest(frame, step, &crowd->few, unsure);
+        FO_EACH_BIT (lane, unsure) {
+            if (lane < frame->lanes) {
+                search_tree(worker, step, lane);
+            }
+        }
+        return;
+    }
+    blank_vec_output(worker, step);
+    blank_output(worker, step, 3);
+    FO_EACH_LANE (lane, worker, step) {
+        search_tree(worker, step, lane);
+    }
+}
+
+void fo_op_group_size(fo_worker *worker, const fo_instruction *step) {
+    fo_lanes askers = fo_in(&worker->frame, step, 0);
+    fo_cell *out = blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        uint32_t count = crowd_around(worker, step->index, lane)->count;
+        out[lane] = (count - (fo_lane(askers, lane) != FO_NONE)) * FO_ONE;
+    }
+}
+
+void fo_op_member(fo_worker *worker, const fo_instruction *step) {
+    fo_lanes places = fo_in(&worker->frame, step, 0), askers = fo_in(&worker->frame, step, 1);
+    fo_cell *out = blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        const fo_crowd *crowd = crowd_around(worker, step->index, lane);
+        size_t place = (size_t)(fo_lane(places, lane) / FO_ONE);
+        fo_id asker = fo_lane(askers, lane);
+        place += asker && place < crowd->count && crowd->members[place].id >= asker;
+        out[lane] = place < crowd->count ? crowd->members[place].id : FO_NONE;
+    }
+}
+
+// The level --------------------------------------------------------------------------------------
+
+static const fo_space *space_around(const fo_worker *worker, size_t lane) {
+    return &worker->world->game->spaces.items[own_space(worker, lane)];
+}
+
+void fo_op_bound(fo_worker *worker, const fo_instruction *step) {
+    fo_cell *out = blank_output(worker, step, 0);
+    bool is_max = step->index >= 3;
+    FO_EACH_LANE (lane, worker, step) {
+        const fo_space *space = space_around(worker, lane);
+        const fo_vec *corner = is_max ? &space->bounds.max : &space->bounds.min;
+        fo_number endless = is_max ? FO_NUMBER_MAX : -FO_NUMBER_MAX;
+        out[lane] = space->has_bounds ? corner->axis[step->index % 3] : endless;
+    }
+}
+
+void fo_op_solid_at(fo_worker *worker, const fo_instruction *step) {
+    fo_vec_lanes points = fo_in_vec(&worker->frame, step, 0);
+    fo_cell *out = blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        out[lane] = fo_solids_hold(&space_around(worker, lane)->tree, fo_vec_lane(points, lane));
+    }
+}
+
+void fo_op_crosses(fo_worker *worker, const fo_instruction *step) {
+    fo_vec_lanes from = fo_in_vec(&worker->frame, step, 0), to = fo_in_vec(&worker->frame, step, 3);
+    fo_cell *out = blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        out[lane] = fo_solids_cross(&space_around(worker, lane)->tree, fo_vec_lane(from, lane),
+                                    fo_vec_lane(to, lane));
+    }
+}
+
+void fo_op_clearance(fo_worker *worker, const fo_instruction *step) {
+    fo_vec_lanes from = fo_in_vec(&worker->frame, step, 0),
+                 ways = fo_in_vec(&worker->frame, step, 3);
+    fo_cell *out = blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        fo_vec way = fo_vec_lane(ways, lane);
+        unsigned axis = fo_abs(way.y) > fo_abs(way.x) ? 1 : 0;
+        axis = fo_abs(way.z) > fo_abs(way.axis[axis]) ? 2 : axis;
+        fo_box box = fo_box_around(fo_vec_lane(from, lane), worker->store->kind->plan->half);
+        out[lane] = way.axis[axis] ? fo_solids_gap(&space_around(worker, lane)->tree, box, axis,
+                                                   way.axis[axis] < 0 ? -1 : 1, FO_NUMBER_MAX - 1)
+                                   : FO_NUMBER_MAX;
+    }
+}
+
+void fo_op_random(fo_worker *worker, const fo_instruction *step) {
+    fo_lanes low = fo_in(&worker->frame, step, 0), high = fo_in(&worker->frame, step, 1);
+    fo_cell *out = blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        out[lane] =
+            fo_draw(worker->world, fo_self(worker, lane), fo_lane(low, lane), fo_lane(high, lane));
+    }
+}

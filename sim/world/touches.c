@@ -1,0 +1,140 @@
+// Phase 5: touches. Workers find them all first, so that who takes part is settled as the phase
+// begins; then they land in order.
+#include "sim/world/core.h"
+
+static bool can_touch(fo_row toucher) {
+    return fo_is_alive(toucher) && !fo_get(toucher, FO_DOOMED) && !fo_get(toucher, FO_SPENT) &&
+           fo_get(toucher, FO_PACE);
+}
+
+static bool note_touch(fo_worker *worker, fo_row toucher, fo_row victim) {
+    if (!fo_charge(worker, fo_blame_kind(worker->world->game, toucher.store->kind))) {
+        return false;
+    }
+    worker->is_out_of_memory |= !FO_PUSH(worker->contacts, (fo_contact){toucher, victim});
+    return true;
+}
+
+// A shot meets its victims one after another, until it has no piercing left.
+static void find_first(fo_worker *worker, fo_row shot, const fo_crowd *crowd, const fo_path *paths,
+                       const fo_path *path) {
+    const fo_kind *kind = shot.store->kind;
+    uint32_t except[FO_MAX_PIERCE + 3], left = 1;
+    size_t count = 0;
+    except[count++] = fo_place_in(crowd, fo_get(shot, FO_OWNER));
+    except[count++] = fo_place_in(crowd, fo_get(shot, FO_ID));
+    for (uint32_t i = 0; i < kind->touch.pierce; i++) {
+        fo_id pierced = fo_get(shot, kind->plan->pierced_column + i);
+        if (pierced) {
+            except[count++] = fo_place_in(crowd, pierced);
+        } else {
+            left++;
+        }
+    }
+    for (; left > 0; left--) {
+        uint32_t met = fo_sweep_first(&crowd->trees[FO_AS_PATHS], paths, path, except, count);
+        if (met == FO_NO_ITEM || !note_touch(worker, shot, crowd->members[met].row)) {
+            return;
+        }
+        except[count++] = met;
+    }
+}
+
+static void find_victims(fo_worker *worker, fo_row toucher) {
+    const fo_kind *kind = toucher.store->kind;
+    const fo_roster *roster = &worker->world->rosters[kind->touch.group];
+    const fo_crowd *crowd = &roster->crowds[fo_space_of(worker->world, toucher)];
+    if (!crowd->count) {
+        return;
+    }
+    const fo_path *paths = roster->paths.items + (crowd->members - roster->members.items);
+    fo_path path = {fo_get_vec(toucher, FO_ORIGIN), fo_get_vec(toucher, FO_POSITION),
+                    kind->plan->half};
+    if (kind->touch.once) {
+        find_first(worker, toucher, crowd, paths, &path);
+    } else if (fo_sweep_all(&crowd->trees[FO_AS_PATHS], paths, &path, &worker->found)) {
+        FO_EACH (met, worker->found) {
+            if (crowd->members[*met].id != fo_get(toucher, FO_ID)) {
+                note_touch(worker, toucher, crowd->members[*met].row);
+            }
+        }
+    } else {
+        worker->is_out_of_memory = true;
+    }
+}
+
+static void search_share(fo_worker *worker) {
+    int64_t limit = worker->world->game->limits.effects;
+    worker->contacts.count = 0;
+    FO_EACH_KIND (store, worker->world) {
+        uint32_t first, end;
+        fo_share_of(worker, store, &first, &end);
+        bool touches = store->kind->touch.group != FO_NO_INDEX;
+        for (fo_row row = {store, first}; touches && row.index < end && worker->load <= limit;
+             row.index++) {
+            if (can_touch(row)) {
+                find_victims(worker, row);
+            }
+        }
+    }
+}
+
+static void use_up(fo_row shot, fo_id victim) {
+    const fo_kind *kind = shot.store->kind;
+    for (uint32_t i = 0; i < kind->touch.pierce; i++) {
+        if (!fo_get(shot, kind->plan->pierced_column + i)) {
+            fo_put(shot, kind->plan->pierced_column + i, victim);
+            return;
+        }
+    }
+    fo_put(shot, FO_SPENT, 1);
+}
+
+static void land_touch(fo_world *world, fo_row toucher, fo_row victim) {
+    const fo_kind *kind = toucher.store->kind;
+    fo_id id = fo_get(toucher, FO_ID), victim_id = fo_get(victim, FO_ID);
+    fo_id attacker = kind->touch.once && fo_get(toucher, FO_OWNER) ? fo_get(toucher, FO_OWNER) : id;
+    int64_t grazed = fo_get(victim, FO_GRAZED);
+    bool has_grace = grazed && (world->tick - grazed) * FO_ONE < victim.store->kind->grace;
+    fo_queue_signal(world, id, (fo_signal){FO_TOUCHED, victim_id});
+    if (!has_grace &&
+        fo_damage(world, victim, attacker, kind->touch.damage, fo_blame_kind(world->game, kind))) {
+        fo_put(victim, FO_GRAZED, world->tick);
+        fo_effect touch = {
+            .site = &(fo_site){kind->where, "touch"}, .actor = id, .value = kind->touch.damage};
+        fo_tell_of_effect(world, &touch, victim);
+    }
+    if (kind->touch.once) {
+        use_up(toucher, victim_id);
+    }
+}
+
+void fo_find_touches(fo_world *world) {
+    bool any = false;
+    fo_expire_rosters(world);
+    FO_EACH_KIND (store, world) {
+        if (store->count && store->kind->touch.group != FO_NO_INDEX) {
+            fo_index_all(world, fo_gather(world, store->kind->touch.group, FO_TOUCHABLE),
+                         FO_AS_PATHS);
+            any = true;
+        }
+    }
+    if (!any) {
+        return;
+    }
+    fo_share_out(world, search_share);
+    fo_sorter *order = &world->sorter;
+    order->count = 0;
+    for (size_t w = 0; w < world->busy_workers && !fo_has_failed(world); w++) {
+        for (size_t i = 0; i < world->workers[w].contacts.count; i++) {
+            fo_id toucher = fo_get(world->workers[w].contacts.items[i].row, FO_ID);
+            fo_check_memory(world, FO_PUSH(*order, fo_noted_by(w, i, toucher)));
+        }
+    }
+    fo_check_memory(world, fo_sort(order));
+    for (size_t i = 0; i < order->count && !fo_has_failed(world); i++) {
+        fo_sort_item item = order->items[i];
+        const fo_contact *touch = &fo_noter(world, item)->contacts.items[fo_note_index(item)];
+        land_touch(world, touch->row, touch->victim);
+    }
+}
