@@ -1,0 +1,86 @@
+#include "server/admission/gate.h"
+
+#include "sim/base/fail.h"
+
+#include <arpa/inet.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+bool fo_gate_is_operator(const fo_gate *gate, const char *token) {
+    fo_secret given = fo_secret_of(token);
+    return fo_secrets_match(&gate->operator_token, &given);
+}
+
+static void set_room(fo_pass *pass, const char *room) {
+    (void)snprintf(pass->room, sizeof pass->room, "%s", fo_is_room_name(room) ? room : "");
+}
+
+static bool admit_ticket(const fo_ticket *ticket, const fo_hello *hello, int64_t now, fo_pass *pass,
+                         fo_error *error) {
+    if (hello->room && strcmp(hello->room, ticket->room) != 0) {
+        return fo_fail(error, FO_BAD_INPUT, "the ticket is for another room");
+    }
+    set_room(pass, ticket->room);
+    if (now >= ticket->expires) {
+        return fo_fail(error, FO_BAD_INPUT, "the ticket has expired");
+    }
+    pass->has_ticket = true;
+    memcpy(pass->name, ticket->player, sizeof pass->name);
+    return true;
+}
+
+static bool admit_token(const fo_gate *gate, const fo_hello *hello, int64_t now, fo_pass *pass,
+                        fo_error *error) {
+    fo_secret given = fo_secret_of(hello->token);
+    pass->is_operator = fo_secrets_match(&gate->operator_token, &given);
+    if (pass->is_operator || fo_secrets_match(&gate->secret, &given) ||
+        (!gate->secret.is_set && !gate->has_key)) {
+        return true;
+    }
+    if (!hello->token) {
+        return fo_fail(error, FO_BAD_INPUT, "this server needs a token");
+    }
+    fo_ticket ticket;
+    if (gate->has_key && fo_ticket_read(hello->token, &gate->key, &ticket)) {
+        return admit_ticket(&ticket, hello, now, pass, error);
+    }
+    return fo_fail(error, FO_BAD_INPUT, "the token is not valid");
+}
+
+bool fo_gate_admit(const fo_gate *gate, const fo_hello *hello, int64_t now, fo_pass *pass,
+                   fo_error *error) {
+    *pass = (fo_pass){0};
+    set_room(pass, hello->room ? hello->room : FO_MAIN_ROOM);
+    (void)snprintf(pass->name, sizeof pass->name, "%s", hello->name ? hello->name : "");
+    return admit_token(gate, hello, now, pass, error) || (hello->is_player && hello->resume);
+}
+
+static bool is_listed(const char *text, const char *const *list) {
+    for (; list && *list; list++) {
+        if (strcmp(*list, "*") == 0 || strcasecmp(*list, text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool fo_is_host_allowed(const char *host, const char *const *allowed) {
+    bool is_six = host[0] == '[';
+    size_t size = strcspn(host + is_six, is_six ? "]" : ":");
+    char name[FO_MAX_WORD];
+    (void)snprintf(name, sizeof name, "%.*s", (int)size, host + is_six);
+    struct in6_addr address;
+    return inet_pton(is_six ? AF_INET6 : AF_INET, name, &address) == 1 ||
+           strcasecmp(name, "localhost") == 0 || is_listed(name, allowed) ||
+           is_listed(host, allowed);
+}
+
+bool fo_is_origin_allowed(const char *origin, const char *host, const char *const *allowed) {
+    const char *authority = strncasecmp(origin, "http://", 7) == 0    ? origin + 7
+                            : strncasecmp(origin, "https://", 8) == 0 ? origin + 8
+                                                                      : NULL;
+    // Browsers always send one, so a request without it is from a program.
+    return !origin[0] || (authority && strcasecmp(authority, host) == 0) ||
+           is_listed(origin, allowed);
+}

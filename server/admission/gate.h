@@ -1,0 +1,33 @@
+// Who may come in: which hellos, and which web pages.
+#pragma once
+
+#include "proto/wire/request.h"
+#include "server/admission/secret.h"
+#include "server/admission/ticket.h"
+
+#define FO_MAIN_ROOM "main"
+
+// With neither a secret nor a key, it is open to all.
+typedef struct fo_gate {
+    fo_secret operator_token, secret;
+    bool has_key;
+    fo_ticket_key key;
+} fo_gate;
+
+typedef struct fo_pass {
+    bool is_operator;
+    bool has_ticket; // Then `name` is vouched for.
+    char room[FO_ROOM_NAME_MAX + 1], name[FO_TEXT_MAX + 1];
+} fo_pass;
+
+// A player with a resume token gets through, for its room to judge. `now` is in Unix seconds.
+// If the name of the room is no name at all, `pass->room` is empty.
+bool fo_gate_admit(const fo_gate *gate, const fo_hello *hello, int64_t now, fo_pass *pass,
+                   fo_error *error);
+bool fo_gate_is_operator(const fo_gate *gate, const char *token);
+
+// Any page can make a browser call loopback, and with a DNS name of its own can read the answer.
+// So a Host must be an address, localhost or listed; and an Origin that same host, or listed.
+// A list ends with NULL, and "*" in it allows all.
+bool fo_is_host_allowed(const char *host, const char *const *allowed);
+bool fo_is_origin_allowed(const char *origin, const char *host, const char *const *allowed);

@@ -1,0 +1,226 @@
+// The set of rooms, and the operator's requests that are about the set.
+#include "server/inside.h"
+
+#include <errno.h>
+#include <sodium.h>
+#include <string.h>
+
+#define STUCK_TIME (3 * FO_SECOND)
+
+fo_room *fo_find_room(fo_server *server, const char *name) {
+    FO_EACH (room, server->rooms) {
+        if (strcmp(fo_room_name(*room), name) == 0 && !fo_room_about(*room).is_closing) {
+            return *room;
+        }
+    }
+    return NULL;
+}
+
+fo_vitals fo_server_vitals(fo_server *server) {
+    fo_vitals vitals = {
+        .is_stopping = server->phase >= FO_DRAINING,
+        .max_rooms = server->def.max_rooms,
+        .max_players = server->def.max_players,
+        .ticks = server->metrics.values[FO_TICKS],
+    };
+    size_t running = 0, stuck = 0, unrecorded = 0;
+    fo_nanos now = fo_clock_now();
+    FO_EACH (room, server->rooms) {
+        fo_room_facts facts = fo_room_about(*room);
+        if (!facts.is_closing) {
+            vitals.rooms++;
+            vitals.occupied_rooms += facts.players > 0;
+            vitals.players += facts.players;
+            vitals.spectators += facts.spectators;
+            running += facts.due != FO_NEVER;
+            stuck += facts.due != FO_NEVER && now > facts.due + STUCK_TIME;
+            unrecorded += facts.is_recorder_failing;
+        }
+    }
+    vitals.is_healthy = stuck == 0 || stuck < running;
+
+    _Atomic uint64_t *gauges = server->metrics.values;
+    gauges[FO_ROOMS] = vitals.rooms;
+    gauges[FO_ROOMS_STUCK] = stuck;
+    gauges[FO_PLAYERS_CONNECTED] = vitals.players;
+    gauges[FO_SPECTATORS_CONNECTED] = vitals.spectators;
+    gauges[FO_RECORDERS_FAILING] = unrecorded;
+    gauges[FO_CONNECTIONS] = fo_net_count(server->net);
+    return vitals;
+}
+
+fo_room_def fo_usual_room(const fo_server *server, const char *name) {
+    fo_room_def def = {
+        .name = name,
+        .stage = {.edition = server->edition, .history_bytes = server->def.history_bytes},
+    };
+    randombytes_buf(&def.stage.seed, sizeof def.stage.seed);
+    return def;
+}
+
+// Returns the error's code, or NULL.
+static const char *check_vacancy(fo_server *server, const char *name, fo_error *error) {
+    size_t most = server->def.max_rooms;
+    if (!fo_is_room_name(name)) {
+        fo_fail(error, FO_BAD_INPUT, FO_ROOM_NAME_RULE);
+        return "bad_request";
+    }
+    if (server->phase >= FO_DRAINING) {
+        fo_fail(error, FO_BAD_INPUT, "the server is stopping, and opens no new rooms");
+        return "closing";
+    }
+    if (fo_find_room(server, name)) {
+        fo_fail(error, FO_BAD_INPUT, "there is already a room \"%s\"", name);
+        return "room_exists";
+    }
+    if (server->rooms.count >= 2 * most || fo_server_vitals(server).rooms >= most) {
+        fo_fail(error, FO_BAD_INPUT, "the server is full, at %zu rooms", most);
+        return "full";
+    }
+    return NULL;
+}
+
+fo_room *fo_add_room(fo_server *server, const fo_room_def *def, const char **code,
+                     fo_error *error) {
+    if ((*code = check_vacancy(server, def->name, error))) {
+        return NULL;
+    }
+    *code = "full";
+    fo_room *room = fo_room_create(&server->house, def, error);
+    if (!room || (server->phase == FO_STARTING && !fo_room_open(room, error)) ||
+        !(FO_PUSH(server->rooms, room) || fo_fail_memory(error))) {
+        fo_room_destroy(room);
+        return NULL;
+    }
+    fo_room **rooms = server->rooms.items;
+    size_t place = server->rooms.count - 1;
+    for (; place > 0 && strcmp(fo_room_name(rooms[place - 1]), def->name) > 0; place--) {
+        rooms[place] = rooms[place - 1];
+    }
+    rooms[place] = room;
+    if (server->phase != FO_STARTING) {
+        fo_room_start(room);
+    }
+    return room;
+}
+
+void fo_remove_finished_rooms(fo_server *server) {
+    size_t kept = 0;
+    FO_EACH (room, server->rooms) {
+        if (!fo_room_about(*room).is_finished) {
+            server->rooms.items[kept++] = *room;
+            continue;
+        }
+        if (*room == server->first_room) {
+            server->first_room = NULL;
+        }
+        fo_room_destroy(*room);
+    }
+    server->rooms.count = kept;
+}
+
+void fo_server_reload(fo_server *server, fo_game *game) {
+    fo_edition *edition = fo_edition_create(game, NULL);
+    if (edition) {
+        fo_edition_release(server->edition);
+        server->edition = edition;
+        FO_EACH (room, server->rooms) {
+            fo_room_post_edition(*room, edition);
+        }
+    }
+}
+
+// Requests ----------------------------------------------------------------------------------------
+
+static void list_rooms(fo_server *server, fo_writer *out) {
+    fo_write_map(out);
+    fo_write_list(fo_key(out, "rooms"));
+    FO_EACH (room, server->rooms) {
+        fo_room_facts facts = fo_room_about(*room);
+        if (facts.is_closing) {
+            continue;
+        }
+        fo_write_map(out);
+        fo_write_text(fo_key(out, "room"), fo_room_name(*room));
+        fo_write_text(fo_key(out, "game"), facts.game);
+        fo_write_integer(fo_key(out, "tick"), facts.tick);
+        fo_write_unsigned(fo_key(out, "players"), facts.players);
+        fo_write_unsigned(fo_key(out, "spectators"), facts.spectators);
+        fo_write_bool(fo_key(out, "paused"), facts.is_paused);
+        fo_write_bool(fo_key(out, "failed"), facts.is_failed);
+        fo_write_end(out);
+    }
+    fo_write_end(out);
+    fo_write_end(out);
+}
+
+// A seed has 64 bits, which is more than a JSON number carries, so it may be text.
+static bool read_seed(const json_t *value, uint64_t *seed, fo_error *error) {
+    const char *text = json_string_value(value);
+    if (!value || json_is_null(value)) {
+        return true;
+    }
+    if (json_is_integer(value) && json_integer_value(value) >= 0) {
+        *seed = (uint64_t)json_integer_value(value);
+        return true;
+    }
+    if (text && text[0] && text[strspn(text, "0123456789")] == '\0') {
+        errno = 0;
+        *seed = strtoull(text, NULL, 10);
+        if (errno == 0) {
+            return true;
+        }
+    }
+    return fo_fail(error, FO_BAD_INPUT, "`seed` must be a whole number below 2^64");
+}
+
+static fo_room *create_room(fo_server *server, const char *name, const fo_request *request,
+                            const char **code, fo_error *error) {
+    fo_room_def def = fo_usual_room(server, name);
+    def.is_paused = json_is_true(json_object_get(request->body, "paused"));
+    const json_t *sources = json_object_get(request->body, "sources");
+    def.sources = json_is_null(sources) ? NULL : sources;
+    return read_seed(json_object_get(request->body, "seed"), &def.stage.seed, error)
+               ? fo_add_room(server, &def, code, error)
+               : NULL;
+}
+
+// Returns the room that is to answer, or NULL with the error.
+static fo_room *find_addressee(fo_server *server, const char *name, const fo_request *request,
+                               const char **code, fo_error *error) {
+    if (!fo_request_text(request, "room", FO_MAX_WORD, &name, error)) {
+        return NULL;
+    }
+    if (strcmp(fo_command_of(request), "create") == 0) {
+        return create_room(server, name, request, code, error);
+    }
+    *code = "no_room";
+    fo_fail(error, FO_BAD_INPUT, "there is no room \"%s\"", name);
+    return fo_find_room(server, name);
+}
+
+void fo_route_request(fo_server *server, fo_caller caller, const char *own_room,
+                      fo_request *request) {
+    fo_answer answer;
+    fo_answer_begin(&answer, caller, request);
+    if (strcmp(fo_command_of(request), "rooms") == 0) {
+        list_rooms(server, &answer.result);
+        fo_answer_send(&answer);
+        return;
+    }
+    const char *code = "bad_request";
+    fo_error error;
+    fo_room *room = find_addressee(server, own_room, request, &code, &error);
+    if (!room) {
+        fo_answer_refuse(&answer, code, error.message);
+    } else if (strcmp(fo_command_of(request), "close") == 0) {
+        fo_write_map(&answer.result);
+        fo_write_end(&answer.result);
+        fo_answer_send(&answer); // First, as the operator may be in that room.
+        fo_room_end(room, FO_END_FOR_GOOD);
+    } else if (fo_room_post_request(room, caller, request)) {
+        fo_buffer_free(&answer.bytes);
+    } else {
+        fo_answer_refuse(&answer, "closing", "the room is closing");
+    }
+}

@@ -1,0 +1,24 @@
+#include "server/system/clock.h"
+
+#include <time.h>
+
+fo_nanos fo_clock_now(void) {
+    return uv_hrtime();
+}
+
+int64_t fo_clock_unix_ms(void) {
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+// libuv's timers count whole milliseconds, which is as much as a tick may be late. A condition
+// variable waits to the nanosecond.
+void fo_clock_wait(uv_cond_t *condition, uv_mutex_t *lock, fo_nanos deadline) {
+    fo_nanos now = fo_clock_now();
+    if (deadline == FO_NEVER) {
+        uv_cond_wait(condition, lock);
+    } else if (deadline > now) {
+        (void)uv_cond_timedwait(condition, lock, deadline - now);
+    }
+}

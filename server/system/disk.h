@@ -1,0 +1,39 @@
+// Every call on a file goes through here. Any of them may block, so no tick makes one.
+#pragma once
+
+#include "sim/base/buffer.h"
+
+// Opens a new or empty file for writing, and locks it until it is closed. Returns -1 on failure.
+int fo_disk_create(const char *path, fo_error *error);
+// Returns how many bytes were written; if that is not all, `error` says why.
+size_t fo_disk_append(int file, const char *bytes, size_t size, fo_error *error);
+void fo_disk_close(int file); // Accepts -1.
+
+bool fo_disk_read(const char *path, fo_buffer *bytes, fo_error *error);
+// Replaces a file, whole or not at all, with one that only this user can read.
+bool fo_disk_write_private(const char *path, const char *bytes, size_t size, fo_error *error);
+// Does nothing, and returns false, if any process has the file locked.
+bool fo_disk_remove(const char *path);
+
+// A private folder must be this user's and closed to all others, even if it was already there.
+bool fo_disk_make_folder(const char *path, bool is_private, fo_error *error);
+// Takes a folder for this process until the result is closed. Returns -1 on failure.
+int fo_disk_lock_folder(const char *path, fo_error *error);
+
+typedef struct fo_file_facts {
+    uint64_t size;
+    uint64_t version; // Changes when the file does. 0 if it is missing.
+} fo_file_facts;
+
+fo_file_facts fo_disk_examine(const char *path);
+
+// Visits the names in a folder, in byte order. A missing folder is empty.
+void fo_disk_list(const char *folder, void (*visit)(void *context, const char *name),
+                  void *context);
+
+typedef struct fo_path {
+    char text[4096];
+} fo_path;
+
+// A path that is too long comes out empty, so that using it fails.
+fo_path fo_path_format(const char *format, ...) FO_PRINTF(1, 2);

@@ -1,0 +1,64 @@
+#include "server/talk.h"
+
+#include "proto/msgpack.h"
+#include "proto/wire/reply.h"
+
+bool fo_tell(fo_caller caller, const fo_buffer *message) {
+    if (message->failed) {
+        fo_connection_close(caller.connection);
+        return false;
+    }
+    return fo_connection_send(caller.connection, message->bytes, message->size,
+                              caller.encoding == FO_WIRE_JSON);
+}
+
+void fo_tell_pong(fo_caller caller, const fo_request *ping, int64_t tick) {
+    fo_buffer out = {0};
+    fo_write_pong(&out, caller.encoding, json_object_get(ping->body, "id"), tick);
+    (void)fo_tell(caller, &out);
+    fo_buffer_free(&out);
+}
+
+void fo_tell_error(fo_caller caller, const char *code, const char *message, const json_t *id) {
+    fo_buffer out = {0};
+    fo_write_refusal(&out, caller.encoding, code, message, id);
+    (void)fo_tell(caller, &out);
+    fo_buffer_free(&out);
+}
+
+void fo_send_away(fo_caller caller, const char *code, const char *message) {
+    fo_tell_error(caller, code, message, NULL);
+    fo_connection_close(caller.connection);
+}
+
+void fo_answer_begin(fo_answer *answer, fo_caller caller, const fo_request *request) {
+    *answer = (fo_answer){.caller = caller, .request = request};
+    fo_writer *writer = &answer->result;
+    *writer =
+        (caller.encoding == FO_WIRE_JSON ? fo_json_writer : fo_msgpack_writer)(&answer->bytes);
+    fo_write_map(writer);
+    fo_write_text(fo_key(writer, "type"), "reply");
+    const json_t *id = json_object_get(request->body, "id");
+    if (json_is_integer(id)) {
+        fo_write_integer(fo_key(writer, "id"), json_integer_value(id));
+    }
+    fo_key(writer, "result");
+}
+
+void fo_answer_send(fo_answer *answer) {
+    fo_write_end(&answer->result);
+    if (!fo_tell(answer->caller, &answer->bytes)) {
+        fo_connection_close(answer->caller.connection); // Or it would wait for ever.
+    }
+    fo_buffer_free(&answer->bytes);
+}
+
+void fo_answer_refuse(fo_answer *answer, const char *code, const char *message) {
+    fo_tell_error(answer->caller, code, message, json_object_get(answer->request->body, "id"));
+    fo_buffer_free(&answer->bytes);
+}
+
+const char *fo_command_of(const fo_request *request) {
+    const char *command = json_string_value(json_object_get(request->body, "command"));
+    return command ? command : "";
+}

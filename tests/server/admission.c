@@ -1,0 +1,96 @@
+#include "server/admission/gate.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+static fo_ticket_key key;
+static fo_gate gate;
+
+static void set_up(void) {
+    key = fo_key_generate();
+    gate = (fo_gate){fo_secret_of("operator"), .has_key = true, .key = fo_key_public(&key)};
+}
+
+static fo_word mint(const char *room, const char *player, int64_t expires) {
+    fo_ticket ticket;
+    cr_assert(fo_ticket_fill(&ticket, room, player, expires, NULL));
+    return fo_ticket_sign(&ticket, &key);
+}
+
+static bool admits(const char *token, const char *room, int64_t now, fo_pass *pass) {
+    fo_hello hello = {.is_player = true, .name = "claimed", .token = token, .room = room};
+    return fo_gate_admit(&gate, &hello, now, pass, NULL);
+}
+
+TestSuite(admission, .init = set_up);
+
+Test(admission, a_ticket_names_the_room_and_the_player_until_it_expires) {
+    fo_word ticket = mint("den", "ann.\xc3\xa9", 1000);
+    fo_pass pass;
+    cr_assert(admits(ticket.text, NULL, 999, &pass));
+    cr_assert_str_eq(pass.room, "den");
+    cr_assert_str_eq(pass.name, "ann.\xc3\xa9");
+    cr_assert(pass.has_ticket && !pass.is_operator);
+    cr_assert_not(admits(ticket.text, NULL, 1000, &pass));
+    cr_assert_not(admits(ticket.text, "hall", 999, &pass));
+    cr_assert_not(admits(NULL, "den", 999, &pass));
+}
+
+Test(admission, a_ticket_changed_or_cut_anywhere_is_refused) {
+    const fo_word ticket = mint("den", "ann", 1000);
+    fo_pass pass;
+    for (size_t i = 0; ticket.text[i]; i++) {
+        fo_word forged = ticket;
+        forged.text[i] = forged.text[i] == '2' ? '3' : '2';
+        cr_assert_not(admits(forged.text, NULL, 0, &pass), "changed at %zu", i);
+        forged.text[i] = '\0';
+        cr_assert_not(admits(forged.text, NULL, 0, &pass), "cut at %zu", i);
+    }
+    key = fo_key_generate();
+    cr_assert_not(admits(mint("den", "ann", 1000).text, NULL, 0, &pass));
+}
+
+Test(admission, the_longest_ticket_fits_in_a_token) {
+    char name[FO_TEXT_MAX + 1] = "";
+    memset(name, 'n', FO_TEXT_MAX);
+    fo_pass pass;
+    cr_assert(admits(mint(name, name, FO_LATEST_EXPIRY).text, name, 0, &pass));
+    cr_assert_str_eq(pass.name, name);
+}
+
+Test(admission, one_kind_of_key_is_not_taken_for_the_other) {
+    fo_ticket_key read;
+    cr_assert(fo_key_parse(fo_key_spell(&key).text, true, &read, NULL));
+    cr_assert_arr_eq(read.bytes, key.bytes, sizeof key.bytes);
+    cr_assert_not(fo_key_parse(fo_key_spell(&key).text, false, &read, NULL));
+    cr_assert_not(fo_key_parse("foliot-public-abcd", false, &read, NULL));
+}
+
+Test(admission, an_open_gate_makes_nobody_an_operator) {
+    gate.has_key = false;
+    fo_pass pass;
+    cr_assert(admits("operato", NULL, 0, &pass) && !pass.is_operator);
+    cr_assert(admits(NULL, NULL, 0, &pass) && !pass.is_operator);
+    cr_assert(admits("operator", NULL, 0, &pass) && pass.is_operator);
+}
+
+Test(admission, a_host_must_be_an_address_or_be_listed) {
+    const char *const listed[] = {"play.example", NULL};
+    cr_assert(fo_is_host_allowed("127.0.0.1:7777", NULL));
+    cr_assert(fo_is_host_allowed("[::1]:7777", NULL));
+    cr_assert(fo_is_host_allowed("LocalHost", NULL));
+    cr_assert(fo_is_host_allowed("PLAY.example:443", listed));
+    cr_assert_not(fo_is_host_allowed("", listed));
+    cr_assert_not(fo_is_host_allowed("127.0.0.1.example", listed));
+    cr_assert_not(fo_is_host_allowed("localhost.example:7777", listed));
+}
+
+Test(admission, an_origin_must_be_the_host_itself_or_be_listed) {
+    const char *const listed[] = {"https://play.example", NULL};
+    cr_assert(fo_is_origin_allowed("", "localhost:1", NULL));
+    cr_assert(fo_is_origin_allowed("http://localhost:1", "localhost:1", NULL));
+    cr_assert(fo_is_origin_allowed("https://play.example", "localhost:1", listed));
+    cr_assert_not(fo_is_origin_allowed("http://play.example", "localhost:1", listed));
+    cr_assert_not(fo_is_origin_allowed("http://localhost:12", "localhost:1", listed));
+    cr_assert_not(fo_is_origin_allowed("null", "localhost:1", listed));
+}
