@@ -1,0 +1,130 @@
+#include "tools/hosting/serving.h"
+
+#include <string.h>
+
+bool fo_serving_begin(fo_serving *serving, const fo_args *args, fo_error *error) {
+    *serving = (fo_serving){.def = {
+                                .host = fo_flag_text(args, "host"),
+                                .port = (unsigned)fo_flag_whole(args, "port"),
+                                .max_rooms = 1,
+                                .max_players = 64,
+                                .max_connections = 64,
+                                .max_threads = 1,
+                                .hello_time = 10 * FO_SECOND,
+                                .stall_time = 120 * FO_SECOND,
+                                .grace_time = 10 * FO_SECOND,
+                                .main.stage.history_bytes = 64 << 20,
+                            }};
+    serving->def.site = fo_viewer_files(&serving->def.site_count);
+    if (!fo_read_operator_token(args, &serving->token, error)) {
+        return false;
+    }
+    serving->is_token_made = !serving->token.text[0];
+    if (serving->is_token_made) {
+        memcpy(serving->token.text, fo_random_token().text, sizeof(fo_token));
+    }
+    serving->def.gate.operator_token = fo_secret_of(serving->token.text);
+    return true;
+}
+
+static fo_game *game_in(fo_bytes file, fo_error *error) {
+    if (fo_file_type_of(file) == FO_RECORDING_FILE) {
+        fo_recording *recording = fo_recording_open(file, error);
+        fo_game *game = recording
+                            ? fo_recording_game(recording, fo_recording_about(recording)->last_tick,
+                                                false, error)
+                            : NULL;
+        fo_recording_close(recording);
+        return game;
+    }
+    fo_loaded loaded;
+    (void)fo_load(&(fo_load_def){.file = file}, &loaded, error);
+    fo_world_destroy(loaded.world);
+    return loaded.game;
+}
+
+bool fo_serving_start_from(fo_serving *serving, const fo_args *args, const char *path,
+                           fo_error *error) {
+    fo_server_def *def = &serving->def;
+    fo_stage_def *stage = &def->main.stage;
+    if (!fo_read_file(path, FO_MAX_DATA_FILE, &serving->file, error)) {
+        return false;
+    }
+    stage->file = (fo_bytes){serving->file.bytes, serving->file.size};
+    stage->has_tick = fo_flag_given(args, "from");
+    def->keeps_file_game = !def->game;
+    if (!def->game && !(def->game = game_in(stage->file, error))) {
+        if (!error->file[0]) {
+            (void)snprintf(error->file, sizeof error->file, "%s", path);
+        }
+        return false;
+    }
+    stage->tick = fo_flag_ticks(args, "from", fo_game_tick_rate(def->game));
+    return !stage->has_tick || fo_file_type_of(stage->file) == FO_RECORDING_FILE ||
+           fo_fail(error, FO_BAD_INPUT, "--from needs a recording, and %s is not one", path);
+}
+
+static bool leave_file(unsigned port, const char *ending, const fo_path *text, fo_path *written,
+                       fo_error *error) {
+    fo_path path;
+    if (!fo_token_path(port, ending, &path, error) ||
+        !fo_disk_write_private(path.text, text->text, strlen(text->text), error)) {
+        return false;
+    }
+    *written = path;
+    return true;
+}
+
+// The launcher takes a browser to the debugger without the token being printed or typed.
+static void leave_token(fo_serving *serving) {
+    const fo_address *address = fo_server_address(serving->server);
+    fo_path line = fo_path_format("%s\n", serving->token.text);
+    fo_path page = fo_path_format("<!doctype html>\n<title>foliot</title>\n"
+                                  "<meta http-equiv=\"refresh\" content=\"0; url=%s\">\n",
+                                  fo_page_address(address, serving->token.text).text);
+    fo_error error;
+    if (!leave_file(address->port, ".token", &line, &serving->token_file, &error) ||
+        !leave_file(address->port, ".html", &page, &serving->launcher, &error)) {
+        fo_log_error(fo_server_log(serving->server), FO_WARNING, NULL,
+                     "nobody can operate this server without FOLIOT_OPERATOR_TOKEN", &error);
+    }
+}
+
+bool fo_serving_listen(fo_serving *serving, fo_error *error) {
+    serving->server = fo_server_create(&serving->def, error);
+    serving->def.game = NULL;
+    if (!serving->server) {
+        return false;
+    }
+    if (serving->is_token_made) {
+        leave_token(serving);
+    }
+    return true;
+}
+
+int fo_serving_run(fo_serving *serving) {
+    const fo_address *address = fo_server_address(serving->server);
+    fo_print(stdout, "listening on %s\n", address->text);
+    (void)fflush(stdout);
+    fo_log *log = fo_server_log(serving->server);
+    fo_log_write(log, FO_INFO, NULL, "open %s in a browser", fo_page_address(address, NULL).text);
+    if (serving->launcher.text[0]) {
+        fo_log_write(log, FO_INFO, NULL,
+                     "for the debugger, open file://%s, or paste the token in %s",
+                     serving->launcher.text, serving->token_file.text);
+    }
+    return fo_server_run(serving->server) ? FO_EXIT_FINE : FO_EXIT_FINDING;
+}
+
+void fo_serving_end(fo_serving *serving) {
+    // The port is free by now, so the files may already be those of the next server.
+    fo_word left;
+    if (serving->token_file.text[0] && fo_read_token_file(serving->token_file.text, &left, NULL) &&
+        strcmp(left.text, serving->token.text) == 0) {
+        (void)fo_disk_remove(serving->token_file.text);
+        (void)fo_disk_remove(serving->launcher.text);
+    }
+    fo_server_destroy(serving->server);
+    fo_game_destroy(serving->def.game);
+    fo_buffer_free(&serving->file);
+}

@@ -1,0 +1,70 @@
+// `serve --watch`. It polls, because editors replace files in ways that notifications lose track
+// of.
+#include "tools/hosting/serving.h"
+
+#include "sim/base/mix.h"
+
+typedef struct watch {
+    fo_server *server;
+    const char *path;
+    fo_paths files;
+    uint64_t loaded, seen; // Versions of the files: as last tried, and as of the last beat.
+} watch;
+
+static uint64_t version_of(fo_paths *files) {
+    uint64_t version = 0;
+    FO_EACH (path, *files) {
+        version = fo_mix(version, fo_disk_examine(*path).version);
+    }
+    return version;
+}
+
+static void hear_mistake(void *context, const fo_error *problem) {
+    if (problem->code != FO_OK) {
+        fo_log_error(context, FO_ALARM, NULL, "not reloaded", problem);
+    }
+}
+
+static void reload(watch *state) {
+    fo_paths files = {0};
+    fo_opening opening = {{hear_mistake, fo_server_log(state->server)}, .files = &files};
+    fo_error error;
+    fo_game *game = fo_open_game(state->path, opening, &error);
+    // An edit made while we read must not pass for loaded.
+    bool is_current = version_of(&state->files) == state->seen;
+    if (files.count > 0) {
+        fo_paths_free(&state->files);
+        state->files = files;
+    }
+    state->loaded = is_current ? version_of(&state->files) : 0;
+    if (game) {
+        fo_server_reload(state->server, game);
+    }
+}
+
+// It waits for the files to stay the same for one beat, so as not to read a half-written one.
+static void beat(void *context) {
+    watch *state = context;
+    uint64_t version = version_of(&state->files);
+    if (version == state->seen && version != state->loaded) {
+        reload(state);
+    }
+    state->seen = version;
+}
+
+static void close_watch(void *context) {
+    watch *state = context;
+    fo_paths_free(&state->files);
+    free(state);
+}
+
+bool fo_watch_game(fo_server *server, const char *path, fo_paths *files, fo_error *error) {
+    watch *state = malloc(sizeof *state);
+    if (!state) {
+        return fo_fail_memory(error);
+    }
+    *state = (watch){server, path, *files, .loaded = version_of(files)};
+    *files = (fo_paths){0};
+    fo_server_attach(server, (fo_companion){state, beat, close_watch});
+    return true;
+}
