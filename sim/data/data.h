@@ -85,7 +85,8 @@ static inline size_t fo_count_of(const fo_node *node, fo_shape shape) {
          item && item < item##_of->items + item##_of->count; item++)
 
 #define FO_EACH_PAIR(pair, map)                                                                 \
-    for (const fo_node *pair##_of = (map); fo_count_of(pair##_of, FO_MAP); pair##_of = NULL)    \
+    for (const fo_node *pair##_of = (map); pair##_of && pair##_of->shape == FO_MAP;             \
+         pair##_of = NULL)                                                                      \
         for (const fo_pair *pair = pair##_of->pairs;                                            \
              pair < pair##_of->pairs + pair##_of->count; pair++)
 // clang-format on

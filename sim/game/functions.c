@@ -63,6 +63,7 @@ void fo_load_functions(fo_loader *loader, const fo_node *map) {
         fo_refuse(loader->reader, map, "there are more than %d functions", FO_MAX_NAMES);
         return;
     }
+    const fo_function *last = NULL;
     FO_EACH_PAIR (pair, fo_read_map(loader->reader, map, "functions")) {
         fo_function function = {.where = fo_node_where(loader->reader, &pair->key)};
         function.body = fo_read_script(loader->reader, &pair->value);
@@ -73,13 +74,14 @@ void fo_load_functions(fo_loader *loader, const fo_node *map) {
             continue;
         }
         // "(" and " " come before every letter, so signatures are in the order of their names.
-        size_t count = game->functions.count;
-        const fo_function *last = count ? &game->functions.items[count - 1] : NULL;
+
         if (last && strcmp(last->name, function.name) == 0) {
             fo_refuse(loader->reader, &pair->key, "\"%s\" is defined twice; it is also at %s:%u:%u",
                       last->name, last->where.file, last->where.line, last->where.column);
         } else {
-            *FO_ADD(loader->arena, game->functions) = function;
+            fo_function *added = FO_ADD(loader->arena, game->functions);
+            *added = function;
+            last = added;
         }
     }
 }

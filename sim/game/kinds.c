@@ -11,8 +11,8 @@ static const fo_form kind_form = {"a kind",
                                    "flying", "bones", "parts", "look"}};
 
 static bool holds(const fo_indices *list, uint32_t wanted) {
-    FO_EACH (index, *list) {
-        if (*index == wanted) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i] == wanted) {
             return true;
         }
     }

@@ -4,12 +4,6 @@
 
 #include "sim/data/read.h"
 
-// As in list.h, but also for a list that is const.
-#undef FO_EACH
-#define FO_EACH(item, list)                              \
-    for (__typeof__(&*(list).items) item = (list).items; \
-         item && item < (list).items + (list).count; item++)
-
 enum {
     FO_MAX_FILES = 256, // That one game is made of.
     FO_MAX_INCLUDE_DEPTH = 32,

@@ -14,7 +14,7 @@ static size_t run_length(const bool *marks, size_t most) {
 
 void fo_cover_cells(const fo_ldtk_layer *layer, bool *marks, fo_take_box *take, void *context) {
     size_t columns = layer->columns;
-    for (size_t cell = 0; cell < columns * layer->rows; cell++) {
+    for (size_t cell = 0; columns && cell < columns * layer->rows; cell++) {
         if (!marks[cell]) {
             continue;
         }
