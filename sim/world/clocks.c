@@ -20,10 +20,24 @@ fo_number fo_zone_pace(const fo_world *world, const fo_zone *zone) {
     return zone->on_exit == FO_EXIT_PAUSE && !is_occupied ? 0 : slow;
 }
 
+// One that an input made in this tick was stamped before it began to lag. Frozen, it would keep
+// that stamp, and so have entered its states in its own future.
+static void keep_stamps_in_the_past(const fo_world *world, fo_row entity) {
+    FO_EACH (plan, entity.store->kind->plan->machines) {
+        for (uint32_t i = 0; i < plan->depth && fo_get(entity, plan->fresh_column); i++) {
+            fo_number entered = fo_get(entity, plan->entered_column + i);
+            fo_put(entity, plan->entered_column + i, FO_MIN(entered, fo_clock_of(world, entity)));
+        }
+    }
+}
+
 static void set_pace(const fo_world *world, fo_row entity, fo_number outer) {
     fo_number pace = fo_multiply(current_slow(world, entity, FO_SLOW, FO_SLOW_UNTIL), outer);
     fo_put(entity, FO_PACE, pace);
     fo_put(entity, FO_LAG, fo_get(entity, FO_LAG) + FO_ONE - pace);
+    if (pace < FO_ONE) {
+        keep_stamps_in_the_past(world, entity);
+    }
 }
 
 // A zone's pace spares its players, or one who froze it could never act again.

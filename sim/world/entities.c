@@ -2,6 +2,7 @@
 #include "sim/world/core.h"
 
 #include "sim/number/vec.h"
+#include "sim/number/wide.h"
 
 #include <string.h>
 
@@ -11,15 +12,8 @@ static uint64_t luck_of(const fo_world *world, uint64_t key, uint64_t draw) {
     return fo_mix(fo_mix(fo_mix(world->def.seed, (uint64_t)world->tick), key), draw);
 }
 
-// The top 64 bits of the product.
-static uint64_t high_product(uint64_t a, uint64_t b) {
-    uint64_t a_low = (uint32_t)a, a_high = a >> 32, b_low = (uint32_t)b, b_high = b >> 32;
-    uint64_t middle = a_high * b_low + (a_low * b_low >> 32);
-    return a_high * b_high + (middle >> 32) + ((a_low * b_high + (uint32_t)middle) >> 32);
-}
-
 static fo_number scale_draw(uint64_t bits, fo_number low, fo_number high) {
-    fo_number step = (fo_number)high_product(bits, (uint64_t)fo_abs(high - low));
+    fo_number step = (fo_number)fo_wide_product(bits, (uint64_t)fo_abs(high - low)).high;
     return high < low ? low - step : low + step;
 }
 

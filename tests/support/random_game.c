@@ -203,6 +203,18 @@ void write_random_game(uint64_t seed, unsigned crowd, fo_buffer *text) {
     grow(&(grower){{.seed = seed}, seed % 3 == 2, crowd, text}, game_form, 0);
 }
 
+static fo_input rare_input(dice *roll, fo_vec way) {
+    fo_id id = 1 + dice_below(roll, 40);
+    const fo_input choices[] = {
+        {.type = FO_LEAVE},
+        {.type = FO_SPAWN, .name = "boss", .text = "cave", .vector = way},
+        {.type = FO_SEND, .entity = id, .name = "ping", .vector = way},
+        {.type = FO_EDIT, .entity = id, .name = "health", .value.type = FO_NUMBER},
+        {.type = FO_EDIT, .entity = id, .name = "position", .value = {FO_VEC, .vec = way}},
+    };
+    return choices[dice_below(roll, FO_COUNT(choices))];
+}
+
 size_t random_inputs(uint64_t seed, int64_t tick, fo_input inputs[RANDOM_INPUTS_MAX]) {
     dice roll = {.seed = seed, .rolls = (uint64_t)tick << 32};
     size_t count = dice_below(&roll, RANDOM_INPUTS_MAX + 1);
@@ -216,11 +228,11 @@ size_t random_inputs(uint64_t seed, int64_t tick, fo_input inputs[RANDOM_INPUTS_
             {.type = FO_SIGNAL, .name = "fire", .value = number, .vector = way},
         };
         inputs[i] = choices[dice_below(&roll, FO_COUNT(choices))];
-        if (dice_one_in(&roll, 40)) {
-            inputs[i] = (fo_input){.type = FO_LEAVE};
+        if (dice_one_in(&roll, 8)) {
+            inputs[i] = rare_input(&roll, way);
         }
         inputs[i].tick = tick;
-        inputs[i].player = 1 + dice_below(&roll, 2);
+        inputs[i].player = inputs[i].type < FO_SPAWN ? 1 + dice_below(&roll, 2) : 0;
     }
     return count;
 }

@@ -9,5 +9,6 @@
 // Appends a valid game that starts with a few entities more than `crowd`.
 void write_random_game(uint64_t seed, unsigned crowd, fo_buffer *text);
 
-// Makes up what two players do in a tick of that game, and returns how many inputs that is.
+// Makes up what two players and an operator do in a tick of that game, and returns how many inputs
+// that is.
 size_t random_inputs(uint64_t seed, int64_t tick, fo_input inputs[RANDOM_INPUTS_MAX]);
