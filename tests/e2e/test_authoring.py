@@ -76,15 +76,15 @@ def test_a_graph_has_conditions_clusters_and_forks(foliot):
     graph = drawn(foliot, foliot.write("game.yaml", CHART), "boss")
     names = {one["_gvid"]: one["label"].split("\\n")[0] for one in graph["objects"]}
     clusters = {one["name"]: one for one in graph["objects"] if "nodes" in one}
-    arrows = {(clusters[edge["ltail"]]["label"] if "ltail" in edge else names[edge["tail"]],
-               edge["label"].strip(), names[edge["head"]])
+    arrows = {(names[edge["tail"]], edge["label"].strip(), names[edge["head"]])
               for edge in graph["edges"] if edge["label"]}
     assert arrows == {
-        ("alive", "on died", 'the "end" \\\\'), ("any state", "on hurt\\nwhen health < 3", "rest"),
+        ("anywhere in alive", "on died", 'the "end" \\\\'),
+        ("anywhere in alive", "on hurt\\nwhen health < 3", "rest"),
         ("rest", "after 1s", "random"), ("random", "75%", "bite"), ("random", "25%", "rest"),
         ("bite", "when grounded", "rest")}
     alive, = [one for one in clusters.values() if one["label"] == "alive"]
-    assert {"rest", "bite"} <= {names[node] for node in alive["nodes"]}
+    assert {"rest", "bite", "random"} <= {names[node] for node in alive["nodes"]}
     assert "only" not in names.values()
     assert 'did you mean "boss"' in foliot("graph", "game.yaml", "bos", status=2).stderr
 

@@ -65,10 +65,28 @@ static bool holds(const drawing *d, uint32_t outer, uint32_t inner) {
     return d->states[outer].initial && outer <= inner && inner < d->states[outer].end;
 }
 
-// Graphviz cannot draw an arrow from a cluster's edge to its inside, so such a one starts at a
-// node that stands for any of the states there.
-static bool turns_inward(const drawing *d, uint32_t from, const fo_transition *transition) {
-    return transition->choices.count == 1 && holds(d, from, transition->choices.items[0].state);
+// Nodes that belong beside a state: a diamond for each random choice, and the start of the arrows
+// of a state that holds others. Graphviz strands the label of an arrow from a cluster's edge, and
+// cannot draw one inward.
+static void put_helpers(const drawing *d, uint32_t index, int indent) {
+    const fo_state_def *state = &d->states[index];
+    bool has_arrows = false;
+    for (size_t place = 0; place < state->transitions.count; place++) {
+        const fo_transition *transition = &state->transitions.items[place];
+        has_arrows |= transition->choices.count > 0;
+        if (transition->choices.count > 1) {
+            printf("%*sm%zus%ut%zu [shape=diamond, style=filled, fillcolor=\"#ffe9a8\", "
+                   "margin=0.02, fontsize=10, label=\"%s\"];\n",
+                   indent, "", d->machine, index, place,
+                   transition->never_repeats ? "random,\\nno repeat" : "random");
+        }
+    }
+    if (has_arrows && state->initial) {
+        printf("%*sm%zus%uany [style=\"rounded,dashed\", fontsize=10, label=\"anywhere in ", indent,
+               "", d->machine, index);
+        put_name(state->name);
+        printf("\"];\n");
+    }
 }
 
 static void put_state(const drawing *d, uint32_t index, const char *name) {
@@ -78,6 +96,7 @@ static void put_state(const drawing *d, uint32_t index, const char *name) {
         printf("%*sm%zus%u [", indent, "", d->machine, index);
         put_label(d, state, name);
         printf("];\n");
+        put_helpers(d, index, indent);
         return;
     }
     printf("%*ssubgraph cluster_m%zus%u {\n%*s  ", indent, "", d->machine, index, indent, "");
@@ -85,16 +104,13 @@ static void put_state(const drawing *d, uint32_t index, const char *name) {
     printf("; color=\"%s\";\n", index ? "#5b7db1" : "#cccccc");
     printf("%*s  m%zus%u [shape=point, width=0.14, fillcolor=black];\n", indent, "", d->machine,
            index);
-    for (size_t i = 0; i < state->transitions.count; i++) {
-        if (turns_inward(d, index, &state->transitions.items[i])) {
-            printf("%*s  m%zus%uany [label=\"any state\", style=\"rounded,dashed\"];\n", indent, "",
-                   d->machine, index);
-            break;
+    put_state(d, state->initial, d->states[state->initial].name); // First, so that it is on top.
+    for (uint32_t child = index + 1; child < state->end; child = d->states[child].end) {
+        if (child != state->initial) {
+            put_state(d, child, d->states[child].name);
         }
     }
-    for (uint32_t child = index + 1; child < state->end; child = d->states[child].end) {
-        put_state(d, child, d->states[child].name);
-    }
+    put_helpers(d, index, indent + 2);
     printf("%*s}\n", indent, "");
 }
 
@@ -113,12 +129,9 @@ static void put_fork(const drawing *d, uint32_t from, size_t place) {
     for (size_t i = 0; i < transition->choices.count; i++) {
         total += choices[i].weight;
     }
-    printf("  m%zus%ut%zu [shape=diamond, style=filled, fillcolor=\"#ffe9a8\", margin=0.02, "
-           "fontsize=10, label=\"%s\"];\n",
-           d->machine, from, place, transition->never_repeats ? "random,\\nno repeat" : "random");
     for (size_t i = 0; i < transition->choices.count; i++) {
         printf("  m%zus%ut%zu", d->machine, from, place);
-        put_arrow_to(d, choices[i].state, true);
+        put_arrow_to(d, choices[i].state, !holds(d, choices[i].state, from));
         printf("style=dashed, label=\" %.3g%%\"];\n",
                100 * (double)choices[i].weight / (double)total);
     }
@@ -126,21 +139,19 @@ static void put_fork(const drawing *d, uint32_t from, size_t place) {
 
 static void put_transition(const drawing *d, uint32_t from, size_t place) {
     const fo_transition *transition = &d->states[from].transitions.items[place];
-    bool is_inward = turns_inward(d, from, transition);
+    uint32_t to = transition->choices.items[0].state;
+    printf("  m%zus%u%s", d->machine, from, d->states[from].initial ? "any" : "");
     if (transition->choices.count > 1) {
-        put_fork(d, from, place);
-        printf("  m%zus%u -> m%zus%ut%zu [", d->machine, from, d->machine, from, place);
+        printf(" -> m%zus%ut%zu [", d->machine, from, place);
     } else {
-        uint32_t to = transition->choices.items[0].state;
-        printf("  m%zus%u%s", d->machine, from, is_inward ? "any" : "");
         put_arrow_to(d, to, !holds(d, to, from));
-    }
-    if (d->states[from].initial && !is_inward) {
-        printf("ltail=cluster_m%zus%u, ", d->machine, from);
     }
     printf("label=\" ");
     put_condition(d, transition);
     printf(" \"];\n");
+    if (transition->choices.count > 1) {
+        put_fork(d, from, place);
+    }
 }
 
 static void put_machine(const fo_game *game, size_t index) {
@@ -167,7 +178,7 @@ static void put_graph(const fo_game *game, size_t first, size_t end) {
     put_name(game->name);
     printf(
         "\" {\n"
-        "  graph [compound=true, newrank=true, style=rounded, labeljust=l, nodesep=0.4, "
+        "  graph [compound=true, style=rounded, labeljust=l, nodesep=0.4, "
         "fontname=Helvetica];\n"
         "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#eef3fb\", fontname=Helvetica];\n"
         "  edge [fontsize=10, color=\"#555555\", fontname=Helvetica];\n");
