@@ -97,12 +97,23 @@ static void merge_vars(fo_loader *loader, fo_kind *kind, const fo_settings *more
     }
 }
 
+// Each kind has its own copy of its machines' vars, so a small file could ask for a great many.
+static bool has_room_for(fo_loader *loader, const fo_machine *machine) {
+    if (machine->vars.count > FO_MAX_KIND_VARS - loader->kind_var_count) {
+        return fo_report_error(loader->reader->report, machine->where,
+                               "the kinds have more than %d vars between them", FO_MAX_KIND_VARS);
+    }
+    loader->kind_var_count += machine->vars.count;
+    return true;
+}
+
 static void load_machine_list(fo_loader *loader, const fo_node *list, fo_kind *kind) {
     FO_EACH_ITEM (name, short_list(loader, list, "machines", MOST_MACHINES)) {
         uint32_t index = fo_load_key_index(loader, name, loader->machines, "machine");
         if (holds(&kind->machines, index)) {
             fo_refuse(loader->reader, name, "the machine \"%s\" is listed twice", name->text);
-        } else if (index != FO_NO_INDEX) {
+        } else if (index != FO_NO_INDEX &&
+                   has_room_for(loader, &loader->game->machines.items[index])) {
             *FO_ADD(loader->arena, kind->machines) = index;
             merge_vars(loader, kind, &loader->game->machines.items[index].vars);
         }

@@ -8,7 +8,8 @@ enum {
     FO_MAX_FILES = 256, // That one game is made of.
     FO_MAX_INCLUDE_DEPTH = 32,
     FO_MAX_NAME_SIZE = 128,
-    FO_MAX_NAMES = 16384, // In one map: kinds, machines, vars and so on.
+    FO_MAX_NAMES = 16384,       // In one map: kinds, machines, vars and so on.
+    FO_MAX_KIND_VARS = 1 << 18, // Summed over every machine of every kind.
     FO_MAX_BONES = 256,
     FO_MAX_PARTS = 256,
     FO_MAX_PART_DEPTH = 16,
@@ -27,7 +28,8 @@ typedef struct fo_loader {
 
     FO_LIST(fo_node) bare_names; // To be checked once every name is known.
     uint32_t *ordinals;          // One for each kind; zero between lists of placements.
-    unsigned stuck_count;        // Placements so far that start in a solid.
+    size_t kind_var_count;
+    unsigned stuck_count; // Placements so far that start in a solid.
 } fo_loader;
 
 // Gives an FO_LIST in the game room for exactly this many items.
