@@ -35,7 +35,7 @@ static const char *greet_operator(fo_server *server, client *who, const fo_hello
     if (welcome) {
         fo_write_message(&out, who->caller.encoding, welcome);
     }
-    (void)fo_tell(who->caller, &out);
+    (void)fo_say(who->caller, &out);
     fo_buffer_free(&out);
     json_decref(welcome);
     return NULL;
@@ -122,7 +122,7 @@ static const char *route(fo_server *server, fo_caller *caller, fo_request *reque
     if (is_order) {
         fo_route_request(server, *caller, who->pass.room, request);
     } else if (request->type == FO_REQUEST_PING && !who->guest) {
-        fo_tell_pong(*caller, request, 0);
+        fo_say_pong(*caller, request, 0);
     } else if (request->type == FO_REQUEST_OTHER || !who->guest) {
         fo_fail(error, FO_BAD_INPUT, "expected a message of type %s or ping",
                 who->guest ? "input" : "request");

@@ -3,7 +3,7 @@
 #include "proto/msgpack.h"
 #include "proto/wire/reply.h"
 
-bool fo_tell(fo_caller caller, const fo_buffer *message) {
+bool fo_say(fo_caller caller, const fo_buffer *message) {
     if (message->failed) {
         fo_connection_close(caller.connection);
         return false;
@@ -12,22 +12,22 @@ bool fo_tell(fo_caller caller, const fo_buffer *message) {
                               caller.encoding == FO_WIRE_JSON);
 }
 
-void fo_tell_pong(fo_caller caller, const fo_request *ping, int64_t tick) {
+void fo_say_pong(fo_caller caller, const fo_request *ping, int64_t tick) {
     fo_buffer out = {0};
     fo_write_pong(&out, caller.encoding, json_object_get(ping->body, "id"), tick);
-    (void)fo_tell(caller, &out);
+    (void)fo_say(caller, &out);
     fo_buffer_free(&out);
 }
 
-void fo_tell_error(fo_caller caller, const char *code, const char *message, const json_t *id) {
+void fo_say_error(fo_caller caller, const char *code, const char *message, const json_t *id) {
     fo_buffer out = {0};
     fo_write_refusal(&out, caller.encoding, code, message, id);
-    (void)fo_tell(caller, &out);
+    (void)fo_say(caller, &out);
     fo_buffer_free(&out);
 }
 
 void fo_send_away(fo_caller caller, const char *code, const char *message) {
-    fo_tell_error(caller, code, message, NULL);
+    fo_say_error(caller, code, message, NULL);
     fo_connection_close(caller.connection);
 }
 
@@ -47,14 +47,14 @@ void fo_answer_begin(fo_answer *answer, fo_caller caller, const fo_request *requ
 
 void fo_answer_send(fo_answer *answer) {
     fo_write_end(&answer->result);
-    if (!fo_tell(answer->caller, &answer->bytes)) {
+    if (!fo_say(answer->caller, &answer->bytes)) {
         fo_connection_close(answer->caller.connection); // Or it would wait for ever.
     }
     fo_buffer_free(&answer->bytes);
 }
 
 void fo_answer_refuse(fo_answer *answer, const char *code, const char *message) {
-    fo_tell_error(answer->caller, code, message, json_object_get(answer->request->body, "id"));
+    fo_say_error(answer->caller, code, message, json_object_get(answer->request->body, "id"));
     fo_buffer_free(&answer->bytes);
 }
 

@@ -12,10 +12,10 @@ typedef struct fo_caller {
 } fo_caller;
 
 // False if it was not sent. A message that ran out of memory closes the connection.
-bool fo_tell(fo_caller caller, const fo_buffer *message);
-void fo_tell_pong(fo_caller caller, const fo_request *ping, int64_t tick);
+bool fo_say(fo_caller caller, const fo_buffer *message);
+void fo_say_pong(fo_caller caller, const fo_request *ping, int64_t tick);
 // An error that leaves the connection open. `id` is optional.
-void fo_tell_error(fo_caller caller, const char *code, const char *message, const json_t *id);
+void fo_say_error(fo_caller caller, const char *code, const char *message, const json_t *id);
 // An error, and then the end of the connection.
 void fo_send_away(fo_caller caller, const char *code, const char *message);
 

@@ -18,7 +18,7 @@ static void welcome(fo_guest *guest) {
     };
     fo_buffer_clear(&room->out);
     fo_write_welcome(&room->out, guest->caller.encoding, &contents);
-    guest->needs_welcome = !fo_tell(guest->caller, &room->out);
+    guest->needs_welcome = !fo_say(guest->caller, &room->out);
     json_decref(more);
 }
 
@@ -39,7 +39,7 @@ static void send_frame(fo_guest *guest) {
     if (!fo_follower_write(guest->follower, guest->seat ? guest->seat->ack : -1, &room->out)) {
         return;
     }
-    if (fo_tell(guest->caller, &room->out)) {
+    if (fo_say(guest->caller, &room->out)) {
         fo_count(room->house->metrics, FO_FRAMES_SENT, 1);
     } else {
         fo_connection_close(connection);
@@ -173,7 +173,7 @@ static void hear_input(fo_guest *guest, fo_request *request) {
     }
     fo_count(room->house->metrics, FO_INPUTS_REFUSED, 1);
     json_t *id = seq >= 0 ? json_integer(seq) : NULL;
-    fo_tell_error(guest->caller, "bad_input", error.message, id);
+    fo_say_error(guest->caller, "bad_input", error.message, id);
     json_decref(id);
 }
 
@@ -182,7 +182,7 @@ void fo_guest_hear(fo_guest *guest, fo_request *request) {
         return;
     }
     if (request->type == FO_REQUEST_PING) {
-        fo_tell_pong(guest->caller, request, fo_world_tick(guest->room->stage.world));
+        fo_say_pong(guest->caller, request, fo_world_tick(guest->room->stage.world));
     } else {
         hear_input(guest, request);
     }

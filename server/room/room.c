@@ -144,7 +144,7 @@ static void fail(fo_room *room, const fo_error *error) {
     }
     fo_show(room, true);
     FO_EACH (guest, room->guests) {
-        fo_tell_error((*guest)->caller, "failed", error->message, NULL);
+        fo_say_error((*guest)->caller, "failed", error->message, NULL);
     }
 }
 

@@ -213,8 +213,8 @@ static void press_early(fo_room *room, fo_seat *seat, int64_t tick) {
         if (!fo_read_play(&message->request, fo_room_game(room), seat->player, &play, &error) ||
             !press(seat, &play, &error)) {
             fo_count(room->house->metrics, FO_INPUTS_REFUSED, 1);
-            fo_tell_error(seat->guest->caller, "bad_input", error.message,
-                          json_object_get(message->request.body, "seq"));
+            fo_say_error(seat->guest->caller, "bad_input", error.message,
+                         json_object_get(message->request.body, "seq"));
         }
         fo_request_free(&message->request);
     }

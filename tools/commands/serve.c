@@ -35,8 +35,8 @@ static bool read_allowed(const fo_args *args, const char *flag, allowed *list, f
 static bool read_admission(const fo_args *args, setup *all, fo_error *error) {
     fo_server_def *def = &all->serving.def;
     fo_word secret, key;
-    if (!fo_read_token(args, "secret-file", "FOLIOT_SECRET", &secret, error) ||
-        !fo_read_token(args, "ticket-key-file", "FOLIOT_TICKET_KEY", &key, error)) {
+    if (!fo_find_token(args, "secret-file", "FOLIOT_SECRET", &secret, error) ||
+        !fo_find_token(args, "ticket-key-file", "FOLIOT_TICKET_KEY", &key, error)) {
         return false;
     }
     if (strcmp(secret.text, all->serving.token.text) == 0) {

@@ -25,7 +25,7 @@ static int make_keys(const char *path) {
 static int mint(const fo_args *args) {
     fo_word text;
     fo_error error;
-    if (!fo_read_token(args, "key-file", "FOLIOT_TICKET_PRIVATE_KEY", &text, &error)) {
+    if (!fo_find_token(args, "key-file", "FOLIOT_TICKET_PRIVATE_KEY", &text, &error)) {
         return fo_complain(NULL, &error);
     }
     if (!text.text[0]) {

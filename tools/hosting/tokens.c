@@ -40,7 +40,7 @@ bool fo_read_token_file(const char *path, fo_word *token, fo_error *error) {
     return is_read;
 }
 
-bool fo_read_token(const fo_args *args, const char *flag, const char *variable, fo_word *token,
+bool fo_find_token(const fo_args *args, const char *flag, const char *variable, fo_word *token,
                    fo_error *error) {
     const char *path = fo_flag_text(args, flag), *text = getenv(variable);
     *token = (fo_word){0};
@@ -51,7 +51,7 @@ bool fo_read_token(const fo_args *args, const char *flag, const char *variable, 
 }
 
 bool fo_read_operator_token(const fo_args *args, fo_word *token, fo_error *error) {
-    return fo_read_token(args, "operator-token-file", "FOLIOT_OPERATOR_TOKEN", token, error);
+    return fo_find_token(args, "operator-token-file", "FOLIOT_OPERATOR_TOKEN", token, error);
 }
 
 bool fo_token_path(unsigned port, const char *ending, fo_path *path, fo_error *error) {

@@ -16,7 +16,7 @@
 
 // Reads the file that `flag` names, else the environment's `variable`. If there is neither, the
 // token is empty.
-bool fo_read_token(const fo_args *args, const char *flag, const char *variable, fo_word *token,
+bool fo_find_token(const fo_args *args, const char *flag, const char *variable, fo_word *token,
                    fo_error *error);
 bool fo_read_token_file(const char *path, fo_word *token, fo_error *error);
 bool fo_read_operator_token(const fo_args *args, fo_word *token, fo_error *error);
