@@ -46,7 +46,7 @@ INLINE reals to_reals(cells value) {
 }
 
 INLINE cells to_cells(reals whole) {
-    return (cells)(whole + MAGIC) - (cells)MAGIC;
+    return _mm256_sub_epi64((cells)(whole + MAGIC), (cells)MAGIC); // Wraps, unlike `-`.
 }
 
 INLINE reals truncated(reals value) {
