@@ -15,66 +15,63 @@
 typedef __m256i cells;
 typedef __m256d reals;
 
-#define RARELY(claim) __builtin_expect(claim, 0)
-#define INLINE static inline __attribute__((always_inline))
-
-INLINE cells load(const fo_cell *from) {
+FO_INLINE cells load(const fo_cell *from) {
     return _mm256_loadu_si256((const cells *)from);
 }
 
-INLINE cells group(fo_lanes lanes, size_t first) {
+FO_INLINE cells group(fo_lanes lanes, size_t first) {
     return load(lanes.cells + (first & lanes.spread));
 }
 
-INLINE void store(fo_cell *to, cells value) {
+FO_INLINE void store(fo_cell *to, cells value) {
     _mm256_storeu_si256((cells *)to, value);
 }
 
-INLINE cells all_cells(fo_cell value) {
+FO_INLINE cells all_cells(fo_cell value) {
     return _mm256_set1_epi64x(value);
 }
 
-INLINE reals all_reals(double value) {
+FO_INLINE reals all_reals(double value) {
     return _mm256_set1_pd(value);
 }
 
 // Near 1.5 * 2^52 a double's low bits are a whole number, so adding it converts either way.
 #define MAGIC all_reals(0x1.8p52)
 
-INLINE reals to_reals(cells value) {
+FO_INLINE reals to_reals(cells value) {
     return (reals)(value + (cells)MAGIC) - MAGIC;
 }
 
-INLINE cells to_cells(reals whole) {
+FO_INLINE cells to_cells(reals whole) {
     return _mm256_sub_epi64((cells)(whole + MAGIC), (cells)MAGIC); // Wraps, unlike `-`.
 }
 
-INLINE reals truncated(reals value) {
+FO_INLINE reals truncated(reals value) {
     return _mm256_round_pd(value, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC);
 }
 
-INLINE reals magnitude(reals value) {
+FO_INLINE reals magnitude(reals value) {
     return _mm256_andnot_pd(all_reals(-0.0), value);
 }
 
-INLINE cells below(reals a, reals b) {
+FO_INLINE cells below(reals a, reals b) {
     return (cells)_mm256_cmp_pd(a, b, _CMP_LT_OQ);
 }
 
-INLINE unsigned to_bits(cells flags) {
+FO_INLINE unsigned to_bits(cells flags) {
     return (unsigned)_mm256_movemask_pd((reals)flags);
 }
 
-INLINE cells choose(cells flags, cells if_set, cells if_clear) {
+FO_INLINE cells choose(cells flags, cells if_set, cells if_clear) {
     return (cells)_mm256_blendv_pd((reals)if_clear, (reals)if_set, (reals)flags);
 }
 
 // Has bits above `bits` set just where a value's size is 2^bits or more. Several can be ORed.
-INLINE cells biased(cells value, int bits) {
+FO_INLINE cells biased(cells value, int bits) {
     return value + all_cells(INT64_C(1) << bits);
 }
 
-INLINE bool overflows(cells biased_values, int bits) {
+FO_INLINE bool overflows(cells biased_values, int bits) {
     return !_mm256_testz_si256(biased_values, all_cells(-(INT64_C(2) << bits)));
 }
 
@@ -83,27 +80,27 @@ INLINE bool overflows(cells biased_values, int bits) {
 // Each of these gives a group's results, and sets the sign bit of `doubt` in a lane whose result
 // may be wrong. One doubt sends the whole batch to the portable kernel.
 
-INLINE cells doubt_unless_small(cells sum, cells *doubt) {
+FO_INLINE cells doubt_unless_small(cells sum, cells *doubt) {
     *doubt |= all_cells(0) - _mm256_srli_epi64(biased(sum, 46), 47);
     return sum;
 }
 
-INLINE cells sum_of(cells a, cells b, cells *doubt) {
+FO_INLINE cells sum_of(cells a, cells b, cells *doubt) {
     return doubt_unless_small(a + b, doubt);
 }
 
-INLINE cells difference_of(cells a, cells b, cells *doubt) {
+FO_INLINE cells difference_of(cells a, cells b, cells *doubt) {
     return doubt_unless_small(a - b, doubt);
 }
 
-INLINE cells product_of(cells a, cells b, cells *doubt) {
+FO_INLINE cells product_of(cells a, cells b, cells *doubt) {
     reals product = to_reals(a) * to_reals(b);
     *doubt |= below(all_reals(0x1p53 - 1), magnitude(product));
     return to_cells(truncated(product * all_reals(0x1p-16)));
 }
 
 // Exact for the reason given at the portable kernel. Under 2^31, the result cannot saturate.
-INLINE cells quotient_of(cells a, cells b, cells *doubt) {
+FO_INLINE cells quotient_of(cells a, cells b, cells *doubt) {
     reals dividend = to_reals(a) * all_reals(0x1p16), quotient = dividend / to_reals(b);
     cells is_zero = _mm256_cmpeq_epi64(b, all_cells(0));
     *doubt |= below(all_reals(0x1p52), magnitude(dividend)) |
@@ -111,19 +108,19 @@ INLINE cells quotient_of(cells a, cells b, cells *doubt) {
     return to_cells(truncated(quotient)) & ~is_zero;
 }
 
-INLINE cells rest_of(cells a, cells b, const cells *doubt) {
+FO_INLINE cells rest_of(cells a, cells b, const cells *doubt) {
     (void)doubt;
     reals dividend = to_reals(a), divisor = to_reals(b);
     reals rest = _mm256_fnmadd_pd(truncated(dividend / divisor), divisor, dividend);
     return to_cells(rest) & ~_mm256_cmpeq_epi64(b, all_cells(0));
 }
 
-INLINE cells least_of(cells a, cells b, const cells *doubt) {
+FO_INLINE cells least_of(cells a, cells b, const cells *doubt) {
     (void)doubt;
     return choose(_mm256_cmpgt_epi64(a, b), b, a);
 }
 
-INLINE cells most_of(cells a, cells b, const cells *doubt) {
+FO_INLINE cells most_of(cells a, cells b, const cells *doubt) {
     (void)doubt;
     return choose(_mm256_cmpgt_epi64(a, b), a, b);
 }
@@ -136,7 +133,7 @@ INLINE cells most_of(cells a, cells b, const cells *doubt) {
         for (size_t i = 0, lanes = frame->lanes; i < lanes; i += 4) {     \
             store(out + i, function(group(a, i), group(b, i), &doubt));   \
         }                                                                 \
-        if (RARELY(to_bits(doubt))) {                                     \
+        if (FO_RARELY(to_bits(doubt))) {                                  \
             fo_portable_kernels.arithmetic[op](frame, step);              \
         }                                                                 \
     }
@@ -187,11 +184,7 @@ static void select_by(const fo_frame *frame, const fo_instruction *step) {
 // The sum of three squares rounds three times, so it is within this fraction of the truth.
 #define SLACK 0x1p-50
 
-INLINE bool is_flat(fo_vec_lanes v) {
-    return !v.z.spread && !v.z.cells[0];
-}
-
-INLINE reals square_of(fo_vec_lanes v, bool flat, size_t first) {
+FO_INLINE reals square_of(fo_vec_lanes v, bool flat, size_t first) {
     reals x = to_reals(group(v.x, first)), y = to_reals(group(v.y, first));
     reals square = _mm256_fmadd_pd(x, x, y * y);
     if (!flat) {
@@ -201,7 +194,7 @@ INLINE reals square_of(fo_vec_lanes v, bool flat, size_t first) {
     return square;
 }
 
-INLINE cells is_absent(fo_lanes there, size_t first) {
+FO_INLINE cells is_absent(fo_lanes there, size_t first) {
     return _mm256_cmpeq_epi64(group(there, first), all_cells(0));
 }
 
@@ -209,7 +202,7 @@ static void length(const fo_frame *frame, const fo_instruction *step) {
     fo_vec_lanes v = fo_in_vec(frame, step, 0);
     fo_lanes there = fo_in(frame, step, 3);
     fo_cell *out = fo_out(frame, step, 0);
-    bool flat = is_flat(v);
+    bool flat = fo_is_flat(v);
     cells doubt = all_cells(0);
     for (size_t i = 0, lanes = frame->lanes; i < lanes; i += 4) {
         reals root = _mm256_sqrt_pd(square_of(v, flat, i)), whole = truncated(root);
@@ -220,12 +213,12 @@ static void length(const fo_frame *frame, const fo_instruction *step) {
         cells capped = to_cells(_mm256_min_pd(whole, all_reals((double)FO_NUMBER_MAX)));
         store(out + i, choose(is_absent(there, i), all_cells(FO_NUMBER_MAX), capped));
     }
-    if (RARELY(to_bits(doubt))) {
+    if (FO_RARELY(to_bits(doubt))) {
         fo_portable_kernels.arithmetic[FO_OP_LENGTH](frame, step);
     }
 }
 
-INLINE cells is_shorter(reals square, reals bound, cells *doubt) {
+FO_INLINE cells is_shorter(reals square, reals bound, cells *doubt) {
     reals excess = square - bound;
     *doubt |= below(magnitude(excess), bound * all_reals(SLACK));
     return (cells)excess;
@@ -235,16 +228,16 @@ static void shorter(const fo_frame *frame, const fo_instruction *step) {
     fo_vec_lanes v = fo_in_vec(frame, step, 0);
     fo_lanes there = fo_in(frame, step, 3);
     reals than = to_reals(group(fo_in(frame, step, 4), 0)), bound = than * than;
-    bool flat = is_flat(v);
+    bool flat = fo_is_flat(v);
     cells doubt = all_cells(0);
     TEST_GROUPS(is_shorter(square_of(v, flat, i), bound, &doubt) & ~is_absent(there, i))
-    if (RARELY(to_bits(doubt))) {
+    if (FO_RARELY(to_bits(doubt))) {
         fo_portable_kernels.arithmetic[FO_OP_SHORTER](frame, step);
     }
 }
 
 // Looks up four cells at once in a table of `count`.
-INLINE cells look_up(const fo_cell *table, size_t count, cells index) {
+FO_INLINE cells look_up(const fo_cell *table, size_t count, cells index) {
     cells halves = _mm256_shuffle_epi32(index + index, 0xa0) + all_cells(INT64_C(1) << 32);
     cells found = _mm256_permutevar8x32_epi32(load(table), halves);
     for (size_t first = 4; first < count; first += 4) {
@@ -256,8 +249,8 @@ INLINE cells look_up(const fo_cell *table, size_t count, cells index) {
 
 // Each candidate's index replaces the low bits of its squared distance, so the least of them names
 // the winner. If the runner-up is within rounding of it, the lane is left to the caller.
-INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
-                         uint64_t unsure[FO_MASK_WORDS], size_t axes) {
+FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
+                            uint64_t unsure[FO_MASK_WORDS], size_t axes) {
     reals members[FO_FEW][3];
     cells indexes[FO_FEW];
     size_t count = few->count;
@@ -288,7 +281,7 @@ INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, cons
         // Past 2^92 the way might saturate, which is the caller's job too.
         second = _mm256_min_pd(second, all_reals(0x1p92));
         unsigned doubt = to_bits((cells)second - (cells)best - all_cells(4 * (fo_cell)FO_FEW));
-        if (RARELY(doubt)) {
+        if (FO_RARELY(doubt)) {
             unsure[i / 64] |= (uint64_t)doubt << (i % 64);
         }
         cells winner = (cells)best & all_cells(FO_FEW - 1);
@@ -313,11 +306,17 @@ static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_
 // Below this, a velocity times the damping is exact.
 enum { SLOW_BITS = 34 };
 
+// Multiplying a number by this and truncating divides it exactly. It errs high, so that a whole
+// quotient is never missed, by too little to carry a number under 2^47 over the next one.
+static double reciprocal(unsigned divisor) {
+    return (1 + 0x1p-50) / divisor;
+}
+
 // Does whole groups until one is out of range, and says where it stopped.
 static size_t drift_groups(const fo_drift *drift, size_t i, size_t end) {
     fo_cell *position = drift->position, *velocity = drift->velocity;
     fo_cell *acceleration = drift->acceleration;
-    reals per_tick = all_reals(fo_reciprocal(drift->tick_rate));
+    reals per_tick = all_reals(reciprocal(drift->tick_rate));
     reals gravity = all_reals((double)drift->gravity);
     reals damping = all_reals((double)drift->damping * 0x1p-16);
     cells fall = biased(all_cells(drift->gravity), SLOW_BITS);
@@ -326,7 +325,7 @@ static size_t drift_groups(const fo_drift *drift, size_t i, size_t end) {
         cells a = acceleration ? load(acceleration + i) : all_cells(0);
         cells p = position ? load(position + i) : all_cells(0);
         cells far = _mm256_srli_epi64(biased(p, 46), 46 - SLOW_BITS);
-        if (RARELY(
+        if (FO_RARELY(
                 overflows(biased(v, SLOW_BITS) | biased(a, SLOW_BITS) | far | fall, SLOW_BITS))) {
             break;
         }
@@ -348,7 +347,9 @@ static void drift(const fo_drift *drift, size_t first, size_t end) {
     while (first < end) {
         size_t stop = drift_groups(drift, first, end);
         first = FO_MIN(stop + 4, end);
-        fo_portable_kernels.drift(drift, stop, first);
+        if (stop < first) {
+            fo_portable_kernels.drift(drift, stop, first);
+        }
     }
 }
 

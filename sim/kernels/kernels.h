@@ -1,10 +1,18 @@
 // The inner loops, in a portable set and in faster ones for some CPUs. All give the same bits.
 //
-// This is the only folder that uses floating point. A kernel either proves its floats exact, or
-// notices when they might not be and redoes those lanes with integers.
+// A kernel that uses floating point either proves it exact, or
+// notices when it might not be and redoes those lanes with integers.
 #pragma once
 
 #include "sim/vm/program.h"
+
+#define FO_RARELY(claim) __builtin_expect(!!(claim), 0)
+#define FO_INLINE static inline __attribute__((always_inline))
+
+// Whether z is 0 in every lane, as it always is in two dimensions.
+static inline bool fo_is_flat(fo_vec_lanes v) {
+    return !v.z.spread && !v.z.cells[0];
+}
 
 typedef void fo_kernel(const fo_frame *frame, const fo_instruction *step);
 
@@ -26,12 +34,6 @@ typedef struct fo_drift {
     fo_number damping;     // From 0 to 1.
     unsigned tick_rate;
 } fo_drift;
-
-// Multiplying a number by this and truncating divides it exactly. It errs high, so that a whole
-// quotient is never missed, by too little to carry a number under 2^47 over the next one.
-static inline double fo_reciprocal(unsigned divisor) {
-    return (1 + 0x1p-50) / divisor;
-}
 
 typedef struct fo_kernels {
     fo_kernel *arithmetic[FO_ARITHMETIC_OP_COUNT];

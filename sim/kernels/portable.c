@@ -48,9 +48,10 @@ static fo_number length_of(fo_vec v) {
     return estimate + ((estimate + 1) * (estimate + 1) <= square);
 }
 
-static bool is_shorter(fo_vec v, fo_number than) {
-    return is_narrow(v) && is_within(than, 31) ? narrow_square(v) < than * than
-                                               : fo_length(v) < than;
+// The answer is only right if `sizes` stays under 2^32.
+static bool is_under(fo_number x, fo_number y, uint64_t square, uint64_t *sizes) {
+    *sizes |= (uint64_t)(x - INT32_MIN) | (uint64_t)(y - INT32_MIN);
+    return (uint64_t)x * (uint64_t)x + (uint64_t)y * (uint64_t)y < square;
 }
 
 #define LANEWISE(name, result)                                                \
@@ -97,11 +98,20 @@ static void equal(const fo_frame *frame, const fo_instruction *step) {
     TEST_LANES(fo_lane(a, i) == fo_lane(b, i))
 }
 
+// Flat and narrow is the usual case, so that is tried first and checked once for the whole batch.
 static void shorter(const fo_frame *frame, const fo_instruction *step) {
     fo_vec_lanes v = fo_in_vec(frame, step, 0);
     fo_lanes there = fo_in(frame, step, 3);
     fo_number than = fo_lane(fo_in(frame, step, 4), 0);
-    TEST_LANES(is_shorter(fo_vec_lane(v, i), than) & (fo_lane(there, i) != 0))
+    if (fo_is_flat(v) && v.x.spread && v.y.spread && is_within(than, 31)) {
+        const fo_cell *x = v.x.cells, *y = v.y.cells;
+        uint64_t sizes = 0, bound = (uint64_t)(than * than);
+        TEST_LANES(is_under(x[i], y[i], fo_lane(there, i) ? bound : 0, &sizes))
+        if (sizes >> 32 == 0) {
+            return;
+        }
+    }
+    TEST_LANES(fo_lane(there, i) && fo_length(fo_vec_lane(v, i)) < than)
 }
 
 static void length(const fo_frame *frame, const fo_instruction *step) {
@@ -163,10 +173,14 @@ static fo_vec way_to(const fo_few *few, size_t member, fo_vec from) {
 // m and p have this many between them.
 enum { SCORE_BITS = 55 };
 
-static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
-                    uint64_t unsure[FO_MASK_WORDS]) {
-    fo_vec origin = way_to(few, 0, (fo_vec){{0}}), slopes[FO_FEW];
+typedef struct scores {
+    fo_vec slopes[FO_FEW];
     int64_t bases[FO_FEW];
+    int point_bits;
+} scores;
+
+static bool prepare_scores(const fo_few *few, scores *out) {
+    fo_vec origin = way_to(few, 0, (fo_vec){{0}});
     int member_bits = SCORE_BITS - 45;
     for (size_t m = 0; m < few->count; m++) {
         fo_vec member = way_to(few, m, origin);
@@ -174,51 +188,107 @@ static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_
             member_bits++;
         }
         if (member_bits > SCORE_BITS / 2) {
-            memset(unsure, 0xff, FO_MASK_WORDS * sizeof *unsure);
-            return;
+            return false;
         }
-        bases[m] = narrow_square(member) * FO_FEW + (int64_t)m;
-        slopes[m] = (fo_vec){{member.x * 2 * FO_FEW, member.y * 2 * FO_FEW, member.z * 2 * FO_FEW}};
+        out->bases[m] = narrow_square(member) * FO_FEW + (int64_t)m;
+        for (size_t axis = 0; axis < 3; axis++) {
+            out->slopes[m].axis[axis] = member.axis[axis] * 2 * FO_FEW;
+        }
     }
+    out->point_bits = SCORE_BITS - member_bits;
+    return true;
+}
+
+FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
+                            const scores *known, uint64_t unsure[FO_MASK_WORDS], bool is_flat) {
     fo_vec_lanes points = fo_in_vec(frame, step, 0);
     fo_cell *restrict x = fo_out(frame, step, 0), *restrict y = fo_out(frame, step, 1);
     fo_cell *restrict z = fo_out(frame, step, 2), *restrict id = fo_out(frame, step, 3);
     for (size_t i = 0, lanes = frame->lanes, count = few->count; i < lanes; i++) {
-        fo_vec from = fo_vec_lane(points, i);
-        fo_vec back = way_to(few, 0, from);
-        if (!is_vec_within(back, SCORE_BITS - member_bits)) {
+        fo_vec from = fo_vec_lane(points, i), back = way_to(few, 0, from);
+        back.z = is_flat ? 0 : back.z;
+        if (FO_RARELY(!is_vec_within(back, known->point_bits))) {
             unsure[i / 64] |= UINT64_C(1) << (i % 64);
             continue;
         }
         int64_t best = 0;
         for (size_t m = 1; m < count; m++) {
+            const fo_vec *slope = &known->slopes[m];
             int64_t score =
-                bases[m] + slopes[m].x * back.x + slopes[m].y * back.y + slopes[m].z * back.z;
+                known->bases[m] + slope->x * back.x + slope->y * back.y + slope->z * back.z;
             best = FO_MIN(best, score);
         }
         size_t winner = (uint64_t)best % FO_FEW;
         fo_vec way = way_to(few, winner, from);
         x[i] = way.x;
         y[i] = way.y;
-        z[i] = way.z;
         id[i] = few->ids[winner];
+        if (!is_flat) {
+            z[i] = way.z;
+        }
     }
 }
 
+static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
+                    uint64_t unsure[FO_MASK_WORDS]) {
+    scores known;
+    if (!prepare_scores(few, &known)) {
+        memset(unsure, 0xff, FO_MASK_WORDS * sizeof *unsure);
+    } else if (few->is_flat) {
+        find_nearest(frame, step, few, &known, unsure, true);
+    } else {
+        find_nearest(frame, step, few, &known, unsure, false);
+    }
+}
+
+static void drift_exactly(const fo_drift *drift, size_t row) {
+    fo_number v = drift->velocity[row];
+    if (drift->acceleration) {
+        v = fo_add(v, drift->acceleration[row] / drift->tick_rate);
+        drift->acceleration[row] = 0;
+    }
+    drift->velocity[row] = v = fo_multiply(fo_add(v, drift->gravity), drift->damping);
+    if (drift->position) {
+        drift->position[row] = fo_add(drift->position[row], v / drift->tick_rate);
+    }
+}
+
+// Dividing by multiplying, as compilers do for a constant. It is exact for sizes under 2^31.
+enum { SLOW_BITS = 29 };
+
+typedef struct divider {
+    int64_t factor;
+    int shift;
+} divider;
+
+static int64_t divided(int64_t a, divider by) {
+    return (a * by.factor >> by.shift) - (a >> 63);
+}
+
 static void drift(const fo_drift *drift, size_t first, size_t end) {
-    fo_cell *restrict position = drift->position, *restrict velocity = drift->velocity;
-    fo_cell *restrict acceleration = drift->acceleration;
+    fo_cell *position = drift->position, *velocity = drift->velocity;
+    fo_cell *acceleration = drift->acceleration;
     fo_number gravity = drift->gravity, damping = drift->damping;
-    double per_tick = fo_reciprocal(drift->tick_rate);
-    for (size_t i = first; i < end; i++) {
-        fo_number v = velocity[i];
-        if (acceleration) {
-            v = fo_add(v, (int64_t)((double)acceleration[i] * per_tick));
-            acceleration[i] = 0;
+    divider rate = {.shift = 31};
+    while (UINT64_C(1) << (rate.shift - 31) < drift->tick_rate) {
+        rate.shift++;
+    }
+    rate.factor = (INT64_C(1) << rate.shift) / drift->tick_rate + 1;
+    const fo_number slow = INT64_C(1) << SLOW_BITS, near = INT64_C(1) << 46;
+    for (size_t row = first; row < end; row++) {
+        fo_number v = velocity[row] + gravity, a = acceleration ? acceleration[row] : 0;
+        fo_number p = position ? position[row] : 0;
+        uint64_t sizes = (uint64_t)((v + slow) | (a + slow) | (gravity + slow));
+        if (FO_RARELY(sizes >> (SLOW_BITS + 1) | (uint64_t)(p + near) >> 47)) {
+            drift_exactly(drift, row);
+            continue;
         }
-        velocity[i] = v = fo_add(v, gravity) * damping / FO_ONE;
+        velocity[row] = v = (v + divided(a, rate)) * damping / FO_ONE;
+        if (acceleration) {
+            acceleration[row] = 0;
+        }
         if (position) {
-            position[i] = fo_add(position[i], (int64_t)((double)v * per_tick));
+            position[row] = p + divided(v, rate);
         }
     }
 }

@@ -3,24 +3,56 @@
 
 #include "sim/number/number.h"
 
-void fo_op_store(fo_worker *worker, const fo_instruction *step) {
-    fo_cell *restrict column = worker->store->columns[step->index];
+enum { RUN = 8 };
+
+// Sets or adds to a column's cells. Where a run of lanes is all in the mask, it does every load
+// before any store: a CPU that will not guess whether they overlap then waits once, not eight
+// times.
+static inline void scatter(const fo_worker *worker, const fo_instruction *step, fo_cell *column,
+                           fo_lanes values, bool is_adding) {
+    const fo_cell *mask = worker->frame.cells + step->mask;
     const uint32_t *rows = worker->rows;
-    fo_lanes values = fo_in(&worker->frame, step, 0);
-    FO_EACH_LANE (lane, worker, step) {
-        column[rows[lane]] = fo_lane(values, lane);
+    for (size_t first = 0, lanes = worker->frame.lanes; first < lanes; first += RUN) {
+        unsigned bits = (uint8_t)((uint64_t)mask[first / 64] >> (first % 64));
+        if (bits == UINT8_MAX) {
+            uint32_t at[RUN];
+            fo_cell cells[RUN];
+            const fo_cell *low = values.cells + (first & values.spread);
+            const fo_cell *high = low + (FO_LANE_GROUP & values.spread);
+            uint64_t sizes = 0;
+#pragma GCC unroll 8
+            for (size_t i = 0; i < RUN; i++) {
+                at[i] = rows[first + i];
+                cells[i] = (i < FO_LANE_GROUP ? low : high)[i % FO_LANE_GROUP];
+                cells[i] += is_adding ? column[at[i]] : 0;
+                sizes |= is_adding ? (uint64_t)cells[i] + (UINT64_C(1) << 46) : 0;
+            }
+            if (sizes >> 47 == 0) { // No sum is near saturating.
+#pragma GCC unroll 8
+                for (size_t i = 0; i < RUN; i++) {
+                    column[at[i]] = cells[i];
+                }
+                continue;
+            }
+        }
+        for (; bits; bits &= bits - 1) {
+            size_t lane = first + (size_t)__builtin_ctz(bits);
+            fo_cell *cell = &column[rows[lane]];
+            *cell = is_adding ? fo_add(*cell, fo_lane(values, lane)) : fo_lane(values, lane);
+        }
     }
 }
 
+void fo_op_store(fo_worker *worker, const fo_instruction *step) {
+    scatter(worker, step, worker->store->columns[step->index], fo_in(&worker->frame, step, 0),
+            false);
+}
+
 void fo_op_accelerate(fo_worker *worker, const fo_instruction *step) {
-    const uint32_t *rows = worker->rows;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        fo_cell *restrict sums = worker->store->columns[FO_ACCELERATION + axis];
         fo_lanes values = fo_in(&worker->frame, step, axis);
         if (values.spread || values.cells[0]) {
-            FO_EACH_LANE (lane, worker, step) {
-                sums[rows[lane]] = fo_add(sums[rows[lane]], fo_lane(values, lane));
-            }
+            scatter(worker, step, worker->store->columns[FO_ACCELERATION + axis], values, true);
         }
     }
 }

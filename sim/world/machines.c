@@ -43,7 +43,7 @@ static inline void enqueue(fo_worker *worker, uint32_t state, uint32_t row, fo_d
     uint32_t *queue = worker->queues + (size_t)state * FO_LANES, size = worker->queue_sizes[state];
     queue[size++] = row;
     worker->queue_sizes[state] = size % FO_LANES;
-    if (__builtin_expect(size == FO_LANES, 0)) {
+    if (FO_RARELY(size == FO_LANES)) {
         do_duty(worker, state, duty, queue, FO_LANES);
     }
 }
@@ -61,6 +61,60 @@ static uint32_t running_state(const fo_worker *worker, uint32_t index) {
     uint32_t halted = worker->machine->halted_column;
     bool is_running = !(halted && fo_get(row, halted)) && fo_get(row, FO_PACE);
     return is_running ? (uint32_t)fo_get(row, worker->machine->state_column) : 0;
+}
+
+enum { FEW_STATES = 8, DEAL = 64 };
+
+static void read_states(const fo_worker *worker, uint32_t first, uint8_t states[restrict DEAL]) {
+    fo_cell *const *columns = worker->store->columns;
+    const fo_cell *cells = columns[worker->machine->state_column], *paces = columns[FO_PACE];
+    const fo_cell *halted =
+        worker->machine->halted_column ? columns[worker->machine->halted_column] : NULL;
+    for (size_t i = 0; i < DEAL; i++) {
+        states[i] = (uint8_t)cells[first + i];
+    }
+    for (size_t i = 0; halted && i < DEAL; i++) {
+        states[i] &= (uint8_t)(halted[first + i] - 1);
+    }
+    for (size_t i = 0; paces && i < DEAL; i++) {
+        states[i] = paces[first + i] ? states[i] : 0;
+    }
+}
+
+// The same as `enqueue` on each row, but several times as fast, since the sizes of so few queues
+// fit in one register, a byte each. Gives the first row that it leaves to the caller.
+static uint32_t deal_to_few_states(fo_worker *worker, uint32_t row, uint32_t end) {
+    uint32_t *queues = worker->queues;
+    uint64_t sizes = 0;
+    while (end - row >= DEAL) {
+        uint8_t states[DEAL];
+        read_states(worker, row, states);
+        for (size_t i = 0; i < DEAL; i += 8) {
+            uint64_t shifts = 0;
+            for (size_t j = 0; j < 8; j++) {
+                shifts |= (uint64_t)states[i + j] << (8 * j);
+            }
+            shifts *= 8;
+#pragma GCC unroll 8
+            for (size_t j = 0; j < 8; j++, shifts >>= 8) {
+                size_t shift = (uint8_t)shifts;
+                queues[shift * (FO_LANES / 8) + (uint8_t)(sizes >> shift)] = row++;
+                sizes += UINT64_C(1) << shift;
+            }
+        }
+        // A queue of 192 or more, with its top two bits set, might not have room for another deal.
+        for (uint64_t full = sizes & sizes << 1 & UINT64_C(0x8080808080808080); full;
+             full &= full - 1) {
+            uint32_t state = (uint32_t)__builtin_ctzll(full) / 8;
+            worker->queue_sizes[state] = (uint8_t)(sizes >> state * 8);
+            sizes &= ~(UINT64_C(0xff) << state * 8);
+            flush(worker, state, FO_DO_STEP);
+        }
+    }
+    for (uint32_t state = 0; state < FEW_STATES; state++) {
+        worker->queue_sizes[state] = (uint8_t)(sizes >> state * 8);
+    }
+    return row;
 }
 
 // Transitions ------------------------------------------------------------------------------------
@@ -227,15 +281,11 @@ static void read_signals(fo_worker *worker, const fo_mail *all, size_t count) {
 
 static void step_rows(fo_worker *worker, uint32_t first, uint32_t end) {
     const fo_machine_plan *plan = worker->machine;
-    const fo_cell *states = worker->store->columns[plan->state_column];
-    if (plan->halted_column || worker->store->columns[FO_PACE]) {
-        for (uint32_t row = first; row < end; row++) {
-            enqueue(worker, running_state(worker, row), row, FO_DO_STEP);
-        }
-    } else {
-        for (uint32_t row = first; row < end; row++) {
-            enqueue(worker, (uint32_t)states[row], row, FO_DO_STEP);
-        }
+    if (plan->machine->states.count <= FEW_STATES && end - first >= DEAL) {
+        first = deal_to_few_states(worker, first, end);
+    }
+    for (uint32_t row = first; row < end; row++) {
+        enqueue(worker, running_state(worker, row), row, FO_DO_STEP);
     }
     for (uint32_t state = 0; state < plan->machine->states.count; state++) {
         flush(worker, state, FO_DO_STEP);

@@ -7,36 +7,38 @@ static bool can_touch(fo_row toucher) {
            fo_get(toucher, FO_PACE);
 }
 
-static bool note_touch(fo_worker *worker, fo_row toucher, fo_row victim) {
-    if (!fo_charge(worker, fo_blame_kind(worker->world->game, toucher.store->kind))) {
-        return false;
+static void note_touch(fo_worker *worker, fo_row toucher, fo_row victim) {
+    if (fo_charge(worker, fo_blame_kind(worker->world->game, toucher.store->kind))) {
+        worker->is_out_of_memory |= !FO_PUSH(worker->contacts, (fo_contact){toucher, victim});
     }
-    worker->is_out_of_memory |= !FO_PUSH(worker->contacts, (fo_contact){toucher, victim});
-    return true;
+}
+
+static bool passes_over(fo_row shot, fo_id id) {
+    const fo_kind *kind = shot.store->kind;
+    bool passes = id == fo_get(shot, FO_OWNER) || id == fo_get(shot, FO_ID);
+    for (uint32_t i = 0; i < kind->touch.pierce; i++) {
+        passes |= id == fo_get(shot, kind->plan->pierced_column + i);
+    }
+    return passes;
 }
 
 // A shot meets its victims one after another, until it has no piercing left.
 static void find_first(fo_worker *worker, fo_row shot, const fo_crowd *crowd, const fo_path *paths,
                        const fo_path *path) {
     const fo_kind *kind = shot.store->kind;
-    uint32_t except[FO_MAX_PIERCE + 3], left = 1;
-    size_t count = 0;
-    except[count++] = fo_place_in(crowd, fo_get(shot, FO_OWNER));
-    except[count++] = fo_place_in(crowd, fo_get(shot, FO_ID));
+    uint32_t met[FO_MAX_PIERCE + 3], left = 1; // Its victims, its owner and itself.
     for (uint32_t i = 0; i < kind->touch.pierce; i++) {
-        fo_id pierced = fo_get(shot, kind->plan->pierced_column + i);
-        if (pierced) {
-            except[count++] = fo_place_in(crowd, pierced);
-        } else {
-            left++;
-        }
+        left += !fo_get(shot, kind->plan->pierced_column + i);
     }
-    for (; left > 0; left--) {
-        uint32_t met = fo_sweep_first(&crowd->trees[FO_AS_PATHS], paths, path, except, count);
-        if (met == FO_NO_ITEM || !note_touch(worker, shot, crowd->members[met].row)) {
+    for (size_t count = 0; left > 0 && count < FO_COUNT(met); count++) {
+        met[count] = fo_sweep_first(&crowd->trees[FO_AS_PATHS], paths, path, met, count);
+        if (met[count] == FO_NO_ITEM) {
             return;
         }
-        except[count++] = met;
+        if (!passes_over(shot, crowd->members[met[count]].id)) {
+            note_touch(worker, shot, crowd->members[met[count]].row);
+            left--;
+        }
     }
 }
 
