@@ -5,7 +5,10 @@
 
 #include <msgpack.h>
 
-enum { FO_UNPACK_DEPTH = 24 }; // Maps and lists within each other.
+enum {
+    FO_UNPACK_DEPTH = 24,       // Maps and lists within each other.
+    FO_UNPACK_VALUES = 1 << 23, // Each takes 24 bytes once it is read.
+};
 
 typedef struct fo_bytes {
     const char *data;
@@ -26,8 +29,7 @@ typedef struct fo_unpacked {
 } fo_unpacked;
 
 // Reads `bytes`, which must be exactly one value. Refuses as FO_BAD_INPUT a count that the bytes
-// cannot hold, deep nesting, text that is not UTF-8 and a repeated key. It takes up to 24 bytes of
-// memory for each byte read, so cap the size first.
+// cannot hold, deep nesting, text that is not UTF-8 and a repeated key.
 bool fo_unpack(fo_unpacked *value, fo_bytes bytes, fo_error *error);
 // The same for JSON, so that one reader of a message serves both.
 bool fo_unpack_json(fo_unpacked *value, fo_bytes text, fo_error *error);

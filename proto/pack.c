@@ -12,12 +12,12 @@ static int append(void *out, const char *bytes, size_t size) {
 #define INTO(out) (&(msgpack_packer){.data = (out), .callback = append})
 
 // The count is not known yet. Most maps and lists are short, and need only this one byte for it.
-static void open_level(fo_buffer *out, const fo_level *level) {
+static void open_level(fo_buffer *out, const fo_nesting *level) {
     (void)level;
     fo_buffer_extend(out, 1);
 }
 
-static void close_level(fo_buffer *out, const fo_level *level) {
+static void close_level(fo_buffer *out, const fo_nesting *level) {
     size_t end = out->size;
     if (level->is_map) {
         msgpack_pack_map(INTO(out), level->count / 2);

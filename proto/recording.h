@@ -51,3 +51,7 @@ fo_game *fo_recording_game(const fo_recording *recording, int64_t tick, bool exp
 // Adds the inputs stamped from `first` to `last`, those of an unfinished tick included.
 bool fo_recording_inputs(const fo_recording *recording, int64_t first, int64_t last,
                          fo_inputs *inputs, fo_error *error);
+
+// The first tick from `from` on that both recordings hold, and for which they hold different
+// hashes; -1 if there is none. Nothing is simulated.
+int64_t fo_first_difference(const fo_recording *a, const fo_recording *b, int64_t from);

@@ -1,7 +1,7 @@
 // Playing a recording: simulating it again, and checking each tick's hash.
 #pragma once
 
-#include "proto/recording.h"
+#include "proto/timeline.h"
 #include "sim/trace.h"
 
 typedef struct fo_replay fo_replay;
@@ -20,9 +20,9 @@ typedef struct fo_replay_def {
 fo_replay *fo_replay_create(const fo_replay_def *def, int64_t tick, fo_error *error);
 void fo_replay_destroy(fo_replay *replay); // Accepts NULL.
 
-// Goes to a tick, or to FO_LAST_TICK, by the nearest keyframe. Invariants that fail on the way are
-// passed over. With another game, it is the recorded world at `tick` that is migrated to it.
-// A tick that the recording lacks is FO_BAD_INPUT, and changes nothing.
+// Goes to a tick, FO_FIRST_TICK or FO_LAST_TICK, by the nearest keyframe. Invariants that fail on
+// the way are passed over. With another game, it is the recorded world at `tick` that is migrated
+// to it. A tick that the recording lacks is FO_BAD_INPUT, and changes nothing.
 bool fo_replay_seek(fo_replay *replay, int64_t tick, fo_error *error);
 
 bool fo_replay_is_over(const fo_replay *replay); // It is at the last whole tick.
@@ -44,3 +44,10 @@ int64_t fo_replay_first_change(const fo_replay *replay);
 // Watches the steps from now on, across cuts. Seeks are not watched. A note's texts last until the
 // step after the next.
 void fo_replay_observe(fo_replay *replay, fo_observer observer);
+
+// Records what is played from here on, with its bookmarks, until a seek or the replay's end: a
+// stretch of the recording, or the same inputs on another game.
+void fo_replay_record(fo_replay *replay, fo_sink sink);
+
+// Destroys the replay, but hands over its world and, unless the def gave one, that world's game.
+fo_loaded fo_replay_take(fo_replay *replay);

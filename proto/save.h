@@ -5,7 +5,10 @@
 #include "sim/world.h"
 
 #define FO_FILE_VERSION 1
-#define FO_LAST_TICK INT64_C(-1) // Stands for the last whole tick of a recording.
+
+// These stand for the ends of a recording.
+#define FO_LAST_TICK INT64_C(-1)
+#define FO_FIRST_TICK INT64_C(-2)
 
 typedef enum fo_file_type { FO_OTHER_FILE, FO_SAVE_FILE, FO_RECORDING_FILE } fo_file_type;
 

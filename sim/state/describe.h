@@ -27,9 +27,10 @@ void fo_write_entity_keys(fo_writer *writer, const fo_state *state, size_t table
 // A row of any table, such as an event or a player, as a map.
 void fo_write_row(fo_writer *writer, const fo_table *table, size_t row, fo_filter filter);
 
-// The fields from `first` up to `end`, which lie under one top-level key such as "vars".
+// The fields from `first` up to `end`, which lie under one key such as "vars".
 typedef struct fo_branch {
     size_t first, end;
+    size_t offset; // Where that key begins in their paths: 0 at the top.
 } fo_branch;
 
 // for (fo_branch b = fo_branch_at(table, 0); b.first < b.end; b = fo_branch_at(table, b.end))
@@ -38,6 +39,14 @@ fo_branch fo_find_branch(const fo_table *table, const char *key); // Empty if th
 // Writes the key and its value into an open map. False, with nothing written, if no field passes.
 bool fo_write_branch(fo_writer *writer, const fo_table *table, fo_branch branch, size_t row,
                      fo_filter filter);
+
+// For walking further down. A leaf is one field; any other branch has children.
+size_t fo_key_size(const fo_table *table, fo_branch branch);
+bool fo_is_leaf(const fo_table *table, fo_branch branch);
+fo_branch fo_child_at(const fo_table *table, fo_branch parent, size_t first);
+// Like fo_write_branch, without the key.
+bool fo_write_branch_value(fo_writer *writer, const fo_table *table, fo_branch branch, size_t row,
+                           fo_filter filter);
 
 // One field's value.
 void fo_write_field(fo_writer *writer, const fo_table *table, const fo_field *field, size_t row);

@@ -14,17 +14,17 @@ static void put(fo_buffer *out, char byte) {
     }
 }
 
-static void separate(fo_buffer *out, const fo_level *level) {
+static void separate(fo_buffer *out, const fo_nesting *level) {
     if (level->count > 0) {
         put(out, level->is_map && level->count % 2 ? ':' : ',');
     }
 }
 
-static void open_level(fo_buffer *out, const fo_level *level) {
+static void open_level(fo_buffer *out, const fo_nesting *level) {
     put(out, level->is_map ? '{' : '[');
 }
 
-static void close_level(fo_buffer *out, const fo_level *level) {
+static void close_level(fo_buffer *out, const fo_nesting *level) {
     put(out, level->is_map ? '}' : ']');
 }
 

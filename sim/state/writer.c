@@ -4,7 +4,7 @@
 #include <string.h>
 
 static fo_buffer *next_value(fo_writer *writer) {
-    fo_level *level = &writer->levels[writer->depth];
+    fo_nesting *level = &writer->levels[writer->depth];
     if (writer->notation->separate) {
         writer->notation->separate(writer->out, level);
     }
@@ -15,8 +15,8 @@ static fo_buffer *next_value(fo_writer *writer) {
 static void open_level(fo_writer *writer, bool is_map) {
     FO_ASSERT(writer->depth < FO_WRITER_DEPTH);
     fo_buffer *out = next_value(writer);
-    fo_level *level = &writer->levels[++writer->depth];
-    *level = (fo_level){.is_map = is_map, .start = out->size};
+    fo_nesting *level = &writer->levels[++writer->depth];
+    *level = (fo_nesting){.is_map = is_map, .start = out->size};
     writer->notation->open(out, level);
 }
 
@@ -30,7 +30,7 @@ void fo_write_list(fo_writer *writer) {
 
 void fo_write_end(fo_writer *writer) {
     FO_ASSERT(writer->depth > 0);
-    const fo_level *level = &writer->levels[writer->depth--];
+    const fo_nesting *level = &writer->levels[writer->depth--];
     FO_ASSERT(!level->is_map || level->count % 2 == 0);
     writer->notation->close(writer->out, level);
 }

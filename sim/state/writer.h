@@ -8,17 +8,17 @@
 
 enum { FO_WRITER_DEPTH = 64 };
 
-typedef struct fo_level {
+typedef struct fo_nesting {
     bool is_map;
     size_t start; // Where it begins in the buffer.
     size_t count; // Values so far; a map's keys count too.
-} fo_level;
+} fo_nesting;
 
 typedef struct fo_writer {
     const struct fo_notation *notation;
     fo_buffer *out;
     size_t depth;
-    fo_level levels[FO_WRITER_DEPTH + 1]; // Level 0 holds the outermost values.
+    fo_nesting levels[FO_WRITER_DEPTH + 1]; // Level 0 holds the outermost values.
 } fo_writer;
 
 fo_writer fo_json_writer(fo_buffer *out); // One line, with no spaces and no final newline.
@@ -46,9 +46,10 @@ void fo_write_encoded(fo_writer *writer, const void *bytes, size_t size, size_t 
 
 // What a notation supplies.
 typedef struct fo_notation {
-    void (*separate)(fo_buffer *out, const fo_level *level); // Optional; called before each value.
-    void (*open)(fo_buffer *out, const fo_level *level);
-    void (*close)(fo_buffer *out, const fo_level *level);
+    void (*separate)(fo_buffer *out,
+                     const fo_nesting *level); // Optional; called before each value.
+    void (*open)(fo_buffer *out, const fo_nesting *level);
+    void (*close)(fo_buffer *out, const fo_nesting *level);
     void (*null)(fo_buffer *out);
     void (*boolean)(fo_buffer *out, bool value);
     void (*integer)(fo_buffer *out, bool is_negative, uint64_t magnitude);

@@ -1,0 +1,243 @@
+// One pass over a file, which checks every checksum and unpacks as little as it can: it is all that
+// a seek pays for the ticks that it passes over.
+#include "proto/file/index.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct scanner {
+    fo_recording *recording;
+    fo_cursor cursor;
+    fo_unpacked scratch;
+    FO_LIST(size_t) live_marks; // Those not abandoned so far.
+    uint64_t last_hash;
+    bool has_inputs; // The tick after the last whole one has begun.
+    bool has_ended, is_out_of_memory;
+} scanner;
+
+static fo_span *last_span(const fo_recording *recording) {
+    return recording->spans.count ? &recording->spans.items[recording->spans.count - 1] : NULL;
+}
+
+static bool add_mark(scanner *s, fo_mark_type type, int64_t tick, msgpack_object_str text) {
+    fo_recording *recording = s->recording;
+    char *copy = strndup(text.ptr, text.size);
+    if (!copy || !FO_RESERVE(s->live_marks, s->live_marks.count + 1) ||
+        !FO_PUSH(recording->marks, (fo_mark){type, tick, copy, false})) {
+        free(copy);
+        s->is_out_of_memory = true;
+        return false;
+    }
+    s->live_marks.items[s->live_marks.count++] = recording->marks.count - 1;
+    return true;
+}
+
+static void abandon_after(scanner *s, int64_t tick) {
+    fo_recording *recording = s->recording;
+    for (; recording->survivors.count > 0; recording->survivors.count--) {
+        size_t last = recording->survivors.items[recording->survivors.count - 1];
+        fo_span *span = &recording->spans.items[last];
+        recording->info.has_abandoned_ticks |= span->kept > tick;
+        span->kept = FO_MIN(span->kept, tick);
+        if (span->frame.tick <= tick) {
+            break;
+        }
+        span->is_abandoned = true;
+    }
+    for (; s->live_marks.count > 0; s->live_marks.count--) {
+        fo_mark *mark = &recording->marks.items[s->live_marks.items[s->live_marks.count - 1]];
+        if (mark->tick <= tick) {
+            break;
+        }
+        mark->is_abandoned = true;
+    }
+}
+
+static bool can_follow(const scanner *s, const fo_span *before, const fo_keyframe *frame) {
+    bool opens_file = frame->has_cause && frame->cause <= FO_MARK_RESUME;
+    if (!before) {
+        return opens_file && frame->game.size > 0 &&
+               (frame->cause != FO_MARK_START || frame->tick == 0);
+    }
+    if (!frame->has_cause) {
+        return frame->tick == before->played && frame->hash == s->last_hash &&
+               frame->game.size == 0;
+    }
+    return !opens_file;
+}
+
+static bool take_keyframe(scanner *s, fo_bytes record) {
+    fo_recording *recording = s->recording;
+    const fo_span *before = last_span(recording);
+    fo_span span = {.records = s->cursor};
+    span.records.file.size = s->cursor.at;
+    if (!fo_read_keyframe(record, &s->scratch, &span.frame) ||
+        !can_follow(s, before, &span.frame)) {
+        return false;
+    }
+    if (before && span.frame.game.size == 0) {
+        span.frame.game = before->frame.game;
+    }
+    span.played = span.kept = span.frame.tick;
+    s->last_hash = span.frame.hash;
+    s->has_inputs = recording->info.hit_limit = false;
+    if (span.frame.has_cause) {
+        abandon_after(s, span.frame.kept);
+        add_mark(s, span.frame.cause, span.frame.tick, (msgpack_object_str){0, ""});
+    }
+    s->is_out_of_memory |=
+        !FO_PUSH(recording->survivors, recording->spans.count) || !FO_PUSH(recording->spans, span);
+    return !s->is_out_of_memory;
+}
+
+// {"bookmark": NAME, "tick": T} or {"failure": MESSAGE, "tick": T}
+static bool take_mark(scanner *s, fo_bytes record, fo_mark_type type) {
+    int64_t played = last_span(s->recording)->played, tick;
+    if (!fo_unpack(&s->scratch, record, NULL)) {
+        return false;
+    }
+    const msgpack_object *text = fo_get(&s->scratch.root, fo_mark_name(type));
+    int64_t latest = played + (type == FO_MARK_FAILURE);
+    if (!text || text->type != MSGPACK_OBJECT_STR ||
+        !fo_as_integer(fo_get(&s->scratch.root, "tick"), played, latest, &tick)) {
+        return false;
+    }
+    s->recording->info.hit_limit |= tick > played;
+    return add_mark(s, type, tick, text->via.str);
+}
+
+// False if the record has no place here.
+static bool take_record(scanner *s, fo_bytes record) {
+    fo_span *span = last_span(s->recording);
+    if (span && span->played < FO_TICK_MAX && fo_read_hash(record, &s->last_hash)) {
+        span->kept = ++span->played;
+        s->has_inputs = s->recording->info.hit_limit = false;
+        return true;
+    }
+    if (span && fo_holds_inputs(record)) {
+        s->has_inputs = true;
+        return true;
+    }
+    if (fo_record_is(record, "keyframe")) {
+        return take_keyframe(s, record);
+    }
+    for (unsigned type = FO_MARK_BOOKMARK; span && type <= FO_MARK_FAILURE; type++) {
+        if (fo_record_is(record, fo_mark_name((fo_mark_type)type))) {
+            return take_mark(s, record, (fo_mark_type)type);
+        }
+    }
+    s->has_ended = span && fo_record_is(record, "end");
+    return s->has_ended;
+}
+
+// Returns what is wrong at the cursor, or NULL if the file ended as it should.
+static const char *scan(scanner *s) {
+    fo_span *span = NULL;
+    while (!s->has_ended) {
+        if (span) {
+            span->records.file.size = s->cursor.at;
+        }
+        fo_bytes record;
+        fo_cursor before = s->cursor;
+        fo_reading reading = fo_next_record(&s->cursor, &record);
+        if (reading == FO_RECORD_DAMAGED) {
+            return "is damaged: a checksum fails";
+        }
+        if (reading == FO_RECORD_CUT) {
+            return before.at == before.file.size ? "is cut short, or was never closed,"
+                                                 : "is cut short or damaged";
+        }
+        if (!take_record(s, record)) {
+            s->cursor = before;
+            return "holds an impossible record";
+        }
+        span = last_span(s->recording);
+    }
+    return s->cursor.at < s->cursor.file.size ? "is damaged: it goes on past its end" : NULL;
+}
+
+static bool sum_up(const scanner *s, const char *fault, fo_error *error) {
+    fo_recording *recording = s->recording;
+    fo_recording_info *info = &recording->info;
+    bool is_save = recording->type == FO_SAVE_FILE;
+    if (recording->spans.count == 0 || (is_save && fault)) {
+        return fo_fail(error, FO_BAD_FILE, "the %s %s at byte %zu%s",
+                       is_save ? "save" : "recording", fault, s->cursor.at,
+                       is_save ? "" : ", before its first tick");
+    }
+    const fo_keyframe *first = &recording->spans.items[recording->survivors.items[0]].frame;
+    info->seed = first->seed;
+    info->first_tick = first->tick;
+    info->last_tick = last_span(recording)->played;
+    info->keyframe_count = recording->spans.count;
+    info->marks = recording->marks.items;
+    info->mark_count = recording->marks.count;
+    info->has_unfinished_tick = s->has_inputs || info->hit_limit;
+    if (fault) {
+        (void)snprintf(recording->warning, sizeof recording->warning,
+                       "the recording %s at byte %zu; it plays to tick %" PRId64
+                       ", its last whole one",
+                       fault, s->cursor.at, info->last_tick);
+        info->warning = recording->warning;
+    }
+    return true;
+}
+
+fo_recording *fo_index_file(fo_bytes file, fo_error *error) {
+    scanner s = {.recording = calloc(1, sizeof *s.recording), .cursor.file = file};
+    bool ok =
+        s.recording ? fo_read_header(&s.cursor, &s.recording->type, error) : fo_fail_memory(error);
+    if (ok && s.recording) {
+        const char *fault = scan(&s);
+        ok = s.is_out_of_memory ? fo_fail_memory(error) : sum_up(&s, fault, error);
+    }
+    fo_unpacked_free(&s.scratch);
+    FO_FREE(s.live_marks);
+    if (!ok) {
+        fo_recording_close(s.recording);
+        return NULL;
+    }
+    return s.recording;
+}
+
+size_t fo_find_span(const fo_recording *recording, int64_t tick) {
+    size_t found = 0;
+    for (size_t end = recording->survivors.count; found + 1 < end;) {
+        size_t middle = found + (end - found) / 2;
+        if (recording->spans.items[recording->survivors.items[middle]].frame.tick <= tick) {
+            found = middle;
+        } else {
+            end = middle;
+        }
+    }
+    return recording->survivors.items[found];
+}
+
+// A tick that passed a limit is undone and may be tried again, so it is the last inputs that count.
+fo_tick_records fo_next_tick(fo_cursor *records) {
+    fo_tick_records tick = {0};
+    fo_bytes record;
+    while (!tick.is_whole && fo_next_record(records, &record) == FO_RECORD_READ) {
+        tick.is_whole = fo_read_hash(record, &tick.hash);
+        if (fo_holds_inputs(record)) {
+            tick.inputs = record;
+        }
+    }
+    return tick;
+}
+
+bool fo_read_tick_inputs(fo_bytes record, const fo_game *game, int64_t tick, fo_unpacked *scratch,
+                         fo_inputs *inputs, fo_error *error) {
+    if (record.size == 0) {
+        return true;
+    }
+    fo_error cause;
+    bool ok = fo_unpack(scratch, record, &cause);
+    fo_input_source source = {.game = game, .tick = tick, .is_strict = true};
+    for (size_t i = 0; ok && i < scratch->root.via.array.size; i++) {
+        ok = fo_read_input(inputs, &scratch->root.via.array.ptr[i], source, &cause);
+    }
+    return ok || fo_fail(error, cause.code, "an input of tick %" PRId64 " is refused: %s", tick,
+                         cause.message);
+}

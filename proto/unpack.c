@@ -1,0 +1,335 @@
+// msgpack-c allocates whatever a count asks for, and takes any text and any keys. So the bytes are
+// walked before it sees them, and its result afterwards.
+#include "proto/msgpack.h"
+#include "sim/base/sort.h"
+#include "sim/base/text.h"
+#include "sim/number/decimal.h"
+
+#include <jansson.h>
+#include <string.h>
+#include <xxhash.h>
+
+// Walking the bytes ------------------------------------------------------------------------------
+
+// What follows each first byte from 0xc0 to 0xdf: a count, then fixed bytes, then what is counted.
+enum { BYTES, VALUES, PAIRS, UNUSED };
+static const struct {
+    uint8_t count_size, fixed_size, counts;
+} layouts[32] = {
+    {0, 0},         {0, 0, UNUSED}, {0, 0},        {0, 0},                 // nil, -, false, true
+    {1, 0},         {2, 0},         {4, 0},                                // bin
+    {1, 1},         {2, 1},         {4, 1},                                // ext
+    {0, 4},         {0, 8},                                                // float
+    {0, 1},         {0, 2},         {0, 4},        {0, 8},                 // uint
+    {0, 1},         {0, 2},         {0, 4},        {0, 8},                 // int
+    {0, 2},         {0, 3},         {0, 5},        {0, 9},        {0, 17}, // fixext
+    {1, 0},         {2, 0},         {4, 0},                                // str
+    {2, 0, VALUES}, {4, 0, VALUES}, {2, 0, PAIRS}, {4, 0, PAIRS},
+};
+
+// Passes a scalar, or the head of a map or list, and gives the number of values within it.
+static inline bool pass_head(fo_bytes bytes, size_t *at, uint64_t *within) {
+    if (*at >= bytes.size) {
+        return false;
+    }
+    const unsigned char *data = (const unsigned char *)bytes.data;
+    unsigned first = data[(*at)++];
+    uint64_t count = 0, fixed = 0;
+    unsigned counts = BYTES;
+    if (first >= 0x80 && first < 0xc0) {
+        counts = first < 0x90 ? PAIRS : first < 0xa0 ? VALUES : BYTES;
+        count = first & (counts == BYTES ? 31 : 15);
+    } else if (first >= 0xc0 && first < 0xe0) {
+        size_t count_size = layouts[first - 0xc0].count_size;
+        counts = layouts[first - 0xc0].counts;
+        fixed = layouts[first - 0xc0].fixed_size;
+        if (counts == UNUSED || count_size > bytes.size - *at) {
+            return false;
+        }
+        for (size_t i = 0; i < count_size; i++) {
+            count = count << 8 | data[(*at)++];
+        }
+    }
+    *within = counts == BYTES ? 0 : counts == PAIRS ? 2 * count : count;
+    uint64_t size = counts == BYTES ? fixed + count : 0;
+    if (size + *within > bytes.size - *at) {
+        return false;
+    }
+    *at += (size_t)size;
+    return true;
+}
+
+size_t fo_measure(fo_bytes bytes) {
+    size_t at = 0;
+    for (uint64_t owed = 1; owed > 0; owed--) {
+        uint64_t within;
+        if (!pass_head(bytes, &at, &within) || owed > bytes.size) {
+            return 0;
+        }
+        owed += within;
+    }
+    return at;
+}
+
+static bool fail_depth(fo_error *error) {
+    return fo_fail(error, FO_BAD_INPUT, "maps and lists are nested more than %d deep",
+                   FO_UNPACK_DEPTH);
+}
+
+static bool check_shape(fo_bytes bytes, fo_error *error) {
+    uint64_t owed[FO_UNPACK_DEPTH + 1] = {1};
+    size_t depth = 0, at = 0;
+    for (size_t seen = 0; owed[depth] > 0; seen++) {
+        uint64_t within;
+        if (!pass_head(bytes, &at, &within)) {
+            return fo_fail(error, FO_BAD_INPUT, "this is not msgpack, or it is cut short");
+        }
+        if (seen == FO_UNPACK_VALUES) {
+            return fo_fail(error, FO_BAD_INPUT, "there are more than %d values", FO_UNPACK_VALUES);
+        }
+        if (within > 0 && depth == FO_UNPACK_DEPTH) {
+            return fail_depth(error);
+        }
+        owed[depth]--;
+        if (within > 0) {
+            owed[++depth] = within;
+        }
+        while (depth > 0 && owed[depth] == 0) {
+            depth--;
+        }
+    }
+    return at == bytes.size ||
+           fo_fail(error, FO_BAD_INPUT, "%zu more bytes follow the msgpack value", bytes.size - at);
+}
+
+// Walking the result -----------------------------------------------------------------------------
+
+static bool check_distinct(const msgpack_object *a, const msgpack_object *b, fo_error *error) {
+    if (a->type != MSGPACK_OBJECT_STR || b->type != MSGPACK_OBJECT_STR ||
+        a->via.str.size != b->via.str.size ||
+        memcmp(a->via.str.ptr, b->via.str.ptr, a->via.str.size) != 0) {
+        return true;
+    }
+    return fo_fail(error, FO_BAD_INPUT, "the key \"%.*s\" is repeated",
+                   (int)FO_MIN(a->via.str.size, 100), a->via.str.ptr);
+}
+
+static bool check_many_keys(msgpack_object_map map, fo_error *error) {
+    fo_sorter keys = {0};
+    bool ok = FO_RESERVE(keys, map.size);
+    for (size_t i = 0; ok && i < map.size; i++) {
+        if (map.ptr[i].key.type == MSGPACK_OBJECT_STR) {
+            msgpack_object_str key = map.ptr[i].key.via.str;
+            keys.items[keys.count++] = (fo_sort_item){XXH3_64bits(key.ptr, key.size), i};
+        }
+    }
+    ok = (ok && fo_sort(&keys)) || fo_fail_memory(error);
+    for (size_t i = 1; ok && i < keys.count; i++) {
+        ok = check_distinct(&map.ptr[keys.items[i - 1].value].key,
+                            &map.ptr[keys.items[i].value].key, error);
+    }
+    fo_sorter_free(&keys);
+    return ok;
+}
+
+static bool check_keys(msgpack_object_map map, fo_error *error) {
+    if (map.size > 16) {
+        return check_many_keys(map, error);
+    }
+    for (size_t i = 1; i < map.size; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (!check_distinct(&map.ptr[i].key, &map.ptr[j].key, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool check_content(const msgpack_object *value, fo_error *error) {
+    bool ok = true;
+    if (value->type == MSGPACK_OBJECT_STR) {
+        msgpack_object_str text = value->via.str;
+        ok = fo_utf8_prefix(text.ptr, text.size) == text.size ||
+             fo_fail(error, FO_BAD_INPUT, "a text is not valid UTF-8");
+    } else if (value->type == MSGPACK_OBJECT_ARRAY) {
+        for (size_t i = 0; ok && i < value->via.array.size; i++) {
+            ok = check_content(&value->via.array.ptr[i], error);
+        }
+    } else if (value->type == MSGPACK_OBJECT_MAP) {
+        msgpack_object_map map = value->via.map;
+        for (size_t i = 0; ok && i < map.size; i++) {
+            ok = check_content(&map.ptr[i].key, error) && check_content(&map.ptr[i].val, error);
+        }
+        ok = ok && check_keys(map, error);
+    }
+    return ok;
+}
+
+bool fo_unpack(fo_unpacked *value, fo_bytes bytes, fo_error *error) {
+    value->root = (msgpack_object){.type = MSGPACK_OBJECT_NIL};
+    if (!check_shape(bytes, error)) {
+        return false;
+    }
+    if (value->zone) {
+        msgpack_zone_clear(value->zone);
+    } else {
+        value->zone = msgpack_zone_new(2048);
+    }
+    if (!value->zone || msgpack_unpack(bytes.data, bytes.size, NULL, value->zone, &value->root) !=
+                            MSGPACK_UNPACK_SUCCESS) {
+        return fo_fail_memory(error);
+    }
+    return check_content(&value->root, error);
+}
+
+void fo_unpacked_free(fo_unpacked *value) {
+    msgpack_zone_free(value->zone);
+    fo_buffer_free(&value->converted);
+    *value = (fo_unpacked){0};
+}
+
+// JSON -------------------------------------------------------------------------------------------
+
+static bool convert(fo_writer *writer, json_t *json) {
+    bool fits = writer->depth <= FO_UNPACK_DEPTH;
+    if (json_is_object(json)) {
+        fo_write_map(writer);
+        for (void *i = json_object_iter(json); fits && i; i = json_object_iter_next(json, i)) {
+            fits = convert(fo_key(writer, json_object_iter_key(i)), json_object_iter_value(i));
+        }
+        fo_write_end(writer);
+    } else if (json_is_array(json)) {
+        fo_write_list(writer);
+        for (size_t i = 0; fits && i < json_array_size(json); i++) {
+            fits = convert(writer, json_array_get(json, i));
+        }
+        fo_write_end(writer);
+    } else if (json_is_string(json)) {
+        fo_write_sized_text(writer, json_string_value(json), json_string_length(json));
+    } else if (json_is_integer(json)) {
+        fo_write_integer(writer, json_integer_value(json));
+    } else if (json_is_real(json)) {
+        fo_write_real(writer, json_real_value(json));
+    } else if (json_is_boolean(json)) {
+        fo_write_bool(writer, json_is_true(json));
+    } else {
+        fo_write_null(writer);
+    }
+    return fits;
+}
+
+bool fo_unpack_json(fo_unpacked *value, fo_bytes text, fo_error *error) {
+    value->root = (msgpack_object){.type = MSGPACK_OBJECT_NIL};
+    json_error_t problem;
+    json_t *json = json_loadb(text.size ? text.data : "", text.size,
+                              JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
+    if (!json) {
+        problem.text[fo_utf8_prefix(problem.text, strlen(problem.text))] = '\0';
+        return fo_fail(error, FO_BAD_INPUT, "this is not valid JSON: %s", problem.text);
+    }
+    fo_buffer *converted = &value->converted;
+    fo_buffer_clear(converted);
+    fo_writer writer = fo_msgpack_writer(converted);
+    bool fits = convert(&writer, json);
+    json_decref(json);
+    if (!fits || converted->failed) {
+        return fits ? fo_fail_memory(error) : fail_depth(error);
+    }
+    return fo_unpack(value, (fo_bytes){converted->bytes, converted->size}, error);
+}
+
+// Taking values out ------------------------------------------------------------------------------
+
+bool fo_is_text(const msgpack_object *value, const char *text) {
+    return value && value->type == MSGPACK_OBJECT_STR && value->via.str.size == strlen(text) &&
+           memcmp(value->via.str.ptr, text, value->via.str.size) == 0;
+}
+
+const msgpack_object *fo_get(const msgpack_object *map, const char *key) {
+    for (size_t i = 0; map && map->type == MSGPACK_OBJECT_MAP && i < map->via.map.size; i++) {
+        if (fo_is_text(&map->via.map.ptr[i].key, key)) {
+            return &map->via.map.ptr[i].val;
+        }
+    }
+    return NULL;
+}
+
+bool fo_as_bool(const msgpack_object *value, bool *result) {
+    if (!value || value->type != MSGPACK_OBJECT_BOOLEAN) {
+        return false;
+    }
+    *result = value->via.boolean;
+    return true;
+}
+
+bool fo_as_unsigned(const msgpack_object *value, uint64_t *result) {
+    if (!value || value->type != MSGPACK_OBJECT_POSITIVE_INTEGER) {
+        return false;
+    }
+    *result = value->via.u64;
+    return true;
+}
+
+static bool is_float(const msgpack_object *value) {
+    return value &&
+           (value->type == MSGPACK_OBJECT_FLOAT32 || value->type == MSGPACK_OBJECT_FLOAT64);
+}
+
+static bool as_whole(const msgpack_object *value, int64_t *whole) {
+    if (is_float(value)) {
+        double real = value->via.f64;
+        bool is_exact = real >= -(double)FO_INTEGER_MAX && real <= (double)FO_INTEGER_MAX;
+        *whole = is_exact ? (int64_t)real : 0;
+        return is_exact && (double)*whole == real;
+    }
+    if (value && (value->type == MSGPACK_OBJECT_NEGATIVE_INTEGER ||
+                  (value->type == MSGPACK_OBJECT_POSITIVE_INTEGER && value->via.i64 >= 0))) {
+        *whole = value->via.i64;
+        return true;
+    }
+    return false;
+}
+
+bool fo_as_integer(const msgpack_object *value, int64_t least, int64_t most, int64_t *result) {
+    int64_t whole;
+    if (!as_whole(value, &whole) || whole < least || whole > most) {
+        return false;
+    }
+    *result = whole;
+    return true;
+}
+
+bool fo_as_number(const msgpack_object *value, fo_number *result) {
+    if (is_float(value)) {
+        return fo_number_from_double(value->via.f64, result) == FO_PARSED;
+    }
+    int64_t whole;
+    if (!fo_as_integer(value, -INT32_MAX, INT32_MAX, &whole)) {
+        return false;
+    }
+    *result = whole * FO_ONE;
+    return true;
+}
+
+bool fo_as_vec(const msgpack_object *value, unsigned dimensions, fo_vec *result) {
+    fo_vec vec = {0};
+    bool ok = value && value->type == MSGPACK_OBJECT_ARRAY && value->via.array.size == dimensions;
+    for (unsigned axis = 0; ok && axis < dimensions; axis++) {
+        ok = fo_as_number(&value->via.array.ptr[axis], &vec.axis[axis]);
+    }
+    if (ok) {
+        *result = vec;
+    }
+    return ok;
+}
+
+bool fo_as_text(const msgpack_object *value, char *result, size_t capacity) {
+    if (!value || value->type != MSGPACK_OBJECT_STR || value->via.str.size >= capacity ||
+        memchr(value->via.str.ptr, 0, value->via.str.size)) {
+        return false;
+    }
+    memcpy(result, value->via.str.ptr, value->via.str.size);
+    result[value->via.str.size] = '\0';
+    return true;
+}

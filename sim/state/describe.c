@@ -1,0 +1,356 @@
+#include "sim/state/describe.h"
+
+#include <string.h>
+
+// Branches ---------------------------------------------------------------------------------------
+
+static const char *key_of(const fo_table *table, fo_branch branch) {
+    return table->fields[branch.first].path + branch.offset;
+}
+
+size_t fo_key_size(const fo_table *table, fo_branch branch) {
+    const char *key = key_of(table, branch);
+    size_t size = 0;
+    while (key[size] && key[size] != '.') {
+        size++;
+    }
+    return size;
+}
+
+bool fo_is_leaf(const fo_table *table, fo_branch branch) {
+    return !key_of(table, branch)[fo_key_size(table, branch)];
+}
+
+static fo_branch branch_within(const fo_table *table, size_t first, size_t limit, size_t offset) {
+    fo_branch branch = {first, first, offset};
+    if (first < limit) {
+        const char *key = key_of(table, branch);
+        size_t size = fo_key_size(table, branch);
+        do {
+            branch.end++;
+        } while (key[size] && branch.end < limit &&
+                 strncmp(table->fields[branch.end].path + offset, key, size + 1) == 0);
+    }
+    return branch;
+}
+
+fo_branch fo_branch_at(const fo_table *table, size_t first) {
+    return branch_within(table, first, table->field_count, 0);
+}
+
+fo_branch fo_child_at(const fo_table *table, fo_branch parent, size_t first) {
+    return branch_within(table, first, parent.end, parent.offset + fo_key_size(table, parent) + 1);
+}
+
+static bool is_called(const fo_table *table, fo_branch branch, const char *key) {
+    const char *own = key_of(table, branch);
+    while (*key && *key == *own) {
+        key++;
+        own++;
+    }
+    return !*key && (!*own || *own == '.');
+}
+
+fo_branch fo_find_branch(const fo_table *table, const char *key) {
+    size_t first = 0;
+    while (first < table->field_count && !is_called(table, (fo_branch){.first = first}, key)) {
+        first++;
+    }
+    return fo_branch_at(table, first);
+}
+
+const fo_field *fo_find_field(const fo_table *table, const char *path) {
+    for (size_t i = 0; i < table->field_count; i++) {
+        if (strcmp(table->fields[i].path, path) == 0) {
+            return &table->fields[i];
+        }
+    }
+    return NULL;
+}
+
+// Fields -----------------------------------------------------------------------------------------
+
+static void write_packed_text(fo_writer *writer, const fo_table *table, const fo_field *field,
+                              size_t row) {
+    char text[FO_TEXT_MAX + 1] = {0};
+    for (size_t i = 0; i < FO_TEXT_MAX; i++) {
+        text[i] = (char)((uint64_t)fo_cell_at(table, field, i / 8, row) >> (i % 8 * 8));
+    }
+    fo_write_text(writer, text);
+}
+
+void fo_write_field(fo_writer *writer, const fo_table *table, const fo_field *field, size_t row) {
+    fo_cell cell = fo_cell_at(table, field, 0, row);
+    switch (field->type) {
+    case FO_NUMBER:
+        fo_write_number(writer, cell);
+        break;
+    case FO_VEC:
+        fo_write_list(writer);
+        for (size_t axis = 0; axis < field->width; axis++) {
+            fo_write_number(writer, fo_cell_at(table, field, axis, row));
+        }
+        fo_write_end(writer);
+        break;
+    case FO_BOOL:
+        fo_write_bool(writer, cell);
+        break;
+    case FO_ENTITY:
+    case FO_INTEGER:
+        if (field->type == FO_ENTITY && cell == FO_NONE) {
+            fo_write_null(writer);
+        } else {
+            fo_write_integer(writer, cell);
+        }
+        break;
+    case FO_NAME:
+        fo_write_text(writer, fo_name_at(table, field, row));
+        break;
+    case FO_KEY:
+        fo_write_hex(writer, (uint64_t)cell);
+        break;
+    case FO_TEXT:
+        write_packed_text(writer, table, field, row);
+        break;
+    }
+}
+
+static bool passes(const fo_table *table, const fo_field *field, size_t row, fo_filter filter) {
+    if ((field->flags & filter.flags) != filter.flags) {
+        return false;
+    }
+    bool is_worth_writing = filter.defaults || (field->flags & FO_SHOWN);
+    for (size_t axis = 0; axis < field->width && !is_worth_writing; axis++) {
+        is_worth_writing = fo_cell_at(table, field, axis, row) != field->blank;
+    }
+    return is_worth_writing;
+}
+
+static bool any_passes(const fo_table *table, fo_branch branch, size_t row, fo_filter filter) {
+    for (size_t i = branch.first; i < branch.end; i++) {
+        if (passes(table, &table->fields[i], row, filter)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Rows -------------------------------------------------------------------------------------------
+
+static void write_value(fo_writer *writer, const fo_table *table, fo_branch branch, size_t row,
+                        fo_filter filter) {
+    if (fo_is_leaf(table, branch)) {
+        fo_write_field(writer, table, &table->fields[branch.first], row);
+        return;
+    }
+    fo_branch child = fo_child_at(table, branch, branch.first);
+    bool is_list = strspn(key_of(table, child), "0123456789") == fo_key_size(table, child);
+    (is_list ? fo_write_list : fo_write_map)(writer);
+    for (; child.first < child.end; child = fo_child_at(table, branch, child.end)) {
+        if (is_list) {
+            write_value(writer, table, child, row, filter);
+        } else {
+            fo_write_branch(writer, table, child, row, filter);
+        }
+    }
+    fo_write_end(writer);
+}
+
+bool fo_write_branch_value(fo_writer *writer, const fo_table *table, fo_branch branch, size_t row,
+                           fo_filter filter) {
+    if (!any_passes(table, branch, row, filter)) {
+        return false;
+    }
+    write_value(writer, table, branch, row, filter);
+    return true;
+}
+
+bool fo_write_branch(fo_writer *writer, const fo_table *table, fo_branch branch, size_t row,
+                     fo_filter filter) {
+    if (!any_passes(table, branch, row, filter)) {
+        return false;
+    }
+    fo_write_sized_text(writer, key_of(table, branch), fo_key_size(table, branch));
+    write_value(writer, table, branch, row, filter);
+    return true;
+}
+
+static void write_keys_from(fo_writer *writer, const fo_table *table, size_t first, size_t row,
+                            fo_filter filter) {
+    for (fo_branch b = fo_branch_at(table, first); b.first < b.end;
+         b = fo_branch_at(table, b.end)) {
+        fo_write_branch(writer, table, b, row, filter);
+    }
+}
+
+void fo_write_row(fo_writer *writer, const fo_table *table, size_t row, fo_filter filter) {
+    fo_write_map(writer);
+    write_keys_from(writer, table, 0, row, filter);
+    fo_write_end(writer);
+}
+
+// Entities ---------------------------------------------------------------------------------------
+
+bool fo_list_entities(const fo_state *state, fo_sorter *entities) {
+    entities->count = 0;
+    for (size_t t = FO_FIRST_KIND_TABLE; t < state->table_count; t++) {
+        const fo_table *table = &state->tables[t];
+        if (!FO_RESERVE(*entities, entities->count + table->row_count)) {
+            return false;
+        }
+        for (size_t row = 0; row < table->row_count; row++) {
+            uint64_t id = (uint64_t)fo_cell_at(table, table->fields, 0, row);
+            entities->items[entities->count++] = (fo_sort_item){id, (uint64_t)t << 32 | row};
+        }
+    }
+    return fo_sort(entities);
+}
+
+fo_queue fo_find_queue(const fo_state *state, fo_id entity) {
+    const fo_table *table = &state->tables[FO_SIGNAL_TABLE];
+    size_t first = 0;
+    for (size_t end = table->row_count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (fo_cell_at(table, table->fields, 0, middle) < entity) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    fo_queue queue = {first, first};
+    while (queue.end < table->row_count &&
+           fo_cell_at(table, table->fields, 0, queue.end) == entity) {
+        queue.end++;
+    }
+    return queue;
+}
+
+void fo_write_queue(fo_writer *writer, const fo_state *state, fo_queue queue) {
+    fo_write_list(writer);
+    for (size_t row = queue.first; row < queue.end; row++) {
+        fo_write_map(writer);
+        write_keys_from(writer, &state->tables[FO_SIGNAL_TABLE], 1, row, (fo_filter){0});
+        fo_write_end(writer);
+    }
+    fo_write_end(writer);
+}
+
+static void write_empty_map(fo_writer *writer) {
+    fo_write_map(writer);
+    fo_write_end(writer);
+}
+
+void fo_write_entity_keys(fo_writer *writer, const fo_state *state, size_t table, size_t row,
+                          fo_filter filter) {
+    const fo_table *kind = &state->tables[table];
+    fo_id id = fo_cell_at(kind, kind->fields, 0, row);
+    fo_write_integer(fo_key(writer, "id"), id);
+    fo_write_text(fo_key(writer, "kind"), kind->name);
+
+    bool has_health = false, has_states = false, has_vars = false;
+    for (fo_branch b = fo_branch_at(kind, 1); b.first < b.end; b = fo_branch_at(kind, b.end)) {
+        if (fo_write_branch(writer, kind, b, row, filter)) {
+            has_health |= is_called(kind, b, "health");
+            has_states |= is_called(kind, b, "states");
+            has_vars |= is_called(kind, b, "vars");
+        }
+    }
+    if (!has_health) {
+        fo_write_null(fo_key(writer, "health"));
+    }
+    if (!has_states) {
+        write_empty_map(fo_key(writer, "states"));
+    }
+    if (!has_vars) {
+        write_empty_map(fo_key(writer, "vars"));
+    }
+
+    fo_queue queue = filter.flags ? (fo_queue){0} : fo_find_queue(state, id);
+    if (queue.first < queue.end) {
+        fo_write_queue(fo_key(writer, "signals"), state, queue);
+    }
+}
+
+void fo_write_entity(fo_writer *writer, const fo_state *state, size_t table, size_t row,
+                     fo_filter filter) {
+    fo_write_map(writer);
+    fo_write_entity_keys(writer, state, table, row, filter);
+    fo_write_end(writer);
+}
+
+// The whole state --------------------------------------------------------------------------------
+
+static void write_entities(fo_writer *writer, const fo_state *state, fo_id only) {
+    fo_sorter entities = {0};
+    if (!fo_list_entities(state, &entities)) {
+        writer->out->failed = true;
+    }
+    fo_write_list(writer);
+    FO_EACH (entity, entities) {
+        if (only == FO_NONE || entity->key == (uint64_t)only) {
+            fo_write_entity(writer, state, fo_listed_table(*entity), fo_listed_row(*entity),
+                            (fo_filter){0});
+        }
+    }
+    fo_write_end(writer);
+    fo_sorter_free(&entities);
+}
+
+// A zone without waves has no field for them, but readers may count on the key.
+static void write_zone(fo_writer *writer, const fo_table *world, fo_branch zone) {
+    bool has_waves = false;
+    fo_write_sized_text(writer, key_of(world, zone), fo_key_size(world, zone));
+    fo_write_map(writer);
+    for (size_t next = zone.first; next < zone.end;) {
+        fo_branch part = fo_child_at(world, zone, next);
+        has_waves |= fo_write_branch(writer, world, part, 0, (fo_filter){0}) &&
+                     is_called(world, part, "waves");
+        next = part.end;
+    }
+    if (!has_waves) {
+        fo_write_list(fo_key(writer, "waves"));
+        fo_write_end(writer);
+    }
+    fo_write_end(writer);
+}
+
+static void write_world(fo_writer *writer, const fo_table *world) {
+    fo_branch zones = fo_find_branch(world, "zones");
+    fo_write_map(fo_key(writer, "zones"));
+    for (size_t next = zones.first; next < zones.end;) {
+        fo_branch zone = fo_child_at(world, zones, next);
+        write_zone(writer, world, zone);
+        next = zone.end;
+    }
+    fo_write_end(writer);
+
+    bool has_shared = false;
+    for (fo_branch b = fo_branch_at(world, 0); b.first < b.end; b = fo_branch_at(world, b.end)) {
+        if (b.first != zones.first && fo_write_branch(writer, world, b, 0, (fo_filter){0})) {
+            has_shared |= is_called(world, b, "shared");
+        }
+    }
+    if (!has_shared) {
+        write_empty_map(fo_key(writer, "shared"));
+    }
+}
+
+static void write_rows(fo_writer *writer, const fo_table *table) {
+    fo_write_list(fo_key(writer, table->name));
+    for (size_t row = 0; row < table->row_count; row++) {
+        fo_write_row(writer, table, row, (fo_filter){0});
+    }
+    fo_write_end(writer);
+}
+
+void fo_write_state(fo_writer *writer, const fo_state *state, fo_id only) {
+    fo_write_map(writer);
+    fo_write_integer(fo_key(writer, "tick"), state->tick);
+    fo_write_hex(fo_key(writer, "hash"), fo_state_hash(state));
+    fo_write_unsigned(fo_key(writer, "seed"), state->seed);
+    write_entities(fo_key(writer, "entities"), state, only);
+    write_world(writer, &state->tables[FO_WORLD_TABLE]);
+    write_rows(writer, &state->tables[FO_PLAYER_TABLE]);
+    write_rows(writer, &state->tables[FO_EVENT_TABLE]);
+    fo_write_end(writer);
+}

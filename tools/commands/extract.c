@@ -1,0 +1,107 @@
+#include "tools/cli/cli.h"
+#include "tools/play/archive.h"
+
+#include <string.h>
+#include <unistd.h>
+
+// How many folders above the game's own file a name begins, as in "../std/walk.yaml".
+static size_t climb_of(const char *name) {
+    size_t climb = 0;
+    while (strncmp(name + 3 * climb, "../", 3) == 0) {
+        climb++;
+    }
+    return climb;
+}
+
+// The game's own file goes `depth` folders down, so that those which it reaches by climbing still
+// land inside `folder`. Names come from strangers, so any other way out is refused.
+static bool find_path(fo_buffer *path, const char *folder, size_t depth, const char *name,
+                      fo_error *error) {
+    size_t climb = climb_of(name);
+    const char *rest = name + 3 * climb;
+    if (!rest[0] || rest[0] == '/' || rest[0] == '.' || strstr(rest, "/.")) {
+        return fo_fail(error, FO_BAD_FILE, "the game's file \"%s\" has no safe place in a folder",
+                       name);
+    }
+    fo_buffer_clear(path);
+    fo_buffer_format(path, "%s/", folder);
+    for (size_t i = climb; i < depth; i++) {
+        fo_buffer_text(path, "game/");
+    }
+    fo_buffer_text(path, rest);
+    return !path->failed || fo_fail_memory(error);
+}
+
+static bool check_free(const char *path, const fo_source *source, fo_error *error) {
+    fo_buffer old = {0};
+    bool is_free = access(path, F_OK) != 0 ||
+                   (fo_read_file(path, FO_MAX_TEXT_FILE, &old, error) && old.size == source->size &&
+                    memcmp(old.bytes, source->text, old.size) == 0);
+    fo_buffer_free(&old);
+    return is_free || fo_fail_at(error, FO_BAD_INPUT, (fo_where){.file = path},
+                                 "a different file already exists here; choose another folder, or "
+                                 "overwrite it with --force");
+}
+
+static bool write_source(char *path, const fo_source *source, fo_error *error) {
+    char *slash = strrchr(path, '/');
+    *slash = '\0';
+    bool ok = fo_make_folders(path, error);
+    *slash = '/';
+    ok = ok && fo_write_file(path, source->text, source->size, error);
+    if (ok) {
+        fo_print(stdout, "%s\n", path);
+    }
+    return ok;
+}
+
+// Writes nothing unless all of it can be written.
+static bool extract(const fo_game *game, const char *folder, bool force, fo_error *error) {
+    size_t count, depth = 0;
+    const fo_source *sources = fo_game_sources(game, &count);
+    for (size_t i = 0; i < count; i++) {
+        depth = FO_MAX(depth, climb_of(sources[i].name));
+    }
+    fo_buffer path = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = find_path(&path, folder, depth, sources[i].name, error) &&
+             (force || check_free(path.bytes, &sources[i], error));
+    }
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = find_path(&path, folder, depth, sources[i].name, error) &&
+             write_source(path.bytes, &sources[i], error);
+    }
+    fo_buffer_free(&path);
+    return ok;
+}
+
+static int run(const fo_args *args) {
+    fo_archive archive;
+    fo_loaded loaded = {0};
+    fo_error error;
+    bool ok = fo_archive_open(&archive, args->operands[0], true, &error);
+    if (ok && archive.recording) { // Without playing it, so that one which diverges still gives it.
+        int64_t tick;
+        ok = fo_archive_tick(&archive, fo_flag_text(args, "at"), &tick, &error);
+        loaded.game = ok ? fo_recording_game(archive.recording, tick, false, &error) : NULL;
+    } else if (ok) {
+        fo_archive_load(&archive, NULL, &loaded, &error);
+    }
+    ok = loaded.game &&
+         extract(loaded.game, args->operands[1], fo_flag_given(args, "force"), &error);
+    fo_loaded_free(&loaded);
+    fo_archive_close(&archive);
+    return ok ? FO_EXIT_FINE : fo_complain(args->operands[0], &error);
+}
+
+const fo_command fo_command_extract = {
+    .name = "extract",
+    .operands = {"FILE", "FOLDER"},
+    .help = "Write out the game that a save or a recording carries.",
+    .details = "Prints the path of each file. The first is the game's own.\n",
+    .flags = FO_FLAGS({"at", FO_FLAG_TEXT, "TICK", "Take the game that was in play at this tick.",
+                       .fallback = "end"},
+                      {"force", FO_FLAG_SWITCH, NULL, "Overwrite files that differ."}),
+    .run = run,
+};

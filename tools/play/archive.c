@@ -1,0 +1,225 @@
+#include "tools/play/archive.h"
+
+#include "sim/base/text.h"
+#include "tools/cli/output.h"
+#include "tools/cli/quantity.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Reading ----------------------------------------------------------------------------------------
+
+static bool is_ordinary_file(const char *path, struct stat *facts) {
+    return strcmp(path, "-") != 0 && stat(path, facts) == 0 && S_ISREG(facts->st_mode);
+}
+
+// A seek touches little of a long recording but its checksums, so copying it would cost the most.
+bool fo_archive_map(fo_archive *archive, const char *path, fo_error *error) {
+    *archive = (fo_archive){.path = path};
+    struct stat facts;
+    int descriptor = is_ordinary_file(path, &facts) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor >= 0) {
+        bool fits = fstat(descriptor, &facts) == 0 && (uint64_t)facts.st_size <= SIZE_MAX / 2;
+        size_t size = fits ? (size_t)facts.st_size : 0;
+        void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+        (void)close(descriptor);
+        if (mapping != MAP_FAILED) {
+            archive->mapping = mapping;
+            archive->bytes = (fo_bytes){mapping, size};
+            return true;
+        }
+    }
+    bool ok = fo_read_file(path, FO_MAX_DATA_FILE, &archive->copy, error);
+    archive->bytes = (fo_bytes){archive->copy.bytes, archive->copy.size};
+    return ok;
+}
+
+bool fo_archive_open(fo_archive *archive, const char *path, bool may_be_save, fo_error *error) {
+    if (!fo_archive_map(archive, path, error)) {
+        return false;
+    }
+    if (may_be_save && fo_file_type_of(archive->bytes) == FO_SAVE_FILE) {
+        return true;
+    }
+    archive->recording = fo_recording_open(archive->bytes, error);
+    return archive->recording;
+}
+
+void fo_archive_close(fo_archive *archive) {
+    fo_recording_close(archive->recording);
+    if (archive->mapping) {
+        (void)munmap(archive->mapping, archive->bytes.size);
+    }
+    fo_buffer_free(&archive->copy);
+    *archive = (fo_archive){0};
+}
+
+void fo_archive_warn(const fo_archive *archive) {
+    const char *warning =
+        archive->recording ? fo_recording_about(archive->recording)->warning : NULL;
+    if (warning) {
+        fo_warn("%s: %s", archive->path, warning);
+    }
+}
+
+static bool find_named_tick(const fo_recording_info *info, const char *name, int64_t *tick,
+                            fo_error *error) {
+    fo_guess guess = {.wrong = name};
+    for (size_t i = info->mark_count; i-- > 0;) {
+        const fo_mark *mark = &info->marks[i];
+        if (mark->type == FO_MARK_BOOKMARK && !mark->is_abandoned) {
+            if (strcmp(mark->text, name) == 0) {
+                *tick = mark->tick;
+                return true;
+            }
+            fo_guess_consider(&guess, mark->text);
+        }
+    }
+    if (strcmp(name, "start") == 0 || strcmp(name, "end") == 0) {
+        *tick = name[0] == 's' ? info->first_tick : info->last_tick;
+        return true;
+    }
+    return fo_fail(
+        error, FO_BAD_INPUT,
+        "\"%s\" is not a tick, a time such as 39m30s, \"start\", \"end\" or a bookmark%s", name,
+        fo_guess_hint(&guess));
+}
+
+bool fo_archive_tick(const fo_archive *archive, const char *text, int64_t *tick, fo_error *error) {
+    fo_time time;
+    if (!fo_parse_time(text, &time)) {
+        return find_named_tick(fo_recording_about(archive->recording), text, tick, error);
+    }
+    if (time.nanoseconds == 0) {
+        *tick = time.ticks;
+        return true;
+    }
+    fo_game *game = fo_recording_game(archive->recording, FO_FIRST_TICK, false, error);
+    if (!game) {
+        return false;
+    }
+    *tick = fo_time_ticks(time, fo_game_tick_rate(game));
+    fo_game_destroy(game);
+    return true;
+}
+
+bool fo_archive_load(const fo_archive *archive, const char *tick, fo_loaded *loaded,
+                     fo_error *error) {
+    *loaded = (fo_loaded){0};
+    if (!archive->recording) {
+        return fo_load(&(fo_load_def){.file = archive->bytes}, loaded, error);
+    }
+    int64_t wanted = FO_LAST_TICK;
+    if (tick && !fo_archive_tick(archive, tick, &wanted, error)) {
+        return false;
+    }
+    fo_replay_def def = {.recording = archive->recording};
+    fo_replay *replay = fo_replay_create(&def, wanted, error);
+    if (replay) {
+        *loaded = fo_replay_take(replay);
+    }
+    return replay;
+}
+
+fo_file_type fo_peek_file_type(const char *path) {
+    struct stat facts;
+    int descriptor = is_ordinary_file(path, &facts) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0) {
+        return FO_OTHER_FILE;
+    }
+    char start[32];
+    ssize_t size = read(descriptor, start, sizeof start);
+    (void)close(descriptor);
+    return fo_file_type_of((fo_bytes){start, size > 0 ? (size_t)size : 0});
+}
+
+// Writing ----------------------------------------------------------------------------------------
+
+static bool fail_to_write(const char *path, int cause, fo_error *error) {
+    return fo_fail_at(error, FO_IO, (fo_where){.file = path}, "cannot write the file: %s",
+                      strerror(cause));
+}
+
+// Asked before a long run, so that its result is not lost to a misspelt folder.
+static bool check_folder(const char *path, fo_error *error) {
+    const char *slash = strrchr(path, '/');
+    char *folder = slash ? strndup(path, (size_t)(slash - path) + 1) : strdup(".");
+    if (!folder) {
+        return fo_fail_memory(error);
+    }
+    bool ok = access(folder, W_OK | X_OK) == 0 || fail_to_write(path, errno, error);
+    free(folder);
+    return ok;
+}
+
+bool fo_check_output(const char *path, fo_file_type type, const fo_paths *inputs, bool force,
+                     fo_error *error) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        return check_folder(path, error);
+    }
+    if (!S_ISREG(facts.st_mode)) {
+        return !S_ISDIR(facts.st_mode) || fail_to_write(path, EISDIR, error);
+    }
+    fo_where where = {.file = path};
+    fo_file_type found = fo_peek_file_type(path);
+    if (type == FO_SAVE_FILE && found == FO_SAVE_FILE) {
+        return true;
+    }
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (fo_is_same_file(path, inputs->items[i])) {
+            return fo_fail_at(error, FO_BAD_INPUT, where,
+                              "this file is an input of the command, so it is not overwritten");
+        }
+    }
+    return force || facts.st_size == 0 ||
+           fo_fail_at(error, FO_BAD_INPUT, where,
+                      "%s already exists here; choose another name, or overwrite it with --force",
+                      found == FO_RECORDING_FILE ? "a recording"
+                      : found == FO_SAVE_FILE    ? "a save"
+                                                 : "a file of another sort");
+}
+
+bool fo_write_save(const char *path, const fo_world *world, fo_error *error) {
+    fo_buffer bytes = {0};
+    bool ok = fo_save_write(world, &bytes, error) && fo_write_buffer(path, &bytes, error);
+    fo_buffer_free(&bytes);
+    return ok;
+}
+
+static bool write_to_file(void *context, const void *bytes, size_t size) {
+    fo_file_sink *file = context;
+    for (size_t done = 0; done < size && !file->failure;) {
+        ssize_t written = write(file->descriptor, (const char *)bytes + done, size - done);
+        if (written > 0) {
+            done += (size_t)written;
+        } else if (written == 0 || errno != EINTR) {
+            file->failure = written == 0 ? ENOSPC : errno;
+        }
+    }
+    return !file->failure;
+}
+
+bool fo_file_sink_open(fo_file_sink *file, const char *path, fo_error *error) {
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        return fail_to_write(path, errno, error);
+    }
+    *file = (fo_file_sink){path, descriptor};
+    return true;
+}
+
+fo_sink fo_file_sink_of(fo_file_sink *file) {
+    return (fo_sink){write_to_file, file};
+}
+
+bool fo_file_sink_close(fo_file_sink *file, fo_error *error) {
+    if (file->path && close(file->descriptor) != 0 && !file->failure) {
+        file->failure = errno;
+    }
+    return !file->failure || fail_to_write(file->path, file->failure, error);
+}

@@ -1,0 +1,48 @@
+// Saves and recordings on disk.
+#pragma once
+
+#include "proto/replay.h"
+#include "tools/cli/files.h"
+
+// A zeroed one is closed.
+typedef struct fo_archive {
+    const char *path;
+    fo_bytes bytes;
+    fo_recording *recording; // NULL for a save, and after fo_archive_map.
+    void *mapping;
+    fo_buffer copy; // For what cannot be mapped, such as a pipe.
+} fo_archive;
+
+// Close it whether or not these fail. The first only fetches the bytes.
+bool fo_archive_map(fo_archive *archive, const char *path, fo_error *error);
+bool fo_archive_open(fo_archive *archive, const char *path, bool may_be_save, fo_error *error);
+void fo_archive_close(fo_archive *archive);
+void fo_archive_warn(const fo_archive *archive); // On stderr, if the recording ends early.
+
+// Reads a tick, a time such as 39m30s, "start", "end" or a bookmark's name.
+bool fo_archive_tick(const fo_archive *archive, const char *text, int64_t *tick, fo_error *error);
+
+// The world of a save, or of a recording at such a tick; at its end if `tick` is NULL.
+bool fo_archive_load(const fo_archive *archive, const char *tick, fo_loaded *loaded,
+                     fo_error *error);
+
+fo_file_type fo_peek_file_type(const char *path);
+
+// Refuses an output that cannot be written, or that would destroy something: always one of
+// `inputs`, and unless `force` any file that has contents, except that a save may replace a save.
+bool fo_check_output(const char *path, fo_file_type type, const fo_paths *inputs, bool force,
+                     fo_error *error);
+
+bool fo_write_save(const char *path, const fo_world *world, fo_error *error);
+
+// A sink that hands each record to the system at once, so that a crash loses none. After one
+// failure it refuses all, since part of a record may have been written.
+typedef struct fo_file_sink {
+    const char *path;
+    int descriptor;
+    int failure; // An errno, or 0.
+} fo_file_sink;
+
+bool fo_file_sink_open(fo_file_sink *file, const char *path, fo_error *error);
+fo_sink fo_file_sink_of(fo_file_sink *file);
+bool fo_file_sink_close(fo_file_sink *file, fo_error *error); // False if any write failed.

@@ -1,0 +1,368 @@
+#include "tools/play/playback.h"
+
+#include "sim/query.h"
+#include "tools/cli/cli.h"
+#include "tools/play/print.h"
+#include "tools/play/transitions.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct playback {
+    const fo_playback_def *def;
+    fo_playback_result *result;
+    fo_archive archive;
+    const fo_recording_info *info;
+    int64_t start, end; // `start` may be FO_FIRST_TICK; `end` is INT64_MAX for all that there is.
+
+    fo_replay *replay;
+    bool is_whole; // Its world is a whole tick.
+    fo_query *condition;
+    uint64_t condition_epoch;
+    bool condition_holds;
+    fo_transitions transitions;
+    fo_buffer change; // The first field that another game changes.
+    fo_buffer anew;   // The new recording.
+} playback;
+
+static fo_world *world_of(const playback *p) {
+    return fo_replay_world(p->replay);
+}
+
+static bool is_trial(const playback *p) {
+    return p->def->world.game;
+}
+
+static void add_problem(playback *p, fo_verdict verdict, const fo_error *error) {
+    fo_buffer *out = &p->result->problem;
+    fo_buffer_text(out, out->size ? "\n" : "");
+    if (error->file[0] && error->line) {
+        fo_buffer_format(out, "%s:%" PRIu32 ":%" PRIu32 ": ", error->file, error->line,
+                         error->column);
+    } else if (error->file[0] && strcmp(error->file, p->archive.path) != 0) {
+        fo_buffer_format(out, "%s: ", error->file);
+    }
+    fo_buffer_text(out, error->message);
+    p->result->verdict = FO_MAX(p->result->verdict, verdict);
+}
+
+static void add_error(playback *p, const fo_error *error) {
+    p->result->invariants_hold &= error->code != FO_INVARIANT && error->code != FO_LIMIT;
+    add_problem(p, fo_exit_status(error->code) == FO_EXIT_FINDING ? FO_FAILED : FO_BROKEN, error);
+}
+
+static void hear_loss(void *context, const fo_error *problem) {
+    if (problem->code != FO_OK) {
+        add_error(context, problem);
+    }
+}
+
+// Getting ready ----------------------------------------------------------------------------------
+
+static bool needs_every_tick(const fo_playback_def *def) {
+    return def->world.game || def->until || def->record || def->prints_trace ||
+           def->prints_transitions;
+}
+
+static bool find_stretch(playback *p, fo_error *error) {
+    const fo_playback_def *def = p->def;
+    p->start = FO_FIRST_TICK;
+    p->end = INT64_MAX;
+    if ((def->from && !fo_archive_tick(&p->archive, def->from, &p->start, error)) ||
+        (def->to && !fo_archive_tick(&p->archive, def->to, &p->end, error))) {
+        return false;
+    }
+    if (p->start > p->end) {
+        return fo_fail(error, FO_BAD_INPUT, "--from is tick %" PRId64 ", which is after --to",
+                       p->start);
+    }
+    // One file of many may be shorter than the rest, and one that was cut short says so already.
+    if (def->to && (!def->is_alone || p->info->warning)) {
+        p->end = FO_MIN(p->end, p->info->last_tick);
+    }
+    if (def->to && (p->end < p->info->first_tick || p->end > p->info->last_tick)) {
+        return fo_fail(error, FO_BAD_INPUT,
+                       "there is no tick %" PRId64 ": the recording runs from %" PRId64
+                       " to %" PRId64,
+                       p->end, p->info->first_tick, p->info->last_tick);
+    }
+    if (def->to && !def->from && !needs_every_tick(def)) {
+        p->start = p->end;
+    }
+    return true;
+}
+
+static bool begin(playback *p, fo_error *error) {
+    const fo_playback_def *def = p->def;
+    fo_replay_def playing = {
+        .recording = p->archive.recording,
+        .world = def->world,
+        .abandoned = !def->from && !def->to && !needs_every_tick(def),
+        .listener = {hear_loss, p},
+    };
+    fo_replay_destroy(p->replay);
+    p->replay = fo_replay_create(&playing, p->start, error);
+    p->is_whole = p->replay;
+    return p->replay;
+}
+
+static bool load_recorded(const playback *p, int64_t tick, fo_loaded *loaded, fo_error *error) {
+    fo_replay_def def = {.recording = p->archive.recording};
+    fo_replay *replay = fo_replay_create(&def, FO_MIN(tick, p->info->last_tick), error);
+    *loaded = replay ? fo_replay_take(replay) : (fo_loaded){0};
+    return replay;
+}
+
+// Each tick --------------------------------------------------------------------------------------
+
+static bool compile_condition(playback *p, fo_error *error) {
+    fo_query_destroy(p->condition);
+    p->condition = fo_query_create(fo_world_game(world_of(p)), p->def->until, error);
+    p->condition_epoch = fo_replay_game_epoch(p->replay);
+    if (!p->condition) {
+        fo_where where = {"--until", error->line, error->column};
+        return fo_fail_at(error, error->code, where, "%s", error->message);
+    }
+    return fo_query_type(p->condition) == FO_BOOL ||
+           fo_fail(error, FO_BAD_INPUT, "--until needs a condition, such as `count(enemy) == 0`");
+}
+
+static bool ask_condition(playback *p, fo_error *error) {
+    bool is_stale = !p->condition || p->condition_epoch != fo_replay_game_epoch(p->replay);
+    fo_value answer = {0};
+    bool ok = (!is_stale || compile_condition(p, error)) &&
+              fo_query_ask(p->condition, world_of(p), (fo_observer){0}, &answer, error);
+    p->condition_holds = ok && answer.cell;
+    return ok;
+}
+
+static void explain_change(playback *p) {
+    p->result->first_change = fo_replay_first_change(p->replay);
+    fo_loaded recorded;
+    if (load_recorded(p, p->result->first_change, &recorded, NULL)) {
+        fo_add_first_change(&p->change, recorded.world, world_of(p));
+    }
+    fo_loaded_free(&recorded);
+}
+
+static bool look(playback *p, fo_error *error) {
+    const fo_playback_def *def = p->def;
+    p->result->last_tick = fo_world_tick(world_of(p));
+    if (is_trial(p) && p->result->first_change < 0 && fo_replay_first_change(p->replay) >= 0) {
+        explain_change(p);
+    }
+    return (!def->until || ask_condition(p, error)) &&
+           (!def->prints_trace || fo_print_state_json(world_of(p), def->entity, error)) &&
+           (!def->prints_transitions ||
+            fo_print_transitions(&p->transitions, world_of(p), def->prints_json, error));
+}
+
+static bool has_more(const playback *p) {
+    int64_t tick = p->result->last_tick;
+    if (p->condition_holds || tick >= p->end) {
+        return false;
+    }
+    bool tries_unfinished =
+        p->info->hit_limit || (p->info->has_unfinished_tick && p->def->tries_unfinished);
+    return !fo_replay_is_over(p->replay) || (tries_unfinished && tick == p->info->last_tick);
+}
+
+static bool was_played_past(const playback *p, int64_t tick) {
+    for (size_t i = 0; !is_trial(p) && i < p->info->mark_count; i++) {
+        const fo_mark *mark = &p->info->marks[i];
+        if (mark->type == FO_MARK_FAILURE && mark->tick == tick && !fo_replay_is_over(p->replay)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// False when there is no going on.
+static bool step(playback *p) {
+    fo_error error;
+    bool ok = fo_replay_step(p->replay, &error);
+    if (!ok && error.code == FO_INVARIANT && was_played_past(p, p->result->last_tick + 1)) {
+        // Whoever made the recording saw this, and rewound or played on.
+        fo_buffer_format(&p->result->warnings, "%s; play went on\n", error.message);
+        ok = true;
+    }
+    if (!ok) {
+        p->is_whole = error.code == FO_INVARIANT || error.code == FO_DIVERGED;
+        if (error.code == FO_DIVERGED) {
+            p->result->first_change = fo_replay_first_change(p->replay);
+        }
+        // An input that an edited game refuses is a change in the game, not a fault in the file.
+        if (is_trial(p) && error.code == FO_BAD_INPUT) {
+            add_problem(p, FO_FAILED, &error);
+        } else {
+            add_error(p, &error);
+        }
+    }
+    if (p->is_whole && !look(p, &error)) {
+        add_error(p, &error);
+        ok = false;
+    }
+    return ok;
+}
+
+static void play(playback *p) {
+    const fo_playback_def *def = p->def;
+    if (def->record || def->rewrites) {
+        fo_replay_record(p->replay, fo_buffer_sink(&p->anew));
+    }
+    if (def->prints_transitions) {
+        fo_replay_observe(p->replay, fo_watch_transitions(&p->transitions, def->entity));
+    }
+    bool prints = def->prints_trace || def->prints_transitions;
+    bool writes = def->save || def->record;
+    fo_progress bar = {.label = "replaying", .total = (uint64_t)FO_MIN(p->end, p->info->last_tick)};
+    while (has_more(p) && step(p) && !(prints && !writes && fo_output_failed())) {
+        if (def->is_alone && !prints) {
+            fo_progress_update(&bar, (uint64_t)p->result->last_tick);
+        }
+    }
+    fo_progress_clear(&bar);
+    fo_replay_record(p->replay, (fo_sink){0});
+}
+
+// Afterwards -------------------------------------------------------------------------------------
+
+// Brings back the last whole tick, after one that stopped half way.
+static bool mend(playback *p, fo_error *error) {
+    if (!is_trial(p)) {
+        p->start = p->result->last_tick;
+    }
+    bool ok = begin(p, error);
+    while (ok && fo_world_tick(world_of(p)) < p->result->last_tick) {
+        ok = fo_replay_step(p->replay, error);
+    }
+    return ok;
+}
+
+static void judge_trial(playback *p) {
+    fo_playback_result *result = p->result;
+    fo_error error;
+    fo_loaded recorded;
+    if (!load_recorded(p, p->condition_holds ? result->last_tick : p->end, &recorded, &error)) {
+        add_error(p, &error);
+        return;
+    }
+    result->recorded_outcome = fo_outcome_of(recorded.world);
+    fo_loaded_free(&recorded);
+
+    bool is_same = strcmp(result->outcome, result->recorded_outcome) == 0;
+    if (result->first_change < 0) {
+        fo_buffer_text(&result->summary, "; no tick changes");
+    } else {
+        fo_buffer_format(&result->summary, "; first change at tick %" PRId64 "%s%s",
+                         result->first_change, p->change.size ? ": " : "",
+                         p->change.size ? p->change.bytes : "");
+    }
+    fo_buffer_format(&result->summary, "; outcome %s; invariants %s", is_same ? "holds" : "changes",
+                     result->invariants_hold ? "hold" : "fail");
+    if (!is_same && p->def->judge <= FO_JUDGE_OUTCOME) {
+        fo_fail(&error, FO_DIVERGED, "the outcome is %s, and was %s", result->outcome,
+                result->recorded_outcome);
+        add_error(p, &error);
+    }
+    if (result->first_change >= 0 && p->def->judge == FO_JUDGE_HASHES) {
+        fo_fail(&error, FO_DIVERGED, "the hashes differ from tick %" PRId64 " on",
+                result->first_change);
+        add_error(p, &error);
+    }
+}
+
+static void judge_condition(playback *p) {
+    if (p->condition_holds) {
+        fo_buffer_format(&p->result->summary, "; `%s` holds", p->def->until);
+    } else if (p->result->verdict == FO_PASSED) {
+        fo_error error;
+        fo_fail(&error, FO_OK, "`%s` holds on no tick", p->def->until);
+        add_problem(p, FO_FAILED, &error);
+    }
+}
+
+static bool give_results(playback *p, fo_error *error) {
+    const fo_playback_def *def = p->def;
+    fo_playback_result *result = p->result;
+    if (def->rewrites && result->verdict == FO_PASSED && result->first_change >= 0) {
+        result->is_rewritten = fo_write_buffer(p->archive.path, &p->anew, error);
+        if (!result->is_rewritten) {
+            return false;
+        }
+        fo_buffer_text(&result->summary, "; recorded anew");
+    }
+    return (!def->record || fo_write_buffer(def->record, &p->anew, error)) &&
+           (!def->save || fo_write_save(def->save, world_of(p), error)) &&
+           (!def->prints_json || def->prints_transitions ||
+            fo_print_state_json(world_of(p), def->entity, error));
+}
+
+static bool conclude(playback *p, fo_error *error) {
+    if (!p->is_whole && !mend(p, error)) {
+        return false;
+    }
+    p->result->outcome = fo_outcome_of(world_of(p));
+    fo_add_summary(&p->result->summary, world_of(p));
+    if (p->def->until) {
+        judge_condition(p);
+    }
+    if (is_trial(p)) {
+        judge_trial(p);
+    }
+    return p->result->verdict == FO_BROKEN || give_results(p, error);
+}
+
+static void warn_of_ending(playback *p) {
+    fo_buffer *warnings = &p->result->warnings;
+    if (p->info->warning) {
+        fo_buffer_format(warnings, "%s\n", p->info->warning);
+    }
+    if (p->info->has_unfinished_tick && !p->info->hit_limit && !p->def->tries_unfinished) {
+        fo_buffer_format(warnings,
+                         "tick %" PRId64 " began and never ended; --unfinished tries it\n",
+                         p->info->last_tick + 1);
+    }
+    for (size_t i = 0; i < p->info->mark_count; i++) {
+        const fo_mark *mark = &p->info->marks[i];
+        if (mark->type == FO_MARK_GAP && !mark->is_abandoned) {
+            fo_buffer_format(warnings, "there is a gap before tick %" PRId64 "\n", mark->tick);
+        }
+    }
+}
+
+static bool play_back(playback *p, const char *path, fo_error *error) {
+    if (!fo_archive_open(&p->archive, path, false, error)) {
+        return false;
+    }
+    p->info = fo_recording_about(p->archive.recording);
+    warn_of_ending(p);
+    if (!find_stretch(p, error) || !begin(p, error) || !look(p, error)) {
+        return false;
+    }
+    play(p);
+    return p->result->verdict == FO_BROKEN || conclude(p, error);
+}
+
+void fo_play_back(const char *path, const fo_playback_def *def, fo_playback_result *result) {
+    uint64_t began = fo_milliseconds();
+    *result = (fo_playback_result){.last_tick = -1, .first_change = -1, .invariants_hold = true};
+    playback p = {.def = def, .result = result};
+    fo_error error;
+    if (!play_back(&p, path, &error) && !(error.code == FO_LOST && result->problem.size)) {
+        add_error(&p, &error);
+    }
+    fo_query_destroy(p.condition);
+    fo_replay_destroy(p.replay);
+    fo_archive_close(&p.archive);
+    fo_transitions_free(&p.transitions);
+    fo_buffer_free(&p.change);
+    fo_buffer_free(&p.anew);
+    result->milliseconds = fo_milliseconds() - began;
+}
+
+void fo_playback_result_free(fo_playback_result *result) {
+    fo_buffer_free(&result->summary);
+    fo_buffer_free(&result->problem);
+    fo_buffer_free(&result->warnings);
+}
