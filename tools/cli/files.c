@@ -2,6 +2,7 @@
 
 #include "tools/cli/quantity.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,6 +11,8 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { LONGEST_STEM = 120 };
 
 static bool fail_system(fo_error *error, const char *path, const char *action) {
     return fo_fail_at(error, FO_IO, (fo_where){.file = path}, "cannot %s: %s", action,
@@ -119,6 +122,10 @@ bool fo_write_buffer(const char *path, const fo_buffer *contents, fo_error *erro
 
 // Folders ----------------------------------------------------------------------------------------
 
+bool fo_file_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
 bool fo_is_folder(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
@@ -167,6 +174,47 @@ void fo_paths_free(fo_paths *paths) {
         free(*path);
     }
     FO_FREE(*paths);
+}
+
+static bool is_taken(const fo_paths *paths, const char *path) {
+    FO_EACH (each, *paths) {
+        if (strcmp(*each, path) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool fo_write_named(const char *folder, const char *title, const char *ending,
+                    const fo_buffer *contents, fo_paths *written, fo_error *error) {
+    char stem[LONGEST_STEM + 2] = "";
+    size_t size = 0;
+    bool is_parted = false;
+    for (const char *c = title; *c && size < LONGEST_STEM; c++) {
+        bool is_kept = isalnum((unsigned char)*c) || *c == '_';
+        if (is_kept && is_parted && size) {
+            stem[size++] = '-';
+        }
+        if (is_kept) {
+            stem[size++] = *c;
+        }
+        is_parted = !is_kept;
+    }
+    fo_buffer path = {0};
+    for (unsigned copy = 1; copy == 1 || (!path.failed && is_taken(written, path.bytes)); copy++) {
+        fo_buffer_clear(&path);
+        fo_buffer_format(&path, "%s%s%s", folder, fo_ends_with(folder, "/") ? "" : "/",
+                         size ? stem : "untitled");
+        if (copy > 1) {
+            fo_buffer_format(&path, "-%u", copy);
+        }
+        fo_buffer_text(&path, ending);
+    }
+    bool ok = (!path.failed || fo_fail_memory(error)) && fo_make_folders(folder, error) &&
+              fo_write_buffer(path.bytes, contents, error) &&
+              fo_paths_add(written, path.bytes, error);
+    fo_buffer_free(&path);
+    return ok;
 }
 
 static int is_visible(const struct dirent *entry) {

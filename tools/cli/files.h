@@ -17,6 +17,7 @@ bool fo_write_file(const char *path, const void *bytes, size_t size, fo_error *e
 // The same, and fails if the buffer ran out of memory.
 bool fo_write_buffer(const char *path, const fo_buffer *contents, fo_error *error);
 
+bool fo_file_exists(const char *path);
 bool fo_is_folder(const char *path);
 bool fo_is_same_file(const char *a, const char *b);      // For refusing to write over an input.
 bool fo_make_folders(const char *path, fo_error *error); // Like mkdir -p.
@@ -29,3 +30,8 @@ typedef FO_LIST(char *) fo_paths;
 bool fo_find_files(const char *path, const char *ending, fo_paths *found, fo_error *error);
 bool fo_paths_add(fo_paths *paths, const char *path, fo_error *error); // Copies it.
 void fo_paths_free(fo_paths *paths);
+
+// Writes FOLDER/TITLE.ENDING, making the folder, and appends its path to `written`. Any text will
+// do as a title: "Boss gets up!" gives Boss-gets-up, and then Boss-gets-up-2 if `written` has that.
+bool fo_write_named(const char *folder, const char *title, const char *ending,
+                    const fo_buffer *contents, fo_paths *written, fo_error *error);

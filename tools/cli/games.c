@@ -44,6 +44,13 @@ static bool read_builtin(void *context, const char *path, fo_source *source, fo_
 
 static bool read_disk(void *context, const char *path, fo_source *source, fo_error *error) {
     reader *from = context;
+    const char *built_in = strstr(path, FO_BUILT_IN_FOLDER);
+    if (built_in) {
+        // The loader has std/ under one name of its own, so that it is included only once.
+        const char *name = built_in + strlen(FO_BUILT_IN_FOLDER);
+        return read_builtin(NULL, strncmp(name, "std/", strlen("std/")) == 0 ? "" : name, source,
+                            error);
+    }
     if ((from->files && !fo_paths_add(from->files, path, error)) ||
         !fo_read_file(path, FO_MAX_TEXT_FILE, &from->text, error)) {
         return false;
@@ -53,7 +60,7 @@ static bool read_disk(void *context, const char *path, fo_source *source, fo_err
     return true;
 }
 
-// A word with no folder or ending was more likely meant for a built-in game than for a file.
+// A word with no ending was more likely meant for a built-in game than for a file.
 static void refuse_name(const char *name, fo_error *error) {
     size_t count;
     const fo_source *files = fo_builtin_sources(&count);
@@ -69,39 +76,40 @@ static void refuse_name(const char *name, fo_error *error) {
     fo_buffer_free(&names);
 }
 
-static fo_game *open_file(const char *path, fo_game_def def, fo_paths *files, fo_error *error) {
-    reader own = {.files = files}, others = {.files = files};
-    fo_source source = {.name = path};
-    fo_game *game = NULL;
-    if (read_disk(&own, path, &source, error)) {
-        def.sources = &source;
-        def.read = read_disk;
-        def.read_context = &others;
-        game = fo_game_create(&def, error);
-    } else {
-        if (!strpbrk(path, "./") && access(path, F_OK) != 0) {
-            refuse_name(path, error);
-        }
-        if (def.listener.hear) {
-            def.listener.hear(def.listener.context, error);
-        }
-    }
-    fo_buffer_free(&own.text);
+fo_game *fo_open_sources(const fo_source *sources, size_t count, fo_opening opening,
+                         fo_error *error) {
+    reader others = {.files = opening.files};
+    fo_game_def def = {sources, count, read_disk, &others, opening.listener, opening.explain};
+    fo_game *game = fo_game_create(&def, error);
     fo_buffer_free(&others.text);
     return game;
 }
 
-fo_game *fo_open_game(const char *name, fo_opening opening, fo_error *error) {
-    fo_game_def def = {
-        .sources = fo_builtin_game(name ? name : fo_default_game()),
-        .source_count = 1,
-        .read = read_builtin,
-        .listener = opening.listener,
-        .explain = opening.explain,
-    };
-    if (name && (!def.sources || (access(name, F_OK) == 0 && !fo_is_folder(name)))) {
-        return open_file(name, def, opening.files, error);
+static fo_game *open_file(const char *path, fo_opening opening, fo_error *error) {
+    reader own = {.files = opening.files};
+    fo_source source = {.name = path};
+    fo_game *game = NULL;
+    if (read_disk(&own, path, &source, error)) {
+        game = fo_open_sources(&source, 1, opening, error);
+    } else {
+        const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
+        if (!strchr(base, '.') && access(path, F_OK) != 0) {
+            refuse_name(path, error);
+        }
+        if (opening.listener.hear) {
+            opening.listener.hear(opening.listener.context, error);
+        }
     }
+    fo_buffer_free(&own.text);
+    return game;
+}
+
+fo_game *fo_open_game(const char *name, fo_opening opening, fo_error *error) {
+    const fo_source *built_in = fo_builtin_game(name ? name : fo_default_game());
+    if (name && (!built_in || (access(name, F_OK) == 0 && !fo_is_folder(name)))) {
+        return open_file(name, opening, error);
+    }
+    fo_game_def def = {built_in, 1, read_builtin, NULL, opening.listener, opening.explain};
     return fo_game_create(&def, error);
 }
 

@@ -17,7 +17,13 @@ typedef struct fo_opening {
 // A NULL `name` is the default game.
 fo_game *fo_open_game(const char *name, fo_opening opening, fo_error *error);
 
-// The same, for most commands: prints all of a game's errors, and none of its warnings. On NULL,
-// exit with FO_EXIT_BAD.
+// A game whose own files are in memory. They may include files on disk, and built-in ones by a
+// path through FO_BUILT_IN_FOLDER.
+#define FO_BUILT_IN_FOLDER "(built-in)/"
+fo_game *fo_open_sources(const fo_source *sources, size_t count, fo_opening opening,
+                         fo_error *error);
+
+// As fo_open_game, for most commands: prints all of a game's errors, and none of its warnings. On
+// NULL, exit with FO_EXIT_BAD.
 fo_game *fo_open_game_or_complain(const char *name);
 fo_listener fo_error_complainer(void); // The listener that it uses.

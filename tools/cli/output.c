@@ -82,6 +82,15 @@ void fo_paint(FILE *out, fo_style style, const char *format, ...) {
     }
 }
 
+bool fo_print_json(const fo_buffer *json, fo_error *error) {
+    if (json->failed) {
+        return fo_fail_memory(error);
+    }
+    (void)fwrite(json->bytes, 1, json->size, stdout);
+    (void)putchar('\n');
+    return true;
+}
+
 int fo_exit_status(fo_status code) {
     if (code == FO_LIMIT || code == FO_INVARIANT || code == FO_DIVERGED) {
         return FO_EXIT_FINDING;

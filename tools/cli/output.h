@@ -1,17 +1,19 @@
 // Talking to people. Results go to stdout, and all else to stderr.
 #pragma once
 
-#include "sim/base/fail.h"
+#include "sim/base/buffer.h"
 
 #include <stdio.h>
 
 typedef enum fo_style { FO_PLAIN, FO_BOLD, FO_DIM, FO_RED, FO_GREEN, FO_YELLOW, FO_CYAN } fo_style;
 
 // Like fprintf, but safe for text from a file or a client: control characters other than newline
-// and tab, and bytes that are not UTF-8, come out as \xNN. Write JSON with fwrite, not with these.
+// and tab, and bytes that are not UTF-8, come out as \xNN. That would spoil JSON.
 void fo_print(FILE *out, const char *format, ...) FO_PRINTF(2, 3);
 // The same, in a style if `out` is a terminal and NO_COLOR is not set.
 void fo_paint(FILE *out, fo_style style, const char *format, ...) FO_PRINTF(3, 4);
+// Prints it on stdout as one line. Fails if the buffer ran out of memory.
+bool fo_print_json(const fo_buffer *json, fo_error *error);
 bool fo_is_terminal(FILE *out); // False too if TERM is "dumb".
 bool fo_has_colour(FILE *out);
 

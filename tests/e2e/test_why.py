@@ -1,0 +1,158 @@
+"""`foliot why` and `foliot cut`, on one short fight."""
+
+import json
+import pathlib
+
+import pytest
+
+DOOR = """\
+name: door
+inputs: {knock: signal, lean: number}
+player: {kind: guest, at: [10, 0]}
+shared: {knocks: 0}
+machines:
+  guest:
+    states:
+      calling:
+        transitions:
+          - signal: knock
+            do: damage(first(door), 2); push(first(door), vec(60, 0)); shared.knocks += 1
+  hinge:
+    vars: {anger: 0}
+    initial: shut
+    states:
+      shut:
+        transitions:
+          - {signal: hurt, do: anger += signal.value}
+          - {when: anger > 3 and distance(first(guest)) < 500, to: open}
+      open:
+        transitions:
+          - {after: 5t, do: despawn(), to: shut}
+kinds:
+  guest: {machines: [guest]}
+  door: {machines: [hinge], health: 9}
+entities: [{kind: door}]
+"""
+
+INPUTS = [
+    {"tick": 1, "player": 1, "join": "ann"},
+    {"tick": 5, "player": 1, "set": {"lean": 1}},
+    {"tick": 10, "player": 1, "signal": "knock"},
+    {"tick": 20, "entity": 1, "edit": {"velocity": [0, 0]}},
+    {"tick": 2000, "player": 1, "signal": "knock"},
+]
+
+
+def line_of(words):
+    (number,) = [i for i, line in enumerate(DOOR.splitlines(), 1) if words in line]
+    return number
+
+
+@pytest.fixture
+def why(foliot):
+    foliot.write("door.yaml", DOOR)
+    foliot.write("log", "\n".join(map(json.dumps, INPUTS)))
+    foliot("run", "door.yaml", "--inputs", "log", "--ticks", 2100, "--record", "r.replay")
+    return lambda *flags: foliot.json("why", "r.replay", *flags)
+
+
+def steps(answer, kind):
+    return [step for step in answer["steps"] if step["type"] == kind]
+
+
+def test_it_shows_the_signals_read_and_the_values_that_decided_a_transition(why):
+    answer = why("--entity", "door", "--at", 11)
+    assert (answer["entity"], answer["kind"]) == (1, "door")
+    assert [(s["name"], s["sender"], s["value"]) for s in steps(answer, "signal")] == [("hurt", 2, 2)]
+    refused = steps(answer, "tried")[-1]
+    assert (refused["held"], refused["line"]) == (False, line_of("anger > 3"))
+    values = {each["expression"]: each["value"] for each in refused["values"]}
+    assert values["anger"] == 2 and "first(guest)" not in values  # `and` stopped early.
+
+    answer = why("--entity", 1, "--at", 2001)
+    values = {each["expression"]: each["value"] for each in steps(answer, "tried")[-1]["values"]}
+    assert (values["anger"], values["first(guest)"], values["distance(first(guest))"]) == (4, 2, 0)
+    assert [step["state"] for step in steps(answer, "entered")] == ["open"]
+    assert why("--entity", 1, "--at", 2004)["machines"]["hinge"]["ticks"] == 3
+
+
+@pytest.mark.parametrize("flags, tick, phase, cause", [
+    ("--entity door --field anger", 11, "machines",
+     {"type": "wrote", "state": "shut", "line": line_of("anger +="), "value": 2}),
+    ("--entity door --field health", 10, "effects",
+     {"type": "effect", "action": "damage", "actor": 2, "state": "calling",
+      "line": line_of("damage(")}),
+    ("--entity door --field velocity", 20, "inputs", {"type": "input", "input": INPUTS[3]}),
+    ("--entity guest --field input.lean", 5, "inputs", {"type": "input", "input": INPUTS[1]}),
+    ("--entity guest --field position", 1, "inputs", {"type": "input", "input": INPUTS[0]}),
+    ("--entity door --field position.x", 19, "motion", None),
+    ("--field knocks", 10, "effects", {"type": "effect", "actor": 2, "line": line_of("knocks +=")}),
+])
+def test_it_finds_what_last_changed_a_field_long_ago(why, flags, tick, phase, cause):
+    answer = why(*flags.split(), "--at", 1999)
+    (change,) = answer["changes"]
+    assert (answer["changed"], change["phase"], change["to"]) == (tick, phase, answer["value"])
+    assert [{key: each[key] for key in cause} for each in change["causes"]] == [cause] * bool(cause)
+
+
+def test_a_push_is_named_though_motion_applies_it(why):
+    (change,) = why("--entity", 1, "--field", "velocity", "--at", 15)["changes"]
+    assert change["phase"] == "motion" and change["causes"][0]["action"] == "push"
+
+
+def test_a_state_was_changed_by_its_transition(why):
+    answer = why("--entity", 1, "--field", "state", "--at", 2004)
+    assert answer["changed"] == 2001
+    assert answer["changes"][0]["causes"][0]["line"] == line_of("to: open")
+
+
+def test_a_field_may_never_have_changed(why):
+    answer = why("--entity", 1, "--field", "position.y", "--at", 1999)
+    assert (answer["value"], answer["changed"], answer["changes"]) == (0, None, [])
+
+
+def test_a_bad_question_gets_help(why, foliot):
+    for flags, words in [("--entity 1", "removed at tick 2006"), ("--entity 9", "no entity 9"),
+                         ("--entity gust", '"guest"'), ("--entity 2 --at 1h", "2100"),
+                         ("--entity 1 --at 5 --field angre", '"anger"'), ("", "--entity")]:
+        done = foliot("why", "r.replay", *flags.split(), status=2)
+        assert words in done.stderr and not done.stdout
+    assert steps(why("--entity", "door", "--at", 2006), "taken")[0]["to"] == "shut"
+
+
+def test_the_tick_that_passed_a_limit_can_be_explained_and_cut(foliot):
+    flood = """
+        name: flood
+        machines: {tap: {states: {running: {tick: "if ticks >= 9 and %s { spawn(drop, position) }"}}}}
+        kinds: {tap: {machines: [tap]}, drop: {}}
+        entities: [{kind: tap}]
+        limits: {entities: 4}
+    """
+    foliot.write("flood.yaml", flood % "true")
+    foliot("run", "flood.yaml", "--ticks", 99, "--record", "r.replay", status=1)
+    answer = foliot.json("why", "r.replay", "--entity", "tap")
+    assert answer["tick"] == 13 and "entities" in answer["stop"]
+    foliot("cut", "r.replay", "flood.test.yaml", "--from", 5, "--game", "flood.yaml")
+    assert "stopped at tick 13" in foliot("test", status=1).stdout
+    foliot.write("flood.yaml", flood % "count(drop) < 3")
+    foliot("test")
+
+
+def test_a_cut_passes_until_the_game_changes(why, foliot):
+    (foliot.folder / "tests").mkdir()
+    cut = ["cut", "r.replay", "tests/a: b.test.yaml", "--from", 4, "--to", 30, "--game", "door.yaml"]
+    foliot(*cut)
+    assert foliot("test", cwd=foliot.folder / "tests").stdout == "1 passed, 0 failed\n"
+    foliot.write("door.yaml", DOOR.replace("first(door), 2", "first(door), 1"))
+    assert "entity(1).health = 8" in foliot("test", status=1).stdout
+    assert "--force" in foliot(*cut, status=2).stderr
+    foliot(*cut, "--force", "--expect", "at end: shared.knocks == 1")
+    foliot("test")
+
+
+def test_a_cut_without_a_game_carries_the_recorded_one(why, foliot):
+    pathlib.Path(foliot.folder / "door.yaml").unlink()
+    foliot("cut", "r.replay", "end.test.yaml", "--from", 1990)
+    foliot("test")
+    assert "no stretch" in foliot("cut", "r.replay", "x.test.yaml", "--from", 9, "--to", 9,
+                                  status=2).stderr

@@ -1,0 +1,245 @@
+// What a search has seen: states, transitions, and the rough values of a game's own fields.
+#include "sim/number/number.h"
+#include "sim/state/describe.h"
+#include "tools/explore/explore.h"
+
+#include <string.h>
+
+enum {
+    MAX_SEEN = 1 << 22,
+    ROWS_SURVEYED = 8, // Of each kind, so that a crowd does not slow the search.
+    EXACT_BELOW = 16,  // Whole numbers are told apart up to here, and by their size above it.
+    PLACE_SIZE = 64,
+    TICKS_IN_AN_AGE = 300,
+};
+
+// A field whose values count as news.
+typedef struct fo_probe {
+    size_t table;
+    const fo_field *field;
+} fo_probe;
+
+// The set ----------------------------------------------------------------------------------------
+
+static uint64_t *find_slot(uint64_t *slots, size_t count, uint64_t key) {
+    size_t at = (size_t)(key >> 1) & (count - 1);
+    while (slots[at] && slots[at] != key) {
+        at = (at + 1) & (count - 1);
+    }
+    return &slots[at];
+}
+
+static bool grow(fo_coverage *coverage) {
+    size_t count = FO_MAX(coverage->slot_count * 2, 1024);
+    uint64_t *slots = calloc(count, sizeof *slots);
+    for (size_t i = 0; slots && i < coverage->slot_count; i++) {
+        *find_slot(slots, count, coverage->seen[i]) |= coverage->seen[i];
+    }
+    if (slots) {
+        free(coverage->seen);
+        coverage->seen = slots;
+        coverage->slot_count = count;
+    }
+    return slots;
+}
+
+static bool has_seen(const fo_coverage *coverage, uint64_t key) {
+    return coverage->seen && *find_slot(coverage->seen, coverage->slot_count, key | 1);
+}
+
+static void see(fo_coverage *coverage, uint64_t key, fo_novelty novelty) {
+    if (has_seen(coverage, key) || (novelty != FO_NEW_RULE && coverage->seen_count >= MAX_SEEN)) {
+        return;
+    }
+    if (coverage->seen_count * 2 >= coverage->slot_count && !grow(coverage)) {
+        coverage->has_failed = true;
+        return;
+    }
+    *find_slot(coverage->seen, coverage->slot_count, key | 1) = key | 1;
+    coverage->seen_count++;
+    coverage->news = FO_MAX(coverage->news, novelty);
+}
+
+// Rules ------------------------------------------------------------------------------------------
+
+static uint64_t state_key(const char *machine, const char *state) {
+    return fo_mix(fo_digest(machine), fo_digest(state));
+}
+
+static uint64_t transition_key(uint64_t state, size_t transition, const char *target) {
+    return fo_mix(fo_mix(state, transition), target ? fo_digest(target) : 0);
+}
+
+static void take_note(void *context, const fo_note *note) {
+    if (note->type == FO_NOTE_ENTERED) {
+        see(context, state_key(note->machine, note->state), FO_NEW_RULE);
+    } else if (note->type == FO_NOTE_TAKEN) {
+        uint64_t state = state_key(note->machine, note->state);
+        see(context, transition_key(state, note->transition, note->target), FO_NEW_RULE);
+    }
+}
+
+// A save's entities are in states that nobody saw them enter.
+static void see_active_states(fo_coverage *coverage, const fo_table *table) {
+    fo_branch states = fo_find_branch(table, "states");
+    for (const fo_field *field = table->fields + states.first; field < table->fields + states.end;
+         field++) {
+        for (size_t row = 0; row < table->row_count; row++) {
+            char *path = strdup(fo_name_at(table, field, row));
+            coverage->has_failed |= !path;
+            for (char *end = path ? strchr(path, '\0') : NULL; end; end = strrchr(path, '.')) {
+                *end = '\0';
+                see(coverage, state_key(field->path + strlen("states."), path), FO_NEW_RULE);
+            }
+            free(path);
+        }
+    }
+}
+
+static void list_transitions(const fo_coverage *coverage, const fo_machine *machine,
+                             const fo_state_def *state,
+                             void (*hear)(void *context, const fo_goal *goal), void *context) {
+    for (size_t i = 0; i < state->transitions.count; i++) {
+        const fo_transition *transition = &state->transitions.items[i];
+        for (size_t j = 0; j < FO_MAX(transition->choices.count, 1); j++) {
+            fo_goal goal = {FO_GOAL_TRANSITION, machine->name, state->path,
+                            .where = transition->where};
+            goal.signal = coverage->game->symbols.texts.items[transition->signal];
+            if (transition->choices.count) {
+                goal.target = machine->states.items[transition->choices.items[j].state].path;
+            }
+            uint64_t key = transition_key(state_key(machine->name, state->path), i, goal.target);
+            goal.is_reached = has_seen(coverage, key);
+            hear(context, &goal);
+        }
+    }
+}
+
+static bool is_run(const fo_game *game, size_t machine) {
+    FO_EACH (kind, game->kinds) {
+        FO_EACH (index, kind->machines) {
+            if (*index == machine) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void fo_list_goals(const fo_coverage *coverage, void (*hear)(void *context, const fo_goal *goal),
+                   void *context) {
+    const fo_game *game = coverage->game;
+    for (size_t i = 0; i < game->kinds.count; i++) {
+        const fo_kind *kind = &game->kinds.items[i];
+        hear(context,
+             &(fo_goal){FO_GOAL_KIND, kind->name, .where = kind->where,
+                        .is_reached = has_seen(coverage, fo_mix(0, FO_FIRST_KIND_TABLE + i))});
+    }
+    FO_EACH (machine, game->machines) {
+        size_t count =
+            is_run(game, (size_t)(machine - game->machines.items)) ? machine->states.count : 0;
+        for (size_t i = 1; i < count; i++) {
+            const fo_state_def *state = &machine->states.items[i];
+            hear(context,
+                 &(fo_goal){FO_GOAL_STATE, machine->name, state->path, .where = state->where,
+                            .is_reached =
+                                has_seen(coverage, state_key(machine->name, state->path))});
+            list_transitions(coverage, machine, state, hear, context);
+        }
+    }
+}
+
+// Values -----------------------------------------------------------------------------------------
+
+static bool is_telling(const fo_field *field) {
+    static const char *const starts[] = {"vars.", "state_vars.", "shared.", "health", "outcome"};
+    if (field->type == FO_VEC || field->type == FO_ENTITY) {
+        return false;
+    }
+    for (size_t i = 0; i < FO_COUNT(starts); i++) {
+        if (strncmp(field->path, starts[i], strlen(starts[i])) == 0) {
+            return true;
+        }
+    }
+    return strncmp(field->path, "zone", strlen("zone")) == 0 && field->type != FO_NUMBER;
+}
+
+bool fo_start_coverage(fo_coverage *coverage, fo_world *world) {
+    fo_state state = fo_world_state(world);
+    fo_state layout = fo_game_tables(fo_world_game(world));
+    for (size_t table = 0; !coverage->game && table < layout.table_count; table++) {
+        for (size_t i = 0; i < layout.tables[table].field_count; i++) {
+            const fo_field *field = &layout.tables[table].fields[i];
+            coverage->has_failed |=
+                is_telling(field) && !FO_PUSH(coverage->probes, (fo_probe){table, field});
+        }
+    }
+    coverage->game = fo_world_game(world);
+    for (size_t table = FO_FIRST_KIND_TABLE; table < state.table_count; table++) {
+        see_active_states(coverage, &state.tables[table]);
+    }
+    fo_survey(coverage, world);
+    fo_world_observe(world, (fo_observer){take_note, coverage, FO_EVERYONE});
+    return !coverage->has_failed;
+}
+
+static uint64_t bucket(int64_t whole) {
+    uint64_t size = (uint64_t)(whole < 0 ? -whole : whole);
+    if (size >= EXACT_BELOW) {
+        size = EXACT_BELOW + 64 - (uint64_t)__builtin_clzll(size);
+    }
+    return size * 2 + (whole < 0);
+}
+
+static uint64_t bucket_of(const fo_field *field, fo_cell cell) {
+    if (field->type != FO_NUMBER) {
+        return field->type == FO_INTEGER ? bucket(cell) : (uint64_t)cell;
+    }
+    return fo_abs(cell) < FO_ONE ? fo_mix(0, bucket(cell * 4 / FO_ONE)) : bucket(cell / FO_ONE);
+}
+
+// Roughly where each player is.
+static void survey_players(fo_coverage *coverage, const fo_world *world, const fo_state *state) {
+    for (int64_t player = 1; player <= FO_MAX_BOTS; player++) {
+        size_t index, row;
+        if (!fo_world_find(world, fo_world_player_entity(world, player), &index, &row)) {
+            continue;
+        }
+        const fo_table *table = &state->tables[index];
+        const fo_field *position = fo_find_field(table, "position"),
+                       *zone = fo_find_field(table, "zone");
+        uint64_t place = fo_mix(1, zone ? (uint64_t)fo_cell_at(table, zone, 0, row) : 0);
+        for (size_t axis = 0; axis < position->width; axis++) {
+            place =
+                fo_mix(place, bucket(fo_cell_at(table, position, axis, row) / FO_ONE / PLACE_SIZE));
+        }
+        see(coverage, place, FO_NEW_PLACE);
+    }
+}
+
+void fo_survey(fo_coverage *coverage, const fo_world *world) {
+    fo_state state = fo_world_state(world);
+    for (size_t i = FO_FIRST_KIND_TABLE; i < state.table_count; i++) {
+        if (state.tables[i].row_count) {
+            see(coverage, fo_mix(0, i), FO_NEW_RULE);
+        }
+        see(coverage, fo_mix(fo_mix(2, i), bucket((int64_t)state.tables[i].row_count)),
+            FO_NEW_VALUE);
+    }
+    for (size_t i = 0; i < coverage->probes.count; i++) {
+        const fo_probe *probe = &coverage->probes.items[i];
+        const fo_table *table = &state.tables[probe->table];
+        for (size_t row = 0; row < FO_MIN(table->row_count, ROWS_SURVEYED); row++) {
+            uint64_t value = bucket_of(probe->field, fo_cell_at(table, probe->field, 0, row));
+            see(coverage, fo_mix(fo_mix(3, i), value), FO_NEW_VALUE);
+        }
+    }
+    survey_players(coverage, world, &state);
+    see(coverage, fo_mix(fo_mix(4, state.seed), (uint64_t)state.tick / TICKS_IN_AN_AGE),
+        FO_NEW_PLACE);
+}
+
+void fo_coverage_free(fo_coverage *coverage) {
+    free(coverage->seen);
+    FO_FREE(coverage->probes);
+}

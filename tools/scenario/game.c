@@ -1,0 +1,203 @@
+// A scenario's game. Each part that is written in the scenario becomes a file that includes the one
+// before, so the loader's own rules join them, and a recording can carry them.
+#include "sim/data/files.h"
+#include "tools/cli/games.h"
+#include "tools/scenario/plot.h"
+
+#include <string.h>
+
+enum { MAX_LAYERS = FO_MAX_SCOPES + 2 }; // `game`, each `with`, and `alone`.
+
+// JSON, which keeps to the scenario's line numbers as far as it can.
+typedef struct layer {
+    const char *name;
+    FO_LIST(char) text;
+    FO_LIST(fo_spot) origins; // Where in the scenario each byte came from.
+    uint32_t line;
+} layer;
+
+typedef struct stack {
+    fo_plot *plot;
+    fo_listener listener;
+    layer layers[MAX_LAYERS];
+    size_t count;
+    const char *top; // What the next layer includes.
+    fo_spot origin;  // Of what is being written.
+} stack;
+
+static void put(stack *all, const char *text) {
+    layer *into = &all->layers[all->count - 1];
+    for (; *text; text++) {
+        *FO_ADD(all->plot->arena, into->text) = *text;
+        *FO_ADD(all->plot->arena, into->origins) = all->origin;
+        into->line += *text == '\n';
+    }
+}
+
+static void move_to(stack *all, const fo_node *node) {
+    fo_where where = fo_node_where(all->plot->reader, node);
+    all->origin = (fo_spot){where.line, where.column};
+    while (all->layers[all->count - 1].line < where.line) {
+        put(all, "\n");
+    }
+}
+
+static void put_quoted(stack *all, const char *text, const fo_spot *spots) {
+    put(all, "\"");
+    for (size_t i = 0; text[i]; i++) {
+        char piece[8] = {text[i]};
+        if (text[i] == '"' || text[i] == '\\' || text[i] == '\n') {
+            (void)snprintf(piece, sizeof piece, "\\%c", text[i] == '\n' ? 'n' : text[i]);
+        } else if ((unsigned char)text[i] < ' ') {
+            (void)snprintf(piece, sizeof piece, "\\u%04x", (unsigned)text[i]);
+        }
+        all->origin = spots ? spots[i] : all->origin;
+        put(all, piece);
+    }
+    all->origin = spots ? spots[strlen(text)] : all->origin;
+    put(all, "\"");
+}
+
+static void put_node(stack *all, const fo_node *node);
+
+// In written order, so that each pair can stand on its own line.
+static void put_pairs(stack *all, const fo_node *map, const char *except) {
+    size_t count = fo_count_of(map, FO_MAP);
+    const fo_pair **pairs = FO_NEW(all->plot->arena, const fo_pair *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        size_t place = i;
+        for (; place > 0 && pairs[place - 1]->key.offset > map->pairs[i].key.offset; place--) {
+            pairs[place] = pairs[place - 1];
+        }
+        pairs[place] = &map->pairs[i];
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!except || strcmp(pairs[i]->key.text, except) != 0) {
+            move_to(all, &pairs[i]->key);
+            put_quoted(all, pairs[i]->key.text, NULL);
+            put(all, ": ");
+            put_node(all, &pairs[i]->value);
+            put(all, ", ");
+        }
+    }
+}
+
+static void put_items(stack *all, const fo_node *list) {
+    FO_EACH_ITEM (item, list) {
+        put_node(all, item);
+        put(all, ", ");
+    }
+}
+
+static void put_node(stack *all, const fo_node *node) {
+    move_to(all, node);
+    if (node->shape == FO_EMPTY) {
+        put(all, "null");
+    } else if (node->shape == FO_SEQUENCE) {
+        put(all, "[");
+        put_items(all, node);
+        put(all, "]");
+    } else if (node->shape == FO_MAP) {
+        put(all, "{");
+        put_pairs(all, node, NULL);
+        put(all, "}");
+    } else if (!node->is_quoted && !node->text[strspn(node->text, "0123456789.-truefals")] &&
+               strcmp(node->text, "-") != 0) {
+        put(all, node->text); // In a `look`, quotes would turn a number or a bool into text.
+    } else {
+        put_quoted(all, node->text, fo_read_script(all->plot->reader, node).spots);
+    }
+}
+
+// `key` is NULL if `node` is a map of a game's keys, and else the one key whose value it is.
+static void add_layer(stack *all, const fo_node *node, const char *key) {
+    fo_plot *plot = all->plot;
+    if (!node || (!key && !fo_read_map(plot->reader, node, "a game's keys"))) {
+        return;
+    }
+    const char *slash = strrchr(plot->path, '/');
+    const char *name =
+        fo_arena_format(plot->arena, "%s.%zu", slash ? slash + 1 : plot->path, all->count + 1);
+    all->layers[all->count++] = (layer){.name = name, .line = 1};
+    const fo_node *game = fo_plot_key(plot, "game"), *own = key ? NULL : fo_child(node, "include");
+    fo_where where = fo_node_where(plot->reader, game);
+    all->origin = (fo_spot){where.line, where.column};
+    put(all, "{include: [");
+    if (all->top) {
+        put_quoted(all, all->top, NULL);
+        put(all, ", ");
+    }
+    if (own && own->shape != FO_SEQUENCE) {
+        put_node(all, own);
+    }
+    put_items(all, own);
+    put(all, "], ");
+    if (key) {
+        put(all, key);
+        put_node(all, node);
+    } else {
+        put_pairs(all, node, "include");
+    }
+    put(all, "}\n");
+    all->top = name;
+}
+
+// Moves a problem from a layer to the place in the scenario that it came from.
+static void hear(void *context, const fo_error *problem) {
+    const stack *all = context;
+    fo_error moved = *problem;
+    for (const layer *each = all->layers; each < all->layers + all->count; each++) {
+        if (!fo_ends_with(problem->file, each->name)) {
+            continue;
+        }
+        size_t at = 0;
+        for (fo_where where = {.line = 1, .column = 1};
+             at + 1 < each->text.count &&
+             (where.line < problem->line || where.column < problem->column);
+             at++) {
+            fo_pass_byte(&where, each->text.items[at]);
+        }
+        fo_spot origin = each->origins.items[at];
+        fo_fail_at(&moved, problem->code, (fo_where){all->plot->path, origin.line, origin.column},
+                   "%s", problem->message);
+    }
+    if (!moved.line && moved.code != FO_OK) {
+        fo_fail_at(&moved, problem->code,
+                   fo_node_where(all->plot->reader, fo_plot_key(all->plot, "game")), "%s%s%s",
+                   problem->file, *problem->file ? ": " : "", problem->message);
+    }
+    all->listener.hear(all->listener.context, &moved);
+}
+
+fo_game *fo_build_plot_game(fo_plot *plot, fo_listener listener) {
+    stack all = {.plot = plot, .listener = listener};
+    const fo_node *game = fo_plot_key(plot, "game");
+    bool is_named = game->shape == FO_SCALAR, is_built_in = is_named && fo_builtin_game(game->text);
+    if (is_named) {
+        all.top = is_built_in
+                      ? fo_arena_format(plot->arena, FO_BUILT_IN_FOLDER "%s.yaml", game->text)
+                      : game->text;
+    } else {
+        add_layer(&all, game, NULL);
+    }
+    for (size_t i = 0; i < plot->scope_count; i++) {
+        add_layer(&all, fo_child(plot->scopes[i], "with"), NULL);
+    }
+    add_layer(&all, fo_plot_key(plot, "alone"), "alone: ");
+    if (plot->reader->report->error_count) {
+        return NULL;
+    }
+    fo_opening opening = {.listener = {hear, &all}};
+    fo_error error;
+    if (!all.count) {
+        return fo_open_game(is_built_in ? game->text : fo_plot_path(plot, game->text), opening,
+                            &error);
+    }
+    fo_source sources[MAX_LAYERS];
+    for (size_t i = 0; i < all.count; i++) {
+        const layer *each = &all.layers[all.count - 1 - i];
+        sources[i] =
+            (fo_source){fo_plot_path(plot, each->name), each->text.items, each->text.count};
+    }
+    return fo_open_sources(sources, all.count, opening, &error);
+}
