@@ -30,7 +30,7 @@ static fo_term new_value(fo_compiler *c, const fo_syntax *node, fo_term old, fo_
 
 // Lanes outside the current scope keep the old value, and the choice between the two is made in the
 // scope of the `let`, where it will be read.
-static void assign_binding(fo_compiler *c, fo_binding *binding, fo_term value) {
+void fo_assign_binding(fo_compiler *c, fo_binding *binding, fo_term value) {
     uint32_t scope = c->code.scope;
     if (scope != binding->scope) {
         fo_ref mask = fo_mask(&c->code);
@@ -93,7 +93,7 @@ static void assign_word(fo_compiler *c, const fo_syntax *node, const fo_syntax *
         return;
     }
     if (named.binding) {
-        assign_binding(c, named.binding, value);
+        fo_assign_binding(c, named.binding, value);
         return;
     }
     if (property) {

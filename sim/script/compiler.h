@@ -143,6 +143,7 @@ bool fo_descend(fo_compiler *c, const fo_syntax *node);
 // A function's block may end in an expression, which is then the result.
 fo_term fo_compile_block(fo_compiler *c, const fo_syntax *block, bool may_give_value);
 void fo_compile_assignment(fo_compiler *c, const fo_syntax *node);
+void fo_assign_binding(fo_compiler *c, fo_binding *binding, fo_term value);
 void fo_compile_for(fo_compiler *c, const fo_syntax *node);
 fo_term fo_compile_all_or_any(fo_compiler *c, const fo_syntax *node);
 fo_term fo_compile_call(fo_compiler *c, const fo_syntax *node);

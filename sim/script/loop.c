@@ -86,7 +86,7 @@ static bool assigns(fo_compiler *c, const fo_syntax *node, const char *name) {
 
 typedef struct carried {
     size_t binding;
-    fo_term variable;
+    fo_term before, variable;
 } carried;
 
 void fo_compile_for(fo_compiler *c, const fo_syntax *node) {
@@ -99,10 +99,11 @@ void fo_compile_for(fo_compiler *c, const fo_syntax *node) {
     for (size_t i = c->first_visible; i < c->bindings.count && c->work <= FO_MAX_WORK; i++) {
         fo_term *term = &c->bindings.items[i].term;
         if (assigns(c, node->second, c->bindings.items[i].name)) {
+            fo_term before = *term;
             for (size_t part = 0; part < fo_part_count(c, term->type); part++) {
                 term->parts[part] = variable(c, term->parts[part]);
             }
-            *FO_ADD(c->code.arena, lets) = (carried){i, *term};
+            *FO_ADD(c->code.arena, lets) = (carried){i, before, *term};
         }
     }
     mark_top(c, &l);
@@ -113,9 +114,13 @@ void fo_compile_for(fo_compiler *c, const fo_syntax *node) {
         for (size_t part = 0; part < fo_part_count(c, term->type); part++) {
             FO_EMIT(&c->code, MOVE, term->parts[part], let->variable.parts[part]);
         }
-        *term = let->variable;
+        *term = let->before;
     }
     repeat(c, &l);
+    // If the loop is in a branch that no lane takes, its variables are never filled.
+    FO_EACH (let, lets) {
+        fo_assign_binding(c, &c->bindings.items[let->binding], let->variable);
+    }
 }
 
 fo_term fo_compile_all_or_any(fo_compiler *c, const fo_syntax *node) {

@@ -120,6 +120,20 @@ scenarios:
     expect:
       - at 1: it.log == 1234 and entity(2).log == 1 and entity(3).log == 0 and it.passes == 3
 
+  - name: a loop in a branch that nobody takes leaves its lets alone
+    with:
+      machines:
+        act:
+          vars: {got: 0}
+          states:
+            only:
+              enter: |
+                let kept = position.x + 7
+                if position.x > 0 { for i in 0..3 { kept += i } }
+                got = kept
+    expect:
+      - at 1: it.got == 7
+
   - name: a loop over a group goes in id order across kinds, and leaves out self
     with:
       machines:

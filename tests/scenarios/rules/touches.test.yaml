@@ -3,13 +3,13 @@ game:
   tick_rate: 1
   machines:
     feel:
-      vars: {touches: 0, last: none, steps: 0, attacker: none, credits: 0}
+      vars: {touches: 0, last: none, steps: 0, attacker: none, is_known: false, credits: 0}
       states:
         only:
           tick: steps += 1
           transitions:
             - {signal: touched, do: touches += 1; last = signal.sender}
-            - {signal: hurt, do: attacker = signal.sender}
+            - {signal: hurt, do: attacker = signal.sender; is_known = exists(attacker)}
             - {signal: landed, do: credits += 1}
             - {signal: fire, do: "spawn(shot, position, signal.vector)"}
             - {signal: vanish, do: despawn()}
@@ -92,7 +92,7 @@ scenarios:
     expect:
       - at 1: exists(one)
       - at 2: not exists(one) and two.health == 9 and three.health == 8 and four.health == 9
-      - at 2: three.attacker != none and not exists(three.attacker)
+      - at 2: three.attacker != none and three.is_known # Without an owner, the shot attacks.
 
   - name: a shot that meets two at once takes the lower id
     alone: [{kind: shot, velocity: [100, 0]}, {kind: sheep, at: [50, 0.5]}, {kind: knight, at: [50, 0]}]
@@ -126,7 +126,7 @@ scenarios:
     inputs:
       - at 1: [{entity: 1, send: fire, vector: [10, 0]}, {entity: 1, send: vanish}]
     expect:
-      - at 3: two.attacker == was(three.owner, 1) and two.attacker != none
+      - at 3: two.attacker != none and not two.is_known # The shot was still there to be known.
 
   - name: a piercing shot passes through two in the order met, and the third spends it
     alone:

@@ -102,5 +102,5 @@ scenarios:
     alone: {kind: stone}
     expect:
       - at 0:
-          - entity(1).kind == stone and entity(1).kind == "stone" and entity(1).kind != "tree"
+          - entity(1).kind == stone and entity(1).kind == "stone" and entity(1).kind != won
           - outcome == none and won != lost

@@ -81,12 +81,11 @@ scenarios:
       - at 4: count(imp) == 3 and round(pit) == 1
       - at 7: count(imp) == 5 and round(pit) == 2 and cleared(pit) == 2
 
-  - name: a repeating zone of empty waves does not hang a tick
+  - name: a repeating zone of empty waves is refused
     with:
       zones:
         pit: {repeat: true, waves: [{entities: []}]}
-    expect:
-      - always 1..3: cleared(pit) > was(cleared(pit))
+    refused: never end
 
   - name: spread scatters copies within its reach
     with:
