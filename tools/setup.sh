@@ -2,12 +2,12 @@
 # Everything here prints to stderr, to leave stdout to the server.
 
 # Debian packages. PACKAGE:COMMAND is not needed if the command is there from any source.
-build_packages="gcc:cc libc6-dev cmake:cmake ninja-build:ninja pkgconf:pkg-config
-    libuv1-dev libmsgpack-dev libyaml-dev libjansson-dev libxxhash-dev libzstd-dev
+libraries="libuv1-dev libmsgpack-dev libyaml-dev libjansson-dev libxxhash-dev libzstd-dev
     libwslay-dev libhttp-parser-dev libsodium-dev"
+build_packages="gcc:cc libc6-dev cmake:cmake ninja-build:ninja pkgconf:pkg-config $libraries"
 test_packages="libcriterion-dev python3-pytest python3-yaml python3-msgpack python3-jsonschema
     python3-websockets graphviz:dot libsdl2-dev xvfb:xvfb-run xauth:xauth chromium:chromium
-    nodejs:node npm:npm"
+    locales nodejs:node npm:npm"
 
 cores=$(getconf _NPROCESSORS_ONLN)
 

@@ -47,7 +47,7 @@ MISTAKES = [
     ("do", "rage = ^position", "vec"),
     ("do", "rage = position * position", "vec"),
     ("do", "if ^rage { despawn() }", "bool"),
-    ("when", "^rage + 1", "bool"),
+    ("when", "rage + 1", "bool"),
     ("when", "target == 1", "entity"),
     ("when", "position < velocity", "number"),
     ("do", "rage = choose(true, 1, position)", "vec"),
@@ -65,7 +65,6 @@ MISTAKES = [
     ("do", "rage = signal.value", "signal"),
     ("do", "send(target, ^died)", "built-in"),
     ("after", "^2", "2s"),
-    ("after", "^speed", "3s"),
     ("when", "every(^5)", "5s"),
     ("when", "0 < rage < 2", "chain"),
     ("do", "rage = ^2147483648", "largest"),
@@ -92,3 +91,7 @@ def test_a_mistake_is_named_where_it_stands(foliot, key, script, cause):
 def test_a_function_may_not_call_itself_even_through_another(foliot):
     said = check(foliot, "do", "rage = thrice(1)", GAME.replace("x + x", "thrice(x)"))
     assert re.search(r"game\.yaml:[56]:\d+: .*recursive", said), said
+
+
+def test_a_bare_param_used_as_a_duration_is_named_where_it_was_given(foliot):
+    assert re.search(r"game\.yaml:11:21: .*3s", check(foliot, "after", "speed"))
