@@ -306,17 +306,11 @@ static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_
 // Below this, a velocity times the damping is exact.
 enum { SLOW_BITS = 34 };
 
-// Multiplying a number by this and truncating divides it exactly. It errs high, so that a whole
-// quotient is never missed, by too little to carry a number under 2^47 over the next one.
-static double reciprocal(unsigned divisor) {
-    return (1 + 0x1p-50) / divisor;
-}
-
 // Does whole groups until one is out of range, and says where it stopped.
 static size_t drift_groups(const fo_drift *drift, size_t i, size_t end) {
     fo_cell *position = drift->position, *velocity = drift->velocity;
     fo_cell *acceleration = drift->acceleration;
-    reals per_tick = all_reals(reciprocal(drift->tick_rate));
+    reals per_tick = all_reals(fo_reciprocal(drift->tick_rate));
     reals gravity = all_reals((double)drift->gravity);
     reals damping = all_reals((double)drift->damping * 0x1p-16);
     cells fall = biased(all_cells(drift->gravity), SLOW_BITS);

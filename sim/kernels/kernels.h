@@ -35,6 +35,12 @@ typedef struct fo_drift {
     unsigned tick_rate;
 } fo_drift;
 
+// Multiplying a number by this and truncating divides it exactly. It errs high, so that a whole
+// quotient is never missed, by too little to carry a number under 2^47 over the next one.
+static inline double fo_reciprocal(unsigned divisor) {
+    return (1 + 0x1p-50) / divisor;
+}
+
 typedef struct fo_kernels {
     fo_kernel *arithmetic[FO_ARITHMETIC_OP_COUNT];
     // Does FO_OP_NEAREST, but leaves the lanes that it sets in `unsure` to the caller.

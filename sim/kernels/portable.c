@@ -199,12 +199,13 @@ static bool prepare_scores(const fo_few *few, scores *out) {
     return true;
 }
 
-FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
-                            const scores *known, uint64_t unsure[FO_MASK_WORDS], bool is_flat) {
+FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step,
+                            const fo_few *restrict few, const scores *restrict known,
+                            uint64_t unsure[FO_MASK_WORDS], size_t count, bool is_flat) {
     fo_vec_lanes points = fo_in_vec(frame, step, 0);
     fo_cell *restrict x = fo_out(frame, step, 0), *restrict y = fo_out(frame, step, 1);
     fo_cell *restrict z = fo_out(frame, step, 2), *restrict id = fo_out(frame, step, 3);
-    for (size_t i = 0, lanes = frame->lanes, count = few->count; i < lanes; i++) {
+    for (size_t i = 0, lanes = frame->lanes; i < lanes; i++) {
         fo_vec from = fo_vec_lane(points, i), back = way_to(few, 0, from);
         back.z = is_flat ? 0 : back.z;
         if (FO_RARELY(!is_vec_within(back, known->point_bits))) {
@@ -212,6 +213,7 @@ FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, c
             continue;
         }
         int64_t best = 0;
+#pragma GCC unroll 4
         for (size_t m = 1; m < count; m++) {
             const fo_vec *slope = &known->slopes[m];
             int64_t score =
@@ -231,13 +233,15 @@ FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, c
 
 static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
                     uint64_t unsure[FO_MASK_WORDS]) {
-    scores known;
+    scores known = {0};
     if (!prepare_scores(few, &known)) {
         memset(unsure, 0xff, FO_MASK_WORDS * sizeof *unsure);
+    } else if (few->is_flat && few->count <= 4) { // The spare scores are 0, as the first's is.
+        find_nearest(frame, step, few, &known, unsure, 4, true);
     } else if (few->is_flat) {
-        find_nearest(frame, step, few, &known, unsure, true);
+        find_nearest(frame, step, few, &known, unsure, few->count, true);
     } else {
-        find_nearest(frame, step, few, &known, unsure, false);
+        find_nearest(frame, step, few, &known, unsure, few->count, false);
     }
 }
 
@@ -253,42 +257,47 @@ static void drift_exactly(const fo_drift *drift, size_t row) {
     }
 }
 
-// Dividing by multiplying, as compilers do for a constant. It is exact for sizes under 2^31.
-enum { SLOW_BITS = 29 };
+// A block of slow bodies is done in 32 bits and doubles, which every CPU has vectors for.
+enum { BLOCK = 64, SLOW_BITS = 29 };
 
-typedef struct divider {
-    int64_t factor;
-    int shift;
-} divider;
+static bool are_within(const fo_cell *cells, int bits) {
+    uint64_t sizes = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; cells && i < BLOCK; i++) {
+        sizes |= (uint64_t)(cells[i] + (INT64_C(1) << bits));
+    }
+    return sizes >> (bits + 1) == 0;
+}
 
-static int64_t divided(int64_t a, divider by) {
-    return (a * by.factor >> by.shift) - (a >> 63);
+static bool drift_block(const fo_drift *drift, size_t first) {
+    fo_cell *restrict velocity = drift->velocity + first;
+    fo_cell *restrict position = drift->position ? drift->position + first : NULL;
+    fo_cell *restrict acceleration = drift->acceleration ? drift->acceleration + first : NULL;
+    if (!is_within(drift->gravity, SLOW_BITS) || !are_within(velocity, SLOW_BITS) ||
+        !are_within(acceleration, SLOW_BITS) || !are_within(position, 46)) {
+        return false;
+    }
+    double per_tick = fo_reciprocal(drift->tick_rate), damping = (double)drift->damping / FO_ONE;
+    int32_t gravity = (int32_t)drift->gravity, next[BLOCK];
+    for (size_t i = 0; i < BLOCK; i++) {
+        int32_t gain = acceleration ? (int32_t)((int32_t)acceleration[i] * per_tick) : 0;
+        velocity[i] = next[i] = (int32_t)(((int32_t)velocity[i] + gain + gravity) * damping);
+    }
+    for (size_t i = 0; position && i < BLOCK; i++) {
+        position[i] += (int32_t)(next[i] * per_tick);
+    }
+    if (acceleration) {
+        memset(acceleration, 0, BLOCK * sizeof *acceleration);
+    }
+    return true;
 }
 
 static void drift(const fo_drift *drift, size_t first, size_t end) {
-    fo_cell *position = drift->position, *velocity = drift->velocity;
-    fo_cell *acceleration = drift->acceleration;
-    fo_number gravity = drift->gravity, damping = drift->damping;
-    divider rate = {.shift = 31};
-    while (UINT64_C(1) << (rate.shift - 31) < drift->tick_rate) {
-        rate.shift++;
-    }
-    rate.factor = (INT64_C(1) << rate.shift) / drift->tick_rate + 1;
-    const fo_number slow = INT64_C(1) << SLOW_BITS, near = INT64_C(1) << 46;
-    for (size_t row = first; row < end; row++) {
-        fo_number v = velocity[row] + gravity, a = acceleration ? acceleration[row] : 0;
-        fo_number p = position ? position[row] : 0;
-        uint64_t sizes = (uint64_t)((v + slow) | (a + slow) | (gravity + slow));
-        if (FO_RARELY(sizes >> (SLOW_BITS + 1) | (uint64_t)(p + near) >> 47)) {
-            drift_exactly(drift, row);
-            continue;
-        }
-        velocity[row] = v = (v + divided(a, rate)) * damping / FO_ONE;
-        if (acceleration) {
-            acceleration[row] = 0;
-        }
-        if (position) {
-            position[row] = p + divided(v, rate);
+    for (; first < end; first += BLOCK) {
+        if (end - first < BLOCK || !drift_block(drift, first)) {
+            for (size_t row = first; row < FO_MIN(end, first + BLOCK); row++) {
+                drift_exactly(drift, row);
+            }
         }
     }
 }
