@@ -13,6 +13,8 @@
 typedef double fo_pair __attribute__((vector_size(16), aligned(8)));
 typedef int64_t fo_pair_bits __attribute__((vector_size(16), aligned(8)));
 
+#define FO_PAIR(both) ((fo_pair){both, both})
+
 // The larger of each two, and one bit for each true comparison. Compilers miss SSE2's instructions
 // for these. They are macros because passing vectors changes the calling convention on some CPUs.
 #ifdef __SSE2__
@@ -58,9 +60,9 @@ static inline fo_box fo_slot_box(const fo_tree_node *node, unsigned slot, unsign
 }
 
 // The room between a region and two slots along one axis: negative where they overlap on it.
-#define FO_PAIR_GAP(node, a, i, region)                         \
-    FO_PAIR_MAX((node)->axis[a].min.pair[i] - (region)->max[a], \
-                (region)->min[a] - (node)->axis[a].max.pair[i])
+#define FO_PAIR_GAP(node, a, i, region)                                  \
+    FO_PAIR_MAX((node)->axis[a].min.pair[i] - FO_PAIR((region)->max[a]), \
+                FO_PAIR((region)->min[a]) - (node)->axis[a].max.pair[i])
 
 // One bit for each slot that overlaps `region`. A shared edge is no overlap.
 static inline unsigned fo_slots_overlapping(const fo_tree_node *node, const fo_region *region,
@@ -72,7 +74,7 @@ static inline unsigned fo_slots_overlapping(const fo_tree_node *node, const fo_r
         if (dimensions == 3) {
             gap = FO_PAIR_MAX(gap, FO_PAIR_GAP(node, 2, i, region));
         }
-        slots |= FO_PAIR_MASK(gap < 0.0) << 2 * i;
+        slots |= FO_PAIR_MASK(gap < FO_PAIR(0)) << 2 * i;
     }
     return slots;
 }
