@@ -88,6 +88,15 @@ static fo_term entity(fo_compiler *c, const fo_call *call) {
     return fo_others(c, id, FO_ENTITY, FO_ID, NULL);
 }
 
+// A machine could store an id that nobody has yet, and so come to mean some later entity.
+static fo_term former(fo_compiler *c, const fo_call *call) {
+    if (c->kind) {
+        return fo_mistake(c, call->node, "`former` is only for invariants and queries");
+    }
+    return fo_scalar(FO_ENTITY,
+                     FO_EMIT(&c->code, MULTIPLY, argument(call, 0), fo_constant(&c->code, 1)));
+}
+
 static const fo_state_range *ranges_in(fo_compiler *c, const fo_kind *kind, const char *name) {
     fo_state_range *ranges = FO_NEW(c->arena, fo_state_range, kind->machines.count + 1);
     size_t found = 0;
@@ -232,6 +241,7 @@ static const fo_builtin rows[] = {
     {"count", "g", FO_ANYWHERE, count},
     {"exists", "e", FO_ANYWHERE, exists},
     {"entity", "n", FO_ANYWHERE, entity},
+    {"former", "n", FO_ANYWHERE, former},
     {"in_state", "ew", FO_ANYWHERE, in_state, FO_BOOL},
     {"time_in", "ew", FO_ANYWHERE, in_state, FO_NUMBER},
     {"distance", "x", FO_NEEDS_SELF, distance_or_toward, FO_NUMBER},

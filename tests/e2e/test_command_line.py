@@ -22,7 +22,7 @@ def test_the_manual_lists_each_command_with_its_operands(foliot, root):
 
 def test_each_flag_that_the_manual_shows_exists(foliot, root):
     helps = {name: foliot("help", name).stdout for name in commands(foliot)}
-    for page in [root / "README.md", *sorted((root / "docs").glob("*.md"))]:
+    for page in sorted([*root.glob("*.md"), *root.glob("docs/*.md")]):
         for name, rest in re.findall(r"\bfoliot (\w+)( [^`|&;#\n]*)", page.read_text()):
             for flag in re.findall(r" (--[\w-]+)", rest) if name in helps else []:
                 assert flag == "--help" or re.search(rf"^  {flag}\s", helps[name], re.M), (

@@ -154,8 +154,8 @@ def test_inputs_take_times_expressions_and_log_lines(foliot):
 
 
 def test_an_input_to_nobody_fails_the_scenario(foliot):
-    more = "inputs: [at 2: {entity: first(spark), edit: {shared.flashes: 1}}]"
-    assert expect(foliot, "at 11: lit", None, more).endswith("0 passed, 1 failed\n")
+    more = "inputs: [at 2: {entity: 1, edit: {vars.seen: 1}}]"
+    assert "vars.seen" in expect(foliot, "at 11: lit", 1, more)
     more = "inputs: [at 2: {entity: first(spark), send: kick}]"
     assert "entity is none" in expect(foliot, "at 11: lit", 1, more)
 
@@ -201,11 +201,11 @@ def test_a_mistake_in_an_addition_points_into_the_scenario(foliot):
                 buzzing:
                   tick: |
                     position.x += 1
-                    position.y += nowe
+                    position.y += tikcs
           kinds: {fly: {machines: [fly]}}
         expect: [at 1: true]
     """, status=2)
-    assert "a.test.yaml:9:27: " in said and '"now"' in said
+    assert "a.test.yaml:9:27: " in said and '"ticks"' in said
 
 
 def test_alone_leaves_out_the_entities_and_waves_of_a_built_in_game(foliot):
@@ -275,3 +275,12 @@ def test_the_examples_in_the_manual_pass(foliot, root):
     for number, example in enumerate(examples):
         foliot.write(f"{number}.test.yaml", example)
     assert foliot("test").stdout == "5 passed, 0 failed\n"
+
+
+def test_a_machine_cannot_name_an_entity_that_is_not_there(foliot):
+    run(foliot, """
+        with:
+          machines: {seer: {vars: {next: none}, states: {waiting: {tick: next = former(9)}}}}
+          kinds: {seer: {machines: [seer]}}
+        refused: only for invariants and queries
+    """)

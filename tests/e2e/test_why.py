@@ -1,7 +1,6 @@
 """`foliot why` and `foliot cut`, on one short fight."""
 
 import json
-import pathlib
 
 import pytest
 
@@ -69,9 +68,10 @@ def test_it_shows_the_signals_read_and_the_values_that_decided_a_transition(why)
     values = {each["expression"]: each["value"] for each in refused["values"]}
     assert values["anger"] == 2 and "first(guest)" not in values  # `and` stopped early.
 
+    # The first push slid it up to the guest in ten ticks, and the second one unit past.
     answer = why("--entity", 1, "--at", 2001)
     values = {each["expression"]: each["value"] for each in steps(answer, "tried")[-1]["values"]}
-    assert (values["anger"], values["first(guest)"], values["distance(first(guest))"]) == (4, 2, 0)
+    assert (values["anger"], values["first(guest)"], values["distance(first(guest))"]) == (4, 2, 1)
     assert [step["state"] for step in steps(answer, "entered")] == ["open"]
     assert why("--entity", 1, "--at", 2004)["machines"]["hinge"]["ticks"] == 3
 
@@ -151,7 +151,7 @@ def test_a_cut_passes_until_the_game_changes(why, foliot):
 
 
 def test_a_cut_without_a_game_carries_the_recorded_one(why, foliot):
-    pathlib.Path(foliot.folder / "door.yaml").unlink()
+    (foliot.folder / "door.yaml").unlink()
     foliot("cut", "r.replay", "end.test.yaml", "--from", 1990)
     foliot("test")
     assert "no stretch" in foliot("cut", "r.replay", "x.test.yaml", "--from", 9, "--to", 9,

@@ -5,7 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SLACK = 600 }; // How many ticks later a failure may come, if it then takes fewer inputs.
+enum {
+    SLACK = 600, // How many ticks later a failure may come, if it then takes fewer inputs.
+    FEW_MOVES = 16,
+};
 
 typedef struct shrinker {
     fo_finding *best;
@@ -152,6 +155,21 @@ static bool close_gaps(shrinker *work) {
     return work->best->tick < before;
 }
 
+// Several inputs may do together what one would do later on.
+static bool trade_for_time(shrinker *work) {
+    const fo_moves *moves = &work->best->moves;
+    size_t before = moves->count;
+    for (size_t i = 0; moves->count <= FEW_MOVES && i + 1 < moves->count; i++) {
+        for (int64_t later = 1; later < SLACK && i + 1 < moves->count; later += 1 + later / 4) {
+            prepare(work, i, i + 1, -later);
+            if (attempt(work, work->best->tick + SLACK)) {
+                break;
+            }
+        }
+    }
+    return moves->count < before;
+}
+
 static void simplify_signals(shrinker *work) {
     for (size_t i = 0; i < work->best->moves.count; i++) {
         prepare(work, 0, 0, 0);
@@ -177,6 +195,7 @@ bool fo_shrink(fo_finding *finding, int64_t budget, fo_error *error) {
         for (bool is_smaller = true; is_smaller;) {
             is_smaller = drop_moves(&work);
             is_smaller |= close_gaps(&work);
+            is_smaller = is_smaller || trade_for_time(&work);
         }
         simplify_signals(&work);
     } else {

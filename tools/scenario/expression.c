@@ -167,7 +167,7 @@ static bool fill_slot(fo_expression *expression, const slot *into, fo_value valu
     char literal[SLOT_WIDTH + 1];
     const char *name = value.type == FO_NAME ? fo_game_spell(expression->game, value.cell) : NULL;
     if (value.type == FO_ENTITY) {
-        (void)snprintf(literal, sizeof literal, "entity(%" PRId64 ")", value.cell);
+        (void)snprintf(literal, sizeof literal, "former(%" PRId64 ")", value.cell);
     } else if (value.type == FO_VEC) {
         bool is_flat = expression->game->dimensions == 2;
         (void)snprintf(literal, sizeof literal, "vec(%s, %s%s%s)", fo_spell(value.vec.x).text,

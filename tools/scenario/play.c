@@ -76,7 +76,7 @@ static bool play(fo_plot *plot, uint64_t seed, fo_buffer *recording) {
         each->tally = (fo_tally){.wrong_tick = -1, .parts_tick = -1, .judged_to = -1};
         fo_buffer_clear(&each->parts);
     }
-    fo_error error;
+    fo_error error = {FO_OK};
     int64_t tick = plot->start_tick;
     plot->timeline = fo_timeline_create(&def, &error);
     bool has_ended_well =
@@ -86,7 +86,7 @@ static bool play(fo_plot *plot, uint64_t seed, fo_buffer *recording) {
     if (!has_ended_well) {
         explain_stop(plot, tick, &error);
     }
-    bool passes = has_ended_well;
+    bool passes = has_ended_well, was_stopped = has_ended_well && error.code != FO_OK;
     FO_EACH (each, plot->expectations) {
         bool has_passed = fo_has_passed(each);
         each->seeds_passed += has_passed;
@@ -94,6 +94,9 @@ static bool play(fo_plot *plot, uint64_t seed, fo_buffer *recording) {
             fo_explain_failure(plot, each);
             passes = false;
         }
+    }
+    if (!passes && was_stopped) {
+        explain_stop(plot, tick, &error);
     }
     return passes;
 }

@@ -96,7 +96,12 @@ static void print_tried(const fo_account *account, size_t index) {
     fo_print(stdout, ": ");
     fo_paint(stdout, note->value.cell ? FO_GREEN : FO_RED, "%s", note->value.cell ? "yes" : "no");
     print_place(note->file, note->line);
-    for (size_t i = first_value(account, index); i < index; i++) {
+    // The last value of a `when` is the whole of it, which has just been answered.
+    const char *when = state->transitions.items[note->transition].when.text;
+    size_t first = first_value(account, index);
+    bool ends_whole =
+        when && index > first + 1 && account->notes.items[index - 1].value.type == FO_BOOL;
+    for (size_t i = first; i < index - ends_whole; i++) {
         fo_print(stdout, "      %s = ", account->notes.items[i].text);
         print_value(account, account->notes.items[i].value);
         fo_print(stdout, "\n");
@@ -148,7 +153,7 @@ static void print_note(const fo_account *account, size_t index) {
                  note->type == FO_NOTE_WROTE ? "sets" : "finds", note->text);
         print_value(account, note->value);
     }
-    print_place(note->file, note->line);
+    print_place(note->file, note->type == FO_NOTE_SIGNAL ? 0 : note->line);
 }
 
 // A signal that never comes leaves no note, and is as often as not why something is stuck.
