@@ -1,5 +1,5 @@
 // Draws machines as statecharts, in Graphviz's DOT. Node mMsS is state S of machine M; for a state
-// that holds others it is the dot that points to the initial one.
+// that holds others it is the dot that points to the initial one, and arrows into it end there.
 #include "sim/base/text.h"
 #include "sim/game/model.h"
 #include "tools/cli/cli.h"
@@ -61,10 +61,6 @@ static void put_label(const drawing *d, const fo_state_def *state, const char *n
     printf("\"");
 }
 
-static bool holds(const drawing *d, uint32_t outer, uint32_t inner) {
-    return d->states[outer].initial && outer <= inner && inner < d->states[outer].end;
-}
-
 // Nodes that belong beside a state: a diamond for each random choice, and the start of the arrows
 // of a state that holds others. Graphviz strands the label of an arrow from a cluster's edge, and
 // cannot draw one inward.
@@ -114,14 +110,6 @@ static void put_state(const drawing *d, uint32_t index, const char *name) {
     printf("%*s}\n", indent, "");
 }
 
-// Goes on from a tail that is already written, and leaves the attributes open.
-static void put_arrow_to(const drawing *d, uint32_t to, bool stops_at_edge) {
-    printf(" -> m%zus%u [", d->machine, to);
-    if (stops_at_edge && d->states[to].initial) {
-        printf("lhead=cluster_m%zus%u, minlen=2, ", d->machine, to);
-    }
-}
-
 static void put_fork(const drawing *d, uint32_t from, size_t place) {
     const fo_transition *transition = &d->states[from].transitions.items[place];
     const fo_choice *choices = transition->choices.items;
@@ -130,8 +118,7 @@ static void put_fork(const drawing *d, uint32_t from, size_t place) {
         total += choices[i].weight;
     }
     for (size_t i = 0; i < transition->choices.count; i++) {
-        printf("  m%zus%ut%zu", d->machine, from, place);
-        put_arrow_to(d, choices[i].state, !holds(d, choices[i].state, from));
+        printf("  m%zus%ut%zu -> m%zus%u [", d->machine, from, place, d->machine, choices[i].state);
         printf("style=dashed, label=\" %.3g%%\"];\n",
                100 * (double)choices[i].weight / (double)total);
     }
@@ -144,7 +131,7 @@ static void put_transition(const drawing *d, uint32_t from, size_t place) {
     if (transition->choices.count > 1) {
         printf(" -> m%zus%ut%zu [", d->machine, from, place);
     } else {
-        put_arrow_to(d, to, !holds(d, to, from));
+        printf(" -> m%zus%u [", d->machine, to);
     }
     printf("label=\" ");
     put_condition(d, transition);
@@ -161,9 +148,7 @@ static void put_machine(const fo_game *game, size_t index) {
     for (uint32_t from = 0; from < machine->states.count; from++) {
         const fo_state_def *state = &d.states[from];
         if (state->initial) {
-            printf("  m%zus%u", index, from);
-            put_arrow_to(&d, state->initial, true);
-            printf("weight=4];\n");
+            printf("  m%zus%u -> m%zus%u [weight=4];\n", index, from, index, state->initial);
         }
         for (size_t place = 0; place < state->transitions.count; place++) {
             if (state->transitions.items[place].choices.count) {
@@ -178,7 +163,7 @@ static void put_graph(const fo_game *game, size_t first, size_t end) {
     put_name(game->name);
     printf(
         "\" {\n"
-        "  graph [compound=true, style=rounded, labeljust=l, nodesep=0.4, "
+        "  graph [style=rounded, labeljust=l, nodesep=0.4, "
         "fontname=Helvetica];\n"
         "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#eef3fb\", fontname=Helvetica];\n"
         "  edge [fontsize=10, color=\"#555555\", fontname=Helvetica];\n");
