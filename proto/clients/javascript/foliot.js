@@ -826,10 +826,12 @@ export class Client {
   /** @param {World} before */
   #frame(before) {
     const { world } = this;
+    this.#serial = Math.max(this.#serial, world.ack ?? 0); // An earlier client's, after `resume`.
     if (world.you && (this.#isFresh || world.you !== before.you || world.epoch !== before.epoch)) {
-      // A reload may have taken an input away, and one unknown name would spoil the message.
-      const held = Object.entries(this.#held).filter(([n]) => Object.hasOwn(this.game.inputs, n));
-      if (held.length) this.#input({ set: Object.fromEntries(held) });
+      // One a message, so that a bad one spoils no other. A reload may have taken some away.
+      for (const [name, value] of Object.entries(this.#held)) {
+        if (Object.hasOwn(this.game.inputs, name)) this.#input({ set: { [name]: value } });
+      }
     }
     this.#isFresh = false;
     this.#playback.add(world);

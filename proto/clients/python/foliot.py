@@ -484,10 +484,12 @@ class Client:
 
     def _hold_again(self, before: World) -> None:
         now = self.world
+        self._serial = max(self._serial, now.ack or 0)  # An earlier client's, after `resume`.
         if now.you and (self._is_fresh or (now.you, now.epoch) != (before.you, before.epoch)):
-            # A reload may have taken an input away, and one unknown name would spoil the message.
-            if held := {n: value for n, value in self._held.items() if n in self.game["inputs"]}:
-                self.input(set=held)
+            # One a message, so that a bad one spoils no other. A reload may have taken some away.
+            for name, value in self._held.items():
+                if name in self.game["inputs"]:
+                    self.input(set={name: value})
         self._is_fresh = False
 
     def _ask(self, request: Message) -> Message:
