@@ -39,10 +39,10 @@ typedef struct fo_scene {
 bool fo_scene_init(fo_scene *scene, const fo_game *game);
 void fo_scene_free(fo_scene *scene);
 
-// Appends the rows of `source` from `first` on. `sight` is optional.
-bool fo_scene_add(fo_scene *scene, size_t table, const fo_table *source, size_t first,
+// Appends the rows of `source` from `first` on to one of its tables. `sight` is optional.
+bool fo_scene_add(fo_scene *scene, size_t index, const fo_table *source, size_t first,
                   const fo_sight *sight);
-void fo_scene_drop(fo_scene *scene, size_t table, size_t count); // Its first rows.
+void fo_scene_drop(fo_scene *scene, size_t index, size_t count); // Its first rows.
 
 // Matches each row with one in `before`. Events never match.
 bool fo_scene_match(fo_scene *scene, const fo_scene *before);

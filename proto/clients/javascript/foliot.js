@@ -86,6 +86,7 @@ export class FoliotError extends Error {
 }
 
 const damaged = () => new FoliotError("bad_message", "the server sent a damaged message");
+const closedByUser = () => new FoliotError("disconnected", "the client was closed");
 
 /**
  * Sets a key that the game chose, which may be `__proto__`.
@@ -93,7 +94,8 @@ const damaged = () => new FoliotError("bad_message", "the server sent a damaged 
  */
 function put(map, key, value) {
   if (key === "__proto__") {
-    Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+    Object.defineProperty(map, key,
+      { value, enumerable: true, writable: true, configurable: true });
   } else {
     map[key] = value;
   }
@@ -292,7 +294,7 @@ class Table {
     this.velocity = this.fields.find((field) => field.type === "velocity");
     this.tickRate = tickRate;
     this.rows = 0;
-    /** For each top-level key, which rows the last frame changed. @type {Map<string, Uint8Array>} */
+    /** By top-level key, which rows the last frame changed. @type {Map<string, Uint8Array>} */
     this.changed = new Map();
     /** @type {Set<number>} */
     this.added = new Set();
@@ -345,7 +347,8 @@ class Table {
         const sum = memory[row] + Math.min(Math.max(speeds[row], -(2 ** 31)), 2 ** 31) * elapsed;
         const whole = Math.floor((sum + half) / rate);
         change += whole;
-        memory[row] = correction > 0 ? -half : correction < 0 ? rate - 1 - half : sum - whole * rate;
+        const edge = correction > 0 ? -half : rate - 1 - half;
+        memory[row] = correction ? edge : sum - whole * rate;
       } else if (memory) {
         change = memory[row] += correction;
       }
@@ -465,7 +468,7 @@ export function interpolate(before, after, tick) {
     if (!to || to === from || to.zone !== from.zone || to.teleported_at !== from.teleported_at) {
       continue;
     }
-    const position = from.position.map((start, axis) => start + (to.position[axis] - start) * share);
+    const position = from.position.map((at, axis) => at + (to.position[axis] - at) * share);
     const moved = { ...from, position };
     if (from.lag !== undefined) moved.lag = from.lag + ((to.lag ?? 0) - from.lag) * share;
     entities.set(id, moved);
@@ -517,8 +520,8 @@ export class Playback {
  * @property {(why: string) => void} closed
  */
 
-/** @param {URL} url @param {Options} options @param {Ears} ears @returns {Link} */
-function openWebSocket(url, options, ears) {
+/** @param {URL} url @param {Ears} ears @param {Options} options @returns {Promise<Link>} */
+async function openWebSocket(url, ears, options) {
   const Socket = options.WebSocket ?? globalThis.WebSocket;
   if (!Socket) {
     throw new Error("there is no WebSocket here; use tcp://, or node --experimental-websocket");
@@ -526,7 +529,8 @@ function openWebSocket(url, options, ears) {
   const socket = new Socket(url.href.replace(/^http/, "ws").split("#")[0]);
   socket.binaryType = "arraybuffer";
   socket.onopen = ears.opened;
-  socket.onmessage = ({ data }) => ears.heard(typeof data === "string" ? data : new Uint8Array(data));
+  socket.onmessage = ({ data }) =>
+    ears.heard(typeof data === "string" ? data : new Uint8Array(data));
   socket.onclose = socket.onerror = () => ears.closed("the WebSocket closed");
   return socket;
 }
@@ -733,7 +737,7 @@ export class Client {
    * @param {number} id @returns {Promise<any>} */
   #expect(id) {
     return new Promise((resolve, reject) => {
-      if (this.status === "closed") reject(this.failure ?? new FoliotError("disconnected", "closed"));
+      if (this.status === "closed") reject(this.failure ?? closedByUser());
       else this.#waiting.set(id, { resolve, reject });
     });
   }
@@ -766,9 +770,8 @@ export class Client {
       closed: (why) => isCurrent() && this.#drop(why),
     };
     try {
-      const url = this.#url;
-      const link = await (url.protocol === "tcp:"
-        ? openTcp(url, ears) : Promise.resolve().then(() => openWebSocket(url, this.#options, ears)));
+      const open = this.#url.protocol === "tcp:" ? openTcp : openWebSocket;
+      const link = await open(this.#url, ears, this.#options);
       if (isCurrent()) this.#link = link;
       else link.close();
     } catch (error) {
@@ -846,7 +849,8 @@ export class Client {
     const failure = refusal ?? new FoliotError("disconnected", why);
     if (this.status === "open") this.#droppedAt = performance.now();
     const waited = performance.now() - this.#droppedAt;
-    if (refusal || this.status === "connecting" || waited >= (this.#options.patience ?? 60) * 1000) {
+    const { patience = 60 } = this.#options;
+    if (refusal || this.status === "connecting" || waited >= patience * 1000) {
       this.#stop(failure);
       return;
     }
@@ -870,7 +874,7 @@ export class Client {
   #stop(failure) {
     if (this.status === "closed") return;
     this.failure = failure;
-    this.#hangUp(failure ?? new FoliotError("disconnected", "the client was closed"), () => true);
+    this.#hangUp(failure ?? closedByUser(), () => true);
     if (failure && failure !== this.#refusal) this.#tell("error", failure);
     this.#become("closed");
   }
