@@ -107,8 +107,9 @@ class Display:
     """An X server with no screen, whose pixels can be read and whose keys can be pressed."""
 
     def __init__(self, foliot):
-        xvfb = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "960x600x24", "-noreset",
-                                 "-fbdir", foliot.folder], stdout=subprocess.PIPE, text=True)
+        xvfb = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "960x600x24",
+                                 "-noreset", "-fbdir", foliot.folder],
+                                 stdout=subprocess.PIPE, text=True)
         self.process, self.name = xvfb, ":" + xvfb.stdout.readline().strip()
         self.file = foliot.folder / "Xvfb_screen0"
         self.x11, self.xtest = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
@@ -157,3 +158,14 @@ def test_the_sdl_renderer_draws_the_game_and_plays_it_by_keyboard(foliot, binary
         client.request("close", room="main")
     assert renderer.wait(PATIENCE) == 0
     assert "shout        Space" in renderer.stdout.read()
+
+
+def test_the_javascript_types_are_made_from_the_source(root, tmp_path):
+    tools = root / "tests" / "node_modules" / ".bin"
+    if not tools.is_dir():
+        pytest.skip("TypeScript is not installed; run tools/test")
+    subprocess.run(["npm", "run", "--silent", "types", "--", "--outDir", tmp_path], check=True,
+                   cwd=CLIENTS / "javascript",
+                   env={**os.environ, "PATH": f"{tools}:{os.environ['PATH']}"})
+    made = (tmp_path / "foliot.d.ts").read_text()
+    assert (CLIENTS / "javascript" / "foliot.d.ts").read_text() == made, "run `npm run types`"

@@ -9,7 +9,7 @@ import sys
 
 import msgpack
 import pytest
-from clients import serve
+from clients import TOKEN, serve
 from conftest import PATIENCE
 
 HELLO = {"type": "hello", "protocol": 1, "role": "player"}
@@ -26,7 +26,8 @@ class Link:
 
     def __iter__(self):
         while head := self.file.read(4):
-            yield msgpack.unpackb(self.file.read(struct.unpack(">I", head)[0]))
+            self.size = 4 + struct.unpack(">I", head)[0]
+            yield msgpack.unpackb(self.file.read(self.size - 4))
 
     def answer(self):
         return next(message for message in self if message["type"] not in ("frame", "welcome"))
@@ -106,6 +107,19 @@ def test_a_bad_number_is_refused_and_play_goes_on(link, number):
 def test_a_bad_first_message_gets_its_code_and_the_connection_closes(link, message, code):
     link.send(message)
     assert [(each["type"], each["code"]) for each in link] == [("error", code)]
+
+
+def test_packed_frames_of_the_outside_swarm_average_at_most_1116_bytes(foliot, shared):
+    game = subprocess.check_output([sys.executable, shared / "bench" / "swarm", "1000"], text=True)
+    link = Link(serve(foliot, foliot.write("swarm.yaml", game)))
+    link.send(HELLO | {"role": "spectator", "encoding": "packed", "token": TOKEN})
+    link.send({"type": "request", "id": 0, "command": "pause"})
+    link.answer()
+    sizes = []
+    for _ in range(600):
+        link.send({"type": "request", "id": 1, "command": "step"})
+        sizes.append(next(link.size for message in link if message["type"] == "frame"))
+    assert sum(sizes) / len(sizes) <= 1116
 
 
 def test_the_example_on_the_protocols_page_plays(foliot, root):
