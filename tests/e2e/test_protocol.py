@@ -18,6 +18,7 @@ HELLO = {"type": "hello", "protocol": 1, "role": "player"}
 class Link:
     def __init__(self, port):
         self.socket = socket.create_connection(("127.0.0.1", port), PATIENCE)
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.file = self.socket.makefile("rb")
 
     def send(self, message):

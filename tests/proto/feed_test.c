@@ -74,7 +74,7 @@ Test(feed, a_lower_rate_sends_fewer_frames_and_every_event) {
 }
 
 Test(feed, a_player_sees_only_its_room_and_its_events_at_any_rate) {
-    for (unsigned rate = 60; rate >= 10; rate -= 50) {
+    for (unsigned rate = 10; rate <= 60; rate += 50) {
         show stage = open_show(NULL, 3);
         viewer seat = seat_viewer(&stage, (fo_follower_def){PACKED, .rate = rate, .player = 1});
         int full_frames = watch(&seat), events = 0;

@@ -10,7 +10,7 @@ Test(packed, carries_values_from_the_whole_range_at_any_step) {
     const struct {
         const char *text;
         fo_number step;
-    } steps[] = {{"0.0625", FO_ONE / 16}, {"1e-9", 1}, {"3", 3 * FO_ONE}, {"0.1", 6554}};
+    } steps[] = {{"0.0625", FO_ONE / 16}, {"0.00002", 1}, {"3", 3 * FO_ONE}, {"0.1", 6554}};
     for (uint64_t seed = 0; seed < 12; seed++) {
         fo_buffer text = {0};
         write_random_game(seed, 20, &text);

@@ -33,7 +33,7 @@ Test(request, what_is_not_one_map_with_a_type_is_refused) {
         {BYTES("\x82\xa4type\xa4ping\xa4type\xa4ping")},
         {BYTES("\x82\xa4type\xa4ping\xa1x\xdd\xff\xff\xff\xff")},
         {BYTES("{\"type\": \"ping\"")},
-        {BYTES("{\"type\": \"ping\", \"x\": [[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]}")},
+        {BYTES("{\"type\": \"ping\", \"x\": [[[[[[[[[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]]]]]]]]}")},
     };
     for (size_t i = 0; i < FO_COUNT(bad); i++) {
         fo_request request;
