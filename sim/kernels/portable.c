@@ -261,9 +261,12 @@ static void drift_exactly(const fo_drift *drift, size_t row) {
 enum { BLOCK = 64, SLOW_BITS = 29 };
 
 static bool are_within(const fo_cell *cells, int bits) {
+    if (!cells) {
+        return true;
+    }
     uint64_t sizes = 0;
 #pragma GCC unroll 8
-    for (size_t i = 0; cells && i < BLOCK; i++) {
+    for (size_t i = 0; i < BLOCK; i++) {
         sizes |= (uint64_t)(cells[i] + (INT64_C(1) << bits));
     }
     return sizes >> (bits + 1) == 0;
