@@ -41,12 +41,15 @@ static void write_change(fo_writer *writer, const fo_change *change) {
 }
 
 static void print_change(comparison *c, const fo_change *change) {
-    if (change->entity != c->group && change->entity) {
-        fo_paint(stdout, FO_BOLD, "\nentity %" PRId64 " (%s)\n", change->entity, change->kind);
-    } else if (change->entity != c->group) {
-        fo_paint(stdout, FO_BOLD, "\nworld\n");
+    bool needs_no_heading = strcmp(change->path, "tick") == 0 || strcmp(change->path, "seed") == 0;
+    if (change->entity != c->group && !needs_no_heading) {
+        c->group = change->entity;
+        if (change->entity) {
+            fo_paint(stdout, FO_BOLD, "\nentity %" PRId64 " (%s)\n", change->entity, change->kind);
+        } else {
+            fo_paint(stdout, FO_BOLD, "\nworld\n");
+        }
     }
-    c->group = change->entity;
     const char *below = change->entity ? strchr(change->path + strlen("entities."), '.') : NULL;
     if (change->entity && !below) {
         bool is_new = strcmp(change->a, "null") == 0;

@@ -1,0 +1,217 @@
+"""`replay`, `diff`, `inputs`, `show` and `extract` on recordings."""
+
+import json
+import time
+from xml.etree import ElementTree
+
+import pytest
+from saved import RACE, edit, log, record, records, seal
+
+PLAY = [{"tick": 1, "player": 3, "join": "ann"},
+        {"tick": 2, "player": 3, "set": {"move": [0.25, -1]}},
+        {"tick": 2, "player": 3, "set": {"boost": 0.00002}},
+        {"tick": 3, "player": 3, "set": {"duck": True}},
+        {"tick": 4, "player": 3, "signal": "wave", "value": 2, "vector": [3, 0]},
+        {"tick": 5, "spawn": "cone", "at": [1, 2]},
+        {"tick": 6, "edit": {"shared.laps": 4}},
+        {"tick": 130, "player": 3, "leave": True}]
+FASTER = RACE.replace("stride: 1", "stride: 2")
+
+
+def runner_x(state):
+    return state["entities"][0]["position"][0]
+
+
+def test_a_replay_and_its_log_both_give_the_run_again(foliot):
+    record(foliot, "a.replay", 250, *PLAY)
+    printed = foliot("inputs", "a.replay").stdout
+    assert [json.loads(line) for line in printed.splitlines()] == PLAY
+    straight = foliot.trace("run", "race.yaml", "--ticks", 250, "--inputs", "-", input=printed)
+    foliot.write("race.yaml", "the game on disk no longer matters")
+    assert foliot.trace("replay", "a.replay") == straight
+    assert foliot.trace("replay", "a.replay", "--from", 99, "--to", "20.1s") == straight[99:202]
+    for tick in 0, 99, 100, 101, 250:
+        assert foliot.json("replay", "a.replay", "--to", tick) == straight[tick]
+    assert foliot.json("show", "a.replay", "--at", 7) == straight[7]
+    assert "0 to 250" in foliot("replay", "a.replay", "--to", 251, status=2).stderr
+
+
+def test_a_wrong_hash_is_a_finding_and_a_seek_simulates_only_from_its_keyframe(foliot):
+    path = record(foliot, "a.replay", 250)
+    values = records(path)
+    values[1 + 40] ^= 1
+    seal(path, values)
+    assert "diverges at tick 40" in foliot("replay", path, status=1).stderr
+    assert runner_x(foliot.json("replay", path, "--to", "end")) == 250
+
+
+def test_a_killed_run_plays_to_its_last_whole_tick(foliot):
+    foliot.write("race.yaml", RACE)
+    process = foliot.start("run", "race.yaml", "--ticks", 10**9, "--trace", "--record", "a.replay")
+    seen = [process.stdout.readline() for _ in range(30)]
+    time.sleep(0.05)
+    process.kill()
+    process.wait()
+    done = foliot("replay", "a.replay", "--trace")
+    assert done.stdout.splitlines(True)[:30] == seen and "last whole" in done.stderr
+
+
+def test_the_tick_that_crashed_can_be_tried(foliot):
+    path = record(foliot, "a.replay", 9, edit(9, vars_bonus=100))
+    seal(path, records(path)[:-2])
+    assert "tick 9 began" in foliot("replay", path).stderr
+    assert json.loads(foliot("inputs", path).stdout)["tick"] == 9
+    assert runner_x(foliot.json("replay", path, "--unfinished")) == 109
+
+
+@pytest.mark.parametrize("line, cause, last", [
+    ({"tick": 20, "entity": 1, "send": "flood"}, "entities", 19),
+    (edit(20, position=[0, 1]), "on_track", 20),
+])
+def test_a_finding_happens_again_in_its_recording(foliot, line, cause, last):
+    record(foliot, "a.replay", 50, line, status=1)
+    done = foliot("replay", "a.replay", "--json", status=1)
+    assert cause in done.stderr and json.loads(done.stdout)["tick"] == last
+    assert "failure" in foliot("show", "a.replay").stdout
+
+
+def test_a_replay_can_be_filtered_stopped_and_cut(foliot):
+    path = record(foliot, "a.replay", 1100, *PLAY)
+    values = records(path)
+    seal(path, values[:2] + [{"bookmark": "the gun", "tick": 0}] + values[2:])
+    assert foliot.json("replay", path, "--to", "the gun")["tick"] == 0
+    assert foliot.json("replay", path, "--until", "first(runner).position.x > 41.5")["tick"] == 42
+    assert "no tick" in foliot("replay", path, "--until", "count(cone) > 1", status=1).stderr
+    assert "--until:1:" in foliot("replay", path, "--until", "count(coen) > 1", status=2).stderr
+    states = foliot.trace("replay", path, "--entity", 2, "--to", 1)
+    assert [[entity["id"] for entity in state["entities"]] for state in states] == [[], [2]]
+    taken = foliot.json("replay", path, "--transitions")
+    assert (taken["tick"], taken["from"], taken["to"]) == (1001, "running", "resting")
+    assert foliot("replay", path, "--transitions", "--entity", 2).stdout == ""
+
+    foliot("replay", path, "--from", 120, "--to", 140, "--record", "cut.replay")
+    assert foliot.trace("replay", "cut.replay") == foliot.trace("replay", path, "--from", 120,
+                                                                "--to", 140)
+
+
+@pytest.mark.parametrize("tick", [1, 99, 100, 101, 250])
+def test_diff_names_the_first_tick_entity_field_and_values(foliot, tick):
+    record(foliot, "a.replay", 250)
+    record(foliot, "b.replay", 250, edit(tick, health=2))
+    assert foliot.json("diff", "a.replay", "b.replay", status=1) == {
+        "tick": tick, "changes": [{"path": "entities.1.health", "a": 3, "b": 2}]}
+
+
+def test_diff_sees_tick_zero_and_a_shorter_recording(foliot):
+    record(foliot, "a.replay", 30)
+    record(foliot, "b.replay", 30, game=RACE.replace("health: 3", "health: 4"))
+    record(foliot, "short.replay", 20)
+    assert foliot.json("diff", "a.replay", "b.replay", status=1) == {
+        "tick": 0, "changes": [{"path": "entities.1.health", "a": 3, "b": 4}]}
+    assert foliot.json("diff", "a.replay", "short.replay", status=1) == {
+        "tick": 21, "changes": [{"path": "tick", "a": 21, "b": None}]}
+    assert foliot.json("diff", "a.replay", "a.replay") == {"tick": 30, "changes": []}
+
+
+def test_diff_can_pass_over_paths_and_small_differences(foliot):
+    record(foliot, "a.replay", 30)
+    record(foliot, "b.replay", 30, edit(3, health=1), edit(5, vars_bonus=0.25))
+    found = foliot.json("diff", "a.replay", "b.replay", "--ignore", "entities.*.health",
+                        "--tolerance", 1, status=1)
+    assert found == {"tick": 9, "changes": [
+        {"path": "entities.1.position", "a": [9, 0], "b": [10.25, 0]}]}
+    foliot("diff", "a.replay", "b.replay", "--ignore", "entities.1")
+    text = foliot("diff", "a.replay", "b.replay", status=1).stdout
+    assert "entity 1 (runner)" in text and "3 -> 1" in text
+
+
+def test_what_only_one_save_has_is_one_change(foliot):
+    record(foliot, "a.replay", 5)
+    foliot.write("b.yaml", RACE.replace("bonus: 0", "bonus: 0, wind: 4") + "zones: {pit: {}}\n")
+    foliot("run", "b.yaml", "--ticks", 3, "--inputs", "-", "--save", "b.save",
+           input=log({"tick": 1, "spawn": "cone"}))
+    found = foliot.json("diff", "a.replay", "b.save", status=1)
+    changes = {change["path"]: (change["a"], change["b"]) for change in found["changes"]}
+    assert found["tick"] == 3
+    assert changes.keys() == {"entities.1.vars.wind", "entities.2", "zones.pit", "last_id"}
+    assert changes["entities.1.vars.wind"] == (None, 4)
+    assert changes["entities.2"] == (None, foliot.json("show", "b.save")["entities"][1])
+
+
+@pytest.fixture
+def suite(foliot):
+    """With longer strides the short race now ends in a win, and the other two end as they did."""
+    for name, ticks in ("long", 1100), ("short", 600), ("tiny", 10):
+        record(foliot, f"suite/{name}.replay", ticks)
+    foliot.write("suite/notes.txt", "not a recording")
+    foliot.write("faster.yaml", FASTER)
+
+
+def verdicts(foliot, *flags, status):
+    lines = foliot("replay", "suite", "--json", *flags, status=status).stdout.splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def test_many_recordings_are_judged_by_hashes_outcome_or_invariants(foliot, suite):
+    assert "3 passed" in foliot("replay", "suite").stdout
+    found = verdicts(foliot, "--game", "faster.yaml", status=1)
+    assert [(row["verdict"], row["first_change"]) for row in found] == [("failed", 1)] * 3
+    found = verdicts(foliot, "--game", "faster.yaml", "--judge", "outcome", status=1)
+    assert [row["verdict"] for row in found] == ["passed", "failed", "passed"]
+    assert (found[1]["outcome"], found[1]["recorded_outcome"]) == ("won", "none")
+    verdicts(foliot, "--game", "faster.yaml", "--judge", "invariants", status=0)
+    verdicts(foliot, "--game", "race.yaml", status=0)
+
+    foliot.write("strict.yaml", RACE.replace(".y == 0", ".x < 700"))
+    found = verdicts(foliot, "--game", "strict.yaml", "--judge", "invariants", status=1)
+    assert [row["invariants_hold"] for row in found] == [False, True, True]
+    said = foliot("replay", "suite/tiny.replay", "--game", "faster.yaml", status=1).stdout
+    assert "first change at tick 1: entities.1.position is [2,0], not [1,0]" in said
+
+
+def test_an_edit_can_be_tried_from_any_tick(foliot, suite):
+    state = foliot.json("replay", "suite/short.replay", "--game", "faster.yaml", "--from", 590,
+                        "--judge", "outcome")
+    assert runner_x(state) == 590 + 2 * 10
+
+
+def test_accepted_changes_are_recorded_anew(foliot, suite):
+    refused = (foliot.folder / "suite/short.replay").read_bytes()
+    found = verdicts(foliot, "--game", "faster.yaml", "--rewrite", status=1)
+    assert [row["rewritten"] for row in found] == [True, False, True]
+    assert (foliot.folder / "suite/short.replay").read_bytes() == refused
+    assert runner_x(foliot.json("replay", "suite/tiny.replay")) == 20
+    foliot("replay", "suite/long.replay", "--game", "faster.yaml")
+
+
+def test_shards_cover_each_recording_once_and_junit_tells_of_each(foliot, suite):
+    shards = [row["file"] for i in (1, 2) for row in verdicts(foliot, "--shard", f"{i}/2", status=0)]
+    assert sorted(shards) == [f"suite/{name}.replay" for name in ("long", "short", "tiny")]
+    foliot("replay", "suite", "--shard", "0/2", status=2)
+    foliot.write("suite/a <&> b.replay", "junk")
+    foliot("replay", "suite", "--game", "faster.yaml", "--judge", "outcome", "--junit", "r.xml",
+           status=2)
+    cases = ElementTree.parse(foliot.folder / "r.xml").iter("testcase")
+    assert [[part.tag for part in case] for case in cases] == [["error"], [], ["failure"], []]
+
+
+def test_an_extracted_game_plays_the_recording(foliot):
+    foliot.write("common/kinds.yaml", "kinds: {flag: {}}\n")
+    foliot.write("games/race.yaml", RACE + "include: [../common/kinds.yaml]\n")
+    foliot("run", "games/race.yaml", "--ticks", 5, "--record", "a.replay")
+    paths = foliot("extract", "a.replay", "out").stdout.split()
+    assert len(paths) == 2 and all(path.startswith("out/") and ".." not in path for path in paths)
+    foliot("replay", "a.replay", "--game", paths[0])
+    foliot.write(paths[0], "my edits")
+    foliot("extract", "a.replay", "out", status=2)
+    assert (foliot.folder / paths[0]).read_text() == "my edits"
+
+
+def test_extraction_stays_in_its_folder(foliot):
+    path = record(foliot, "a.replay", 1)
+    values = records(path)
+    for name in "x/../../escaped.yaml", str(foliot.folder / "escaped.yaml"), "../escaped.yaml":
+        values[1]["game"][0]["name"] = name
+        seal(path, values)
+        foliot("extract", path, "out", status=None)
+        assert not (foliot.folder / "escaped.yaml").exists()

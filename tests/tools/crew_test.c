@@ -1,0 +1,42 @@
+#include "tools/play/crew.h"
+
+#include <criterion/criterion.h>
+#include <uv.h>
+
+enum { JOBS = 7 };
+
+static void count_call(void *work, size_t worker) {
+    ((unsigned *)work)[worker]++;
+}
+
+Test(crew, every_job_runs_once_whether_the_threads_spin_or_sleep) {
+    fo_crew *crew = fo_crew_create(3);
+    unsigned calls[JOBS] = {0}, expected[JOBS] = {0};
+    for (unsigned round = 0; round < 2000; round++) {
+        size_t count = round % (JOBS + 1);
+        fo_crew_run(crew, count_call, calls, count);
+        for (size_t i = 0; i < count; i++) {
+            expected[i]++;
+        }
+        if (round % 100 == 0) {
+            cr_assert_arr_eq(calls, expected, sizeof calls);
+            uv_sleep(2);
+        }
+    }
+    cr_assert_arr_eq(calls, expected, sizeof calls);
+    fo_crew_destroy(crew);
+}
+
+static void meet(void *work, size_t worker) {
+    (void)worker;
+    uv_barrier_wait(work);
+}
+
+Test(crew, jobs_run_side_by_side, .timeout = 120) {
+    fo_crew *crew = fo_crew_create(3);
+    uv_barrier_t all_three;
+    cr_assert_eq(uv_barrier_init(&all_three, 3), 0);
+    fo_crew_run(crew, meet, &all_three, 3); // It would never return if they took turns.
+    uv_barrier_destroy(&all_three);
+    fo_crew_destroy(crew);
+}
