@@ -106,6 +106,13 @@ const char *fo_plain_scalar_trap(const char *text, size_t start, size_t end, boo
 }
 
 const char *fo_syntax_trap(const char *text, size_t offset, const char *problem) {
+    const char *opening = text + strspn(text, " \n");
+    if (strncmp(opening, "```", 3) == 0) {
+        return "the file begins with a Markdown fence; remove the lines of ```";
+    }
+    if (strncmp(opening, "//", 2) == 0 || strncmp(opening, "/*", 2) == 0) {
+        return "the file begins with a comment of another language; here comments begin with #";
+    }
     const char *line = text + offset;
     while (line > text && line[-1] != '\n') {
         line--;
@@ -116,6 +123,11 @@ const char *fo_syntax_trap(const char *text, size_t offset, const char *problem)
     }
     if (strncmp(first, "\xc2\xa0", 2) == 0) {
         return "this line is indented with a no-break space; YAML allows only ordinary spaces";
+    }
+    const char *odd_space = strstr(text, ":\xc2\xa0");
+    if (odd_space && odd_space <= text + offset) {
+        return "a colon at or before this has a no-break space after it; YAML needs an ordinary "
+               "one";
     }
     if (strstr(problem, "mapping values are not allowed")) {
         return "YAML takes this colon for the end of a key; check the indentation, or if it is "

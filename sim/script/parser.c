@@ -280,7 +280,10 @@ static fo_syntax *operand(parser *p, strength weakest) {
     if (is_not || sees(p, "-") || sees(p, "+")) {
         fo_syntax *node = begin(p, FO_SYNTAX_UNARY);
         node->first = expression(p, is_not ? NOT : SIGN);
-        return finish(p, node, start);
+        // `+5t` is just a way to write `5t`. As an expression it would need a timer in the state.
+        bool is_literal =
+            node->first->type == FO_SYNTAX_NUMBER || node->first->type == FO_SYNTAX_DURATION;
+        return *start == '+' && is_literal ? node->first : finish(p, node, start);
     }
     fo_syntax *node = primary(p);
     while (accept(p, ".")) {
