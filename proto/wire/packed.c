@@ -138,16 +138,26 @@ static void predict_velocity(const job *work, const fo_cell *truth, track *veloc
     }
 }
 
+static int64_t clamp_speed(int64_t speed) {
+    return FO_MIN(FO_MAX(speed, -MAX_SPEED), MAX_SPEED);
+}
+
+// The sum of each tick's velocity since the last frame, had it changed evenly.
+static int64_t way_gone(const track *velocity, size_t row, int64_t elapsed) {
+    int64_t gain = clamp_speed(velocity->memory.items[row]);
+    return clamp_speed(velocity->rounded.items[row]) * elapsed -
+           floor_divide(gain * (elapsed - 1), 2);
+}
+
 // Clients integrate velocity as the world does, keeping what rounding left, so they are seldom
 // wrong. When they are, the truth has most likely just crossed into the next step.
 static void predict_position(const job *work, const fo_cell *truth, track *position,
-                             const int64_t *speeds) {
+                             const track *velocity) {
     int64_t *corrections = work->packer->corrections.items;
     int64_t *rounded = position->rounded.items, *memory = position->memory.items;
     int64_t step = work->packer->step, rate = work->packer->tick_rate, half = rate / 2;
     for (size_t row = 0, rows = work->table->row_count; row < rows; row++) {
-        int64_t speed = FO_MIN(FO_MAX(speeds[row], -MAX_SPEED), MAX_SPEED);
-        int64_t sum = memory[row] + speed * work->elapsed;
+        int64_t sum = memory[row] + way_gone(velocity, row, work->elapsed);
         int64_t whole = floor_divide(sum + half, rate);
         int64_t correction = round_to(truth[row], step) - rounded[row] - whole;
         corrections[row] = correction;
@@ -168,7 +178,7 @@ static void write_motion(const job *work, size_t column, fo_packing packing, mot
     } else if (packing == FO_PACK_VELOCITY) {
         predict_velocity(work, work->table->columns[column], velocity);
     } else {
-        predict_position(work, work->table->columns[column], position, velocity->rounded.items);
+        predict_position(work, work->table->columns[column], position, velocity);
     }
     fo_bits_corrections(work->bits, corrections, work->table->row_count);
 }

@@ -38,6 +38,10 @@ def flatten(value, path=""):
         yield path, value if isinstance(value, str) else round(value * 65536)
 
 
+def seen_in(world):
+    return dict(flatten(world | {"epoch": None, "you": None, "ack": None}))
+
+
 def expected_of(state, is_packed):
     state = state | {"entities": {entity["id"]: entity for entity in state["entities"]}}
     public = {path: value for path, value in flatten(state) if PUBLIC.fullmatch(path)}
@@ -51,14 +55,15 @@ def expected_of(state, is_packed):
 class Witness:
     """A program in tests/e2e/witness, connected through a relay."""
 
-    def __init__(self, name, port, c_program):
+    def __init__(self, name, port, c_program=None, rate=1000):
         language, self.transport, encoding = name.split("-")
         self.relay = Relay(port)
         command = {
             "c": [c_program, str(self.relay.port)],
-            "python": [sys.executable, WITNESS / "witness.py", str(self.relay.port), encoding],
+            "python": [sys.executable, WITNESS / "witness.py", str(self.relay.port), encoding,
+                       str(rate)],
             "node": ["node", "--experimental-websocket", "--no-warnings", WITNESS / "witness.js",
-                     f"{self.transport}://127.0.0.1:{self.relay.port}", encoding],
+                     f"{self.transport}://127.0.0.1:{self.relay.port}", encoding, str(rate)],
         }[language]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE,
                                         env={**os.environ, "PYTHONPATH": str(CLIENTS / "python")})
@@ -199,7 +204,7 @@ def test_its_world_is_the_servers_on_every_frame(session, name):
     players = set()
     for world in witness.worlds:
         state = session.states[world["epoch"], world["tick"]]
-        seen = dict(flatten({k: v for k, v in world.items() if k not in ("epoch", "you", "ack")}))
+        seen = seen_in(world)
         assert seen == expected_of(state, name.endswith("packed"))
         if world["you"]:
             players.add(seen[f"entities.{world['you']}.player"])
@@ -208,3 +213,30 @@ def test_its_world_is_the_servers_on_every_frame(session, name):
     assert witness.relay.connections == 2
     assert session.missed not in moments and len(moments) > 50
     assert len({epoch for epoch, _ in moments}) == 4
+
+
+EXTREMES = """
+name: extremes
+tick_rate: 999
+inputs: {move: vec}
+machines:
+  wild:
+    states:
+      flying:
+        tick: if chance(0.3) { velocity = vec(random(-1, 1) * 2147483647, random(-9, 9)) }
+  calm: {states: {falling: {tick: "accelerate(vec(-33333, 7777))"}}}
+kinds: {wild: {machines: [wild]}, calm: {machines: [calm], drag: 20}}
+entities: [{kind: wild, at: [0, 0], count: 3}, {kind: calm, at: [0, 0], count: 3, spread: [9, 9]}]
+"""
+
+
+@pytest.mark.parametrize("name", ["python-tcp-packed", "node-tcp-packed"])
+def test_packed_holds_at_a_lower_rate_and_the_highest_speeds(foliot, request, name):
+    port = serve(foliot, foliot.write("extremes.yaml", EXTREMES))
+    witness = Witness(name, port, rate=140)
+    request.addfinalizer(witness.close)
+    wait_for(lambda: len(witness.worlds) > 20)
+    with connect(port, "operator", token=TOKEN) as operator:
+        for world in witness.worlds[:20]:
+            state = operator.request("state", tick=world["tick"])
+            assert seen_in(world) == expected_of(state, is_packed=True)

@@ -93,11 +93,24 @@ static size_t *read_rows(reader *r, size_t old_count, fo_client_table *table) {
     return origins;
 }
 
-static int64_t move(const reader *r, int64_t *memory, int64_t speed, int64_t correction) {
+static int64_t floor_divide(int64_t a, int64_t b) {
+    return a / b - (a % b < 0);
+}
+
+static int64_t clamp_speed(int64_t speed) {
+    return speed > MAX_SPEED ? MAX_SPEED : speed < -MAX_SPEED ? -MAX_SPEED : speed;
+}
+
+static int64_t way_gone(const reader *r, const fo_client_table *table, size_t axis, size_t row) {
+    const fo_client_field *velocity = table->shape->velocity;
+    int64_t speed = fo_client_column(table, velocity->column + axis)[row];
+    int64_t gain = fo_client_column(table, velocity->column + velocity->width + axis)[row];
+    return clamp_speed(speed) * r->elapsed - floor_divide(clamp_speed(gain) * (r->elapsed - 1), 2);
+}
+
+static int64_t move(const reader *r, int64_t *memory, int64_t way, int64_t correction) {
     int64_t rate = r->tick_rate, half = rate / 2;
-    speed = speed > MAX_SPEED ? MAX_SPEED : speed < -MAX_SPEED ? -MAX_SPEED : speed;
-    int64_t sum = *memory + speed * r->elapsed;
-    int64_t whole = (sum + half) / rate - ((sum + half) % rate < 0);
+    int64_t sum = *memory + way, whole = floor_divide(sum + half, rate);
     *memory = correction > 0 ? -half : correction < 0 ? rate - 1 - half : sum - whole * rate;
     return whole + correction;
 }
@@ -122,8 +135,7 @@ static void read_column(reader *r, fo_client_table *table, const fo_client_table
             if (field->type == FO_CELL_VELOCITY) {
                 change = memory += change;
             } else {
-                int64_t speed = fo_client_column(table, table->shape->velocity->column + axis)[row];
-                change = move(r, &memory, speed, change);
+                change = move(r, &memory, way_gone(r, table, axis, row), change);
             }
             fo_client_column(table, column + field->width)[row] =
                 origins[row] == NEW_ROW ? 0 : memory;

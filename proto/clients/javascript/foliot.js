@@ -236,6 +236,9 @@ function respace(old, removed, added) {
   return cells;
 }
 
+/** @param {number} speed */
+const clampSpeed = (speed) => Math.min(Math.max(speed, -(2 ** 31)), 2 ** 31);
+
 /** One field of a table: its columns, and for motion their memories. */
 class Field {
   /** @param {Message} field @param {Message} layout */
@@ -315,9 +318,8 @@ class Table {
     for (const field of this.fields) {
       field.columns.forEach((_, axis) => this.#readColumn(bits, field, axis, elapsed));
     }
-    for (const memory of this.fields.flatMap((field) => field.memories)) {
-      for (const row of added) memory[row] = 0;
-      if (full) memory.set(bits.corrections(this.rows) ?? []);
+    for (const memory of full ? this.fields.flatMap((field) => field.memories) : []) {
+      memory.set(bits.corrections(this.rows) ?? []);
     }
   }
 
@@ -337,14 +339,16 @@ class Table {
     if (!corrections && !memory) return;
     const changed = this.changed.get(field.path[0]) ?? new Uint8Array(this.rows);
     this.changed.set(field.path[0], changed);
-    const speeds = field.type === "position" ? this.velocity?.columns[axis] : undefined;
+    const velocity = field.type === "position" ? this.velocity : undefined;
     const rate = this.tickRate;
     const half = rate >> 1;
     for (let row = 0; row < this.rows; row++) {
       const correction = corrections ? corrections[row] : 0;
       let change = correction;
-      if (speeds) {
-        const sum = memory[row] + Math.min(Math.max(speeds[row], -(2 ** 31)), 2 ** 31) * elapsed;
+      if (velocity) {
+        const speed = clampSpeed(velocity.columns[axis][row]);
+        const gain = clampSpeed(velocity.memories[axis][row]);
+        const sum = memory[row] + speed * elapsed - Math.floor((gain * (elapsed - 1)) / 2);
         const whole = Math.floor((sum + half) / rate);
         change += whole;
         const edge = correction > 0 ? -half : rate - 1 - half;
@@ -355,6 +359,7 @@ class Table {
       cells[row] += change;
       if (change) changed[row] = 1;
     }
+    for (const row of memory ? this.added : []) memory[row] = 0;
   }
 
   /** A whole row, or only its first field and the keys that changed.

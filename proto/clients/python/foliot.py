@@ -23,6 +23,7 @@ Message = dict[str, Any]
 
 _ONE = 65536
 _MAX_MESSAGE = 2**28
+_MAX_SPEED = 2**31
 _KEEPALIVE = 15.0
 _FRAMES_KEPT = 4096
 _PASSING_ERRORS = ("bad_input", "failed", "timeout")  # The game goes on after these.
@@ -169,6 +170,11 @@ class _Field:
             into = into[key]
 
 
+def _clamp_speeds(speeds: list[int]) -> list[int]:
+    is_fast = min(speeds) < -_MAX_SPEED or max(speeds) > _MAX_SPEED
+    return [min(max(speed, -_MAX_SPEED), _MAX_SPEED) for speed in speeds] if is_fast else speeds
+
+
 class _Table:
     def __init__(self, table: Message, layout: Message, tick_rate: int) -> None:
         self.name: str = table["name"]
@@ -188,22 +194,25 @@ class _Table:
         self.respace(removed, added)
         if not self.rows:
             return
-        speeds: list[list[int]] = []
+        ways: list[list[int]] = []
         for field in self.fields:
             changed = self.changed.setdefault(field.path[0], set())
             for axis, cells in enumerate(field.columns):
                 changes = bits.corrections(self.rows)
                 if field.type == "velocity":
                     changes = self.accelerate(changes, field.memories[axis])
-                    speeds.append(cells)
                 elif field.type == "position":
-                    changes = self.move(changes, field.memories[axis], speeds[axis], elapsed)
+                    changes = self.move(changes, field.memories[axis], ways[axis])
                 for row, change in changes.items():
                     cells[row] += change
                 changed.update(changes)
-        for memory in (memory for field in self.fields for memory in field.memories):
-            values = dict.fromkeys(added, 0) | (bits.corrections(self.rows) if full else {})
-            for row, value in values.items():
+            for memory, row in itertools.product(field.memories, added):
+                memory[row] = 0
+            if field.type == "velocity":
+                ways = [self.ways(speeds, gains, elapsed)
+                        for speeds, gains in zip(field.columns, field.memories)]
+        for memory in (memory for field in self.fields for memory in field.memories if full):
+            for row, value in bits.corrections(self.rows).items():
                 memory[row] = value
 
     def respace(self, removed: Sequence[int], added: list[int]) -> None:
@@ -222,11 +231,17 @@ class _Table:
             memory[row] += correction
         return {row: change for row, change in enumerate(memory) if change}
 
-    def move(self, corrections: dict[int, int], memory: list[int], speeds: list[int],
-             elapsed: int) -> dict[int, int]:
+    @staticmethod
+    def ways(speeds: list[int], gains: list[int], elapsed: int) -> list[int]:
+        """How far each row has gone since the last frame, had its velocity changed evenly."""
+        return [speed * elapsed - gain * (elapsed - 1) // 2
+                for speed, gain in zip(_clamp_speeds(speeds), _clamp_speeds(gains))]
+
+    def move(self, corrections: dict[int, int], memory: list[int],
+             ways: list[int]) -> dict[int, int]:
         rate, half, changes = self.tick_rate, self.tick_rate // 2, {}
-        for row, speed in enumerate(speeds):
-            total = memory[row] + min(max(speed, -2**31), 2**31) * elapsed
+        for row, way in enumerate(ways):
+            total = memory[row] + way
             change = (total + half) // rate
             memory[row] = total - change * rate
             if correction := corrections.get(row):
