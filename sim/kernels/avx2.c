@@ -250,10 +250,9 @@ FO_INLINE cells look_up(const fo_cell *table, size_t count, cells index) {
 // Each candidate's index replaces the low bits of its squared distance, so the least of them names
 // the winner. If the runner-up is within rounding of it, the lane is left to the caller.
 FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
-                            uint64_t unsure[FO_MASK_WORDS], size_t axes) {
+                            uint64_t unsure[FO_MASK_WORDS], size_t count, size_t axes) {
     reals members[FO_FEW][3];
     cells indexes[FO_FEW];
-    size_t count = few->count;
     for (size_t m = 0; m < count; m++) {
         indexes[m] = all_cells((fo_cell)m);
         for (size_t axis = 0; axis < axes; axis++) {
@@ -294,10 +293,25 @@ FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, c
 
 static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
                     uint64_t unsure[FO_MASK_WORDS]) {
-    if (few->is_flat) {
-        find_nearest(frame, step, few, unsure, 2);
-    } else {
-        find_nearest(frame, step, few, unsure, 3);
+    // One to four players in the plane is so usual that each has a loop of its own, unrolled.
+    switch (few->is_flat ? few->count : 0) {
+    case 0:
+        find_nearest(frame, step, few, unsure, few->count, 3);
+        break;
+    case 1:
+        find_nearest(frame, step, few, unsure, 1, 2);
+        break;
+    case 2:
+        find_nearest(frame, step, few, unsure, 2, 2);
+        break;
+    case 3:
+        find_nearest(frame, step, few, unsure, 3, 2);
+        break;
+    case 4:
+        find_nearest(frame, step, few, unsure, 4, 2);
+        break;
+    default:
+        find_nearest(frame, step, few, unsure, few->count, 2);
     }
 }
 
@@ -317,7 +331,7 @@ static size_t drift_groups(const fo_drift *drift, size_t i, size_t end) {
     for (; i + 4 <= end; i += 4) {
         cells v = load(velocity + i);
         cells a = acceleration ? load(acceleration + i) : all_cells(0);
-        cells p = position ? load(position + i) : all_cells(0);
+        cells p = load(position + i);
         cells far = _mm256_srli_epi64(biased(p, 46), 46 - SLOW_BITS);
         if (FO_RARELY(
                 overflows(biased(v, SLOW_BITS) | biased(a, SLOW_BITS) | far | fall, SLOW_BITS))) {
@@ -330,9 +344,7 @@ static size_t drift_groups(const fo_drift *drift, size_t i, size_t end) {
         }
         next = truncated(next * damping);
         store(velocity + i, to_cells(next));
-        if (position) {
-            store(position + i, p + to_cells(truncated(next * per_tick)));
-        }
+        store(position + i, p + to_cells(truncated(next * per_tick)));
     }
     return i;
 }

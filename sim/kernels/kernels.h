@@ -27,8 +27,7 @@ typedef struct fo_few {
 
 // Motion along one axis, for bodies with no speed limit.
 typedef struct fo_drift {
-    fo_cell *position; // NULL if the caller moves them itself.
-    fo_cell *velocity;
+    fo_cell *position, *velocity;
     fo_cell *acceleration; // Zeroed as it is used. May be NULL.
     fo_number gravity;     // In a tick.
     fo_number damping;     // From 0 to 1.

@@ -252,9 +252,7 @@ static void drift_exactly(const fo_drift *drift, size_t row) {
         drift->acceleration[row] = 0;
     }
     drift->velocity[row] = v = fo_multiply(fo_add(v, drift->gravity), drift->damping);
-    if (drift->position) {
-        drift->position[row] = fo_add(drift->position[row], v / drift->tick_rate);
-    }
+    drift->position[row] = fo_add(drift->position[row], v / drift->tick_rate);
 }
 
 // A block of slow bodies is done in 32 bits and doubles, which every CPU has vectors for.
@@ -274,7 +272,7 @@ static bool are_within(const fo_cell *cells, int bits) {
 
 static bool drift_block(const fo_drift *drift, size_t first) {
     fo_cell *restrict velocity = drift->velocity + first;
-    fo_cell *restrict position = drift->position ? drift->position + first : NULL;
+    fo_cell *restrict position = drift->position + first;
     fo_cell *restrict acceleration = drift->acceleration ? drift->acceleration + first : NULL;
     if (!is_within(drift->gravity, SLOW_BITS) || !are_within(velocity, SLOW_BITS) ||
         !are_within(acceleration, SLOW_BITS) || !are_within(position, 46)) {
@@ -286,7 +284,7 @@ static bool drift_block(const fo_drift *drift, size_t first) {
         int32_t gain = acceleration ? (int32_t)((int32_t)acceleration[i] * per_tick) : 0;
         velocity[i] = next[i] = (int32_t)(((int32_t)velocity[i] + gain + gravity) * damping);
     }
-    for (size_t i = 0; position && i < BLOCK; i++) {
+    for (size_t i = 0; i < BLOCK; i++) {
         position[i] += (int32_t)(next[i] * per_tick);
     }
     if (acceleration) {

@@ -187,7 +187,7 @@ static void compile_game(void *context) {
         kind->plan = fo_plan_kind(game, kind);
     }
     check_game(j);
-    fo_settle_layout(game);
+    fo_settle_layout(game, j->report->error_count > 0);
     if (!j->report->error_count) {
         fo_compiler c = {.game = game, .arena = &game->arena, .report = j->report};
         FO_EACH (kind, game->kinds) {

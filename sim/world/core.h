@@ -24,6 +24,8 @@ typedef struct fo_crowd {
     const fo_member *members;
     uint32_t count;
     fo_tree trees[FO_SHAPES];
+    fo_sieve sieve; // Of the paths.
+    FO_LIST(uint64_t) sieve_words;
     unsigned built; // A bit for each shape.
     fo_few few;     // Filled in with the tree of points, if there are few enough.
 } fo_crowd;
@@ -125,6 +127,8 @@ struct fo_world {
     FO_LIST(fo_trip) trips;
     FO_LIST(fo_id) arrivals; // Players' entities that have come into a zone.
     FO_LIST(fo_box) boxes;
+    fo_sieve sieve; // Of whatever touches the group being gathered.
+    FO_LIST(uint64_t) sieve_words;
     fo_error failure;
 };
 
@@ -194,6 +198,19 @@ static inline fo_number fo_clock_of(const fo_world *world, fo_row entity) {
     return world->tick * FO_ONE - fo_get(entity, FO_LAG);
 }
 
+// A box around all of a body's move in this tick, and a hair more.
+static inline fo_box fo_swept_box(const fo_game *game, fo_row body) {
+    fo_box swept = {0};
+    for (unsigned axis = 0; axis < game->dimensions; axis++) {
+        fo_number from = body.store->columns[FO_ORIGIN + axis][body.index];
+        fo_number to = body.store->columns[FO_POSITION + axis][body.index];
+        fo_number reach = body.store->kind->plan->half.axis[axis] + 1;
+        swept.min.axis[axis] = FO_MIN(from, to) - reach;
+        swept.max.axis[axis] = FO_MAX(from, to) + reach;
+    }
+    return swept;
+}
+
 // The phases, in order ---------------------------------------------------------------------------
 
 void fo_apply_inputs(fo_world *world, const fo_input *inputs, size_t count);
@@ -241,15 +258,16 @@ void fo_pass_limit(fo_world *world, const char *limit, int64_t value, const int6
 
 typedef enum fo_census {
     FO_BY_SPACE,
-    FO_TOUCHABLE,  // By space, and without those who have despawned.
+    FO_TOUCHABLE,  // By space, and only those not despawned who pass the world's sieve.
     FO_ALL_SPACES, // As if all were in space 0.
 } fo_census;
 
 void fo_expire_rosters(fo_world *world);
 fo_roster *fo_gather(fo_world *world, uint32_t group, fo_census census); // NULL if the tick stops.
-const fo_tree *fo_index(fo_world *world, fo_roster *roster, fo_crowd *crowd,
-                        fo_shape shape);                               // Same.
-void fo_index_all(fo_world *world, fo_roster *roster, fo_shape shape); // Accepts NULL.
+void fo_index_all(fo_world *world, fo_roster *roster, fo_shape shape);   // Accepts NULL.
+// Replaces `found` with the members whose boxes are within `radius`. False if the tick stops.
+bool fo_find_within(fo_world *world, uint32_t group, fo_crowd *crowd, fo_vec centre,
+                    fo_number radius, fo_indices *found);
 void fo_meet_needs(fo_world *world, const fo_needs *needs, fo_census census);
 uint32_t fo_place_in(const fo_crowd *crowd, fo_id id); // FO_NO_ITEM if it is not there.
 void fo_free_roster(const fo_world *world, fo_roster *roster);

@@ -102,16 +102,13 @@ static void land_on(fo_world *world, const fo_effect *effect, fo_row target) {
 }
 
 static void land_on_group(fo_world *world, const fo_effect *effect) {
-    fo_roster *roster = &world->rosters[effect->site->group];
-    fo_crowd *crowd = &roster->crowds[fo_space_of(world, fo_find(world, effect->actor))];
+    uint32_t group = effect->site->group;
+    fo_crowd *crowd =
+        &world->rosters[group].crowds[fo_space_of(world, fo_find(world, effect->actor))];
     fo_indices *found = &world->workers[0].found;
     bool is_strike = effect->type == FO_EFFECT_STRIKE;
-    if (is_strike) {
-        const fo_tree *tree = fo_index(world, roster, crowd, FO_AS_BOXES);
-        if (!tree || effect->extra < 0 ||
-            !fo_check_memory(world, fo_tree_within(tree, effect->vector, effect->extra, found))) {
-            return;
-        }
+    if (is_strike && !fo_find_within(world, group, crowd, effect->vector, effect->extra, found)) {
+        return;
     }
     for (size_t i = 0; i < (is_strike ? found->count : crowd->count); i++) {
         const fo_member *member = &crowd->members[is_strike ? found->items[i] : i];

@@ -146,6 +146,17 @@ static void list_part_kinds(fo_game *game) {
     }
 }
 
+static void sift_solids(fo_game *game) {
+    game->layout->sieves = FO_NEW(&game->arena, fo_sieve, game->spaces.count);
+    for (size_t i = 0; i < game->spaces.count; i++) {
+        const fo_space *space = &game->spaces.items[i];
+        fo_sieve *sieve = &game->layout->sieves[i];
+        *sieve = fo_plan_sieve(space->solids.items, space->solids.count, game->dimensions);
+        fo_fill_sieve(sieve, FO_NEW(&game->arena, uint64_t, sieve->word_count), space->solids.items,
+                      space->solids.count);
+    }
+}
+
 void fo_start_layout(fo_game *game) {
     fo_layout *layout = game->layout = FO_NEW(&game->arena, fo_layout, 1);
     layout->won = fo_intern(game, "won");
@@ -200,9 +211,12 @@ static void settle_kind(fo_game *game, fo_plan *plan) {
     }
 }
 
-void fo_settle_layout(fo_game *game) {
+void fo_settle_layout(fo_game *game, bool has_mistakes) {
     fo_layout *layout = game->layout;
     spread_features(game);
+    if (!has_mistakes) {
+        sift_solids(game);
+    }
     layout->symbols = fo_make_names(game, game->symbols.texts.items, game->symbols.texts.count);
     layout->tables = FO_NEW(&game->arena, fo_table, FO_FIRST_KIND_TABLE + game->kinds.count);
     FO_EACH (kind, game->kinds) {

@@ -1,6 +1,7 @@
 // What the compiler adds to a game: which columns each table has, and the programs of each state.
 #pragma once
 
+#include "sim/space/sieve.h"
 #include "sim/vm/program.h"
 #include "sim/world/fields.h"
 
@@ -143,6 +144,7 @@ typedef struct fo_layout {
     uint32_t *shared_columns;
     uint32_t *zone_columns; // Each zone's first. Its waves follow its FO_ZONE_COLUMNS.
     fo_indices part_kinds;  // Holders before their parts.
+    fo_sieve *sieves;       // Of each space's solids.
     FO_LIST(fo_culprit) culprits;
     uint32_t *first_culprits; // By machine.
     size_t most_states;
@@ -152,7 +154,7 @@ typedef struct fo_layout {
 void fo_start_layout(fo_game *game);
 fo_plan *fo_plan_kind(fo_game *game, const fo_kind *kind);
 // Once scripts have shown their features, this settles which columns exist.
-void fo_settle_layout(fo_game *game);
+void fo_settle_layout(fo_game *game, bool has_mistakes);
 
 bool fo_has_column(const fo_game *game, const fo_plan *plan, uint32_t column);
 const fo_field *fo_schema_field(const fo_schema *schema, const char *path); // Or NULL.

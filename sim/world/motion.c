@@ -8,7 +8,7 @@
 
 // What a rate per second comes to in one tick at this pace.
 static fo_number per_tick(const fo_game *game, fo_number rate, fo_number pace) {
-    return fo_multiply(rate, pace) / game->tick_rate;
+    return rate ? fo_multiply(rate, pace) / game->tick_rate : 0;
 }
 
 static fo_vec vec_per_tick(const fo_game *game, fo_vec rate, fo_number pace) {
@@ -49,6 +49,73 @@ static fo_vec next_velocity(const fo_game *game, fo_row body, fo_number pace) {
     return fo_vec_multiply(velocity, FO_ONE - per_tick(game, kind->drag, pace));
 }
 
+// Moving as if there were no solids --------------------------------------------------------------
+
+static bool is_moving(fo_row body) {
+    return fo_get(body, FO_PACE) && !fo_get(body, FO_SPENT) && !fo_get(body, FO_BONE);
+}
+
+static void move_one(const fo_game *game, fo_row body) {
+    if (is_moving(body)) {
+        fo_number pace = fo_get(body, FO_PACE);
+        fo_vec velocity = next_velocity(game, body, pace);
+        fo_put_vec(body, FO_VELOCITY, velocity);
+        fo_put_vec(body, FO_POSITION,
+                   fo_vec_add(fo_get_vec(body, FO_POSITION), vec_per_tick(game, velocity, pace)));
+    }
+    fo_put_vec(body, FO_ACCELERATION, (fo_vec){{0}});
+}
+
+// Where the run of rows from `first` ends that all obey the same simple sum, which a kernel can do.
+static uint32_t end_of_plain_rows(const fo_store *store, uint32_t first, uint32_t end) {
+    static const uint32_t exceptions[] = {FO_SPENT, FO_BONE, FO_PACE, FO_FLYING};
+    if (store->kind->has_max_speed || store->kind->has_max_fall) {
+        return first;
+    }
+    for (uint32_t stop = first; stop < end;) {
+        // A stretch at a time, so that no column is searched far past where another stops the run.
+        uint32_t start = stop, limit = stop = FO_MIN(end, start + 64);
+        for (size_t i = 0; i < FO_COUNT(exceptions); i++) {
+            const fo_cell *cells = store->columns[exceptions[i]];
+            fo_cell usual = store->schema->columns.items[exceptions[i]].first;
+            for (uint32_t row = start; cells && row < stop; row++) {
+                stop = cells[row] == usual ? stop : row;
+            }
+        }
+        if (stop < limit) {
+            return stop;
+        }
+    }
+    return end;
+}
+
+static void move_freely(const fo_world *world, fo_store *store, uint32_t first, uint32_t end) {
+    const fo_game *game = world->game;
+    const fo_kind *kind = store->kind;
+    fo_drift drifts[3];
+    for (size_t axis = 0; axis < game->dimensions; axis++) {
+        drifts[axis] =
+            (fo_drift){.position = store->columns[FO_POSITION + axis],
+                       .velocity = store->columns[FO_VELOCITY + axis],
+                       .acceleration = store->columns[FO_ACCELERATION + axis],
+                       .gravity = kind->flying ? 0 : game->gravity.axis[axis] / game->tick_rate,
+                       .damping = FO_ONE - kind->drag / game->tick_rate,
+                       .tick_rate = game->tick_rate};
+    }
+    while (first < end) {
+        uint32_t stop = end_of_plain_rows(store, first, end);
+        for (size_t axis = 0; first < stop && axis < game->dimensions; axis++) {
+            world->kernels.drift(&drifts[axis], first, stop);
+        }
+        if (stop < end) {
+            move_one(game, (fo_row){store, stop});
+        }
+        first = stop + 1;
+    }
+}
+
+// Solids -----------------------------------------------------------------------------------------
+
 static void note_bump(fo_worker *worker, fo_row body, unsigned axis, fo_number side) {
     fo_contact bump = {.row = body};
     bump.normal.axis[axis] = -side;
@@ -57,30 +124,18 @@ static void note_bump(fo_worker *worker, fo_row body, unsigned axis, fo_number s
     }
 }
 
-// Most boxes are nowhere near a solid, which one query shows.
-static bool is_in_the_open(const fo_tree *solids, fo_box box, fo_vec step) {
-    for (size_t axis = 0; axis < 3; axis++) {
-        box.min.axis[axis] += FO_MIN(step.axis[axis], 0) - 1;
-        box.max.axis[axis] += FO_MAX(step.axis[axis], 0) + 1;
-    }
-    return !fo_solids_overlap(solids, box);
-}
-
-static void travel(fo_worker *worker, fo_row body, fo_number pace) {
+// Moves a box again from where it started, an axis at a time, up to whatever is in its way.
+static void slide(fo_worker *worker, fo_row body, const fo_tree *solids) {
     static const unsigned order[] = {1, 0, 2};
     const fo_game *game = worker->world->game;
-    const fo_kind *kind = body.store->kind;
-    const fo_tree *solids = &game->spaces.items[fo_space_of(worker->world, body)].tree;
-    fo_vec position = fo_get_vec(body, FO_POSITION), velocity = fo_get_vec(body, FO_VELOCITY);
-    fo_vec step = vec_per_tick(game, velocity, pace), half = kind->plan->half, stopped = {{0}};
-    bool is_free = !kind->has_size || is_in_the_open(solids, fo_box_around(position, half), step);
+    fo_vec position = fo_get_vec(body, FO_ORIGIN), velocity = fo_get_vec(body, FO_VELOCITY);
+    fo_vec step = vec_per_tick(game, velocity, fo_get(body, FO_PACE)), stopped = {{0}};
     bool is_grounded = false;
-    for (size_t i = 0; i < game->dimensions; i++) {
+    for (size_t i = 0; i < FO_COUNT(order); i++) {
         unsigned axis = order[i];
         fo_number side = fo_sign(velocity.axis[axis]), reach = fo_abs(step.axis[axis]);
-        int64_t gap = is_free || !side ? reach + 1
-                                       : fo_solids_gap(solids, fo_box_around(position, half), axis,
-                                                       side < 0 ? -1 : 1, reach);
+        fo_box box = fo_box_around(position, body.store->kind->plan->half);
+        int64_t gap = side ? fo_solids_gap(solids, box, axis, side < 0 ? -1 : 1, reach) : 1;
         if (gap < reach || gap == 0) {
             step.axis[axis] = side < 0 ? -gap : gap;
             stopped.axis[axis] = side;
@@ -97,41 +152,36 @@ static void travel(fo_worker *worker, fo_row body, fo_number pace) {
     fo_put(body, FO_GROUNDED, is_grounded && !fo_get(body, FO_FLYING));
 }
 
-static void move_one(fo_worker *worker, fo_row body) {
-    fo_number pace = fo_get(body, FO_PACE);
-    if (pace && !fo_get(body, FO_SPENT) && !fo_get(body, FO_BONE)) {
-        fo_put_vec(body, FO_VELOCITY, next_velocity(worker->world->game, body, pace));
-        travel(worker, body, pace);
+// Most boxes go nowhere near a solid, and their free move stands.
+static bool is_in_the_open(const fo_game *game, uint32_t index, fo_row body) {
+    const fo_space *space = &game->spaces.items[index];
+    fo_box swept = fo_swept_box(game, body);
+    bool is_in_bounds = true;
+    for (unsigned axis = 0; space->has_bounds && axis < game->dimensions; axis++) {
+        is_in_bounds &= swept.min.axis[axis] > space->bounds.min.axis[axis] &&
+                        swept.max.axis[axis] < space->bounds.max.axis[axis];
     }
-    fo_put_vec(body, FO_ACCELERATION, (fo_vec){{0}});
+    return (is_in_bounds && !fo_may_meet(&game->layout->sieves[index], &swept)) ||
+           !fo_solids_overlap(&space->tree, swept);
 }
 
-// Whether every row obeys the same simple sum, so that a kernel can do whole columns.
-static bool can_drift(const fo_store *store) {
-    fo_cell *const *columns = store->columns;
-    return !store->kind->has_max_speed && !store->kind->has_max_fall && !columns[FO_PACE] &&
-           !columns[FO_FLYING] && !columns[FO_SPENT] && !columns[FO_BONE];
-}
-
-static void drift_all(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end) {
+static void meet_solids(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end) {
     const fo_game *game = worker->world->game;
-    const fo_kind *kind = store->kind;
-    const fo_space *world_space = &game->spaces.items[0];
-    bool may_collide = kind->has_size && (game->spaces.count > 1 || world_space->has_bounds ||
-                                          world_space->solids.count);
-    for (size_t axis = 0; axis < game->dimensions; axis++) {
-        fo_drift drift = {.position = may_collide ? NULL : store->columns[FO_POSITION + axis],
-                          .velocity = store->columns[FO_VELOCITY + axis],
-                          .acceleration = store->columns[FO_ACCELERATION + axis],
-                          .gravity = kind->flying ? 0 : game->gravity.axis[axis] / game->tick_rate,
-                          .damping = FO_ONE - kind->drag / game->tick_rate,
-                          .tick_rate = game->tick_rate};
-        worker->world->kernels.drift(&drift, first, end);
-    }
-    for (fo_row body = {store, first}; may_collide && body.index < end; body.index++) {
-        travel(worker, body, FO_ONE);
+    for (fo_row body = {store, first}; body.index < end; body.index++) {
+        uint32_t space = fo_space_of(worker->world, body);
+        if (!is_moving(body)) {
+            continue;
+        }
+        if (is_in_the_open(game, space, body)) {
+            fo_put_vec(body, FO_STOPPED, (fo_vec){{0}});
+            fo_put(body, FO_GROUNDED, 0);
+        } else {
+            slide(worker, body, &game->spaces.items[space].tree);
+        }
     }
 }
+
+// The phase --------------------------------------------------------------------------------------
 
 static void begin_axis(fo_store *store, size_t axis, uint32_t first, uint32_t end) {
     fo_cell *pushes = store->columns[FO_PUSHES + axis], *origins = store->columns[FO_ORIGIN + axis];
@@ -157,12 +207,9 @@ static void move_share(fo_worker *worker) {
         for (size_t axis = 0; axis < worker->world->game->dimensions; axis++) {
             begin_axis(store, axis, first, end);
         }
-        if (can_drift(store)) {
-            drift_all(worker, store, first, end);
-            continue;
-        }
-        for (fo_row body = {store, first}; body.index < end; body.index++) {
-            move_one(worker, body);
+        move_freely(worker->world, store, first, end);
+        if (store->kind->has_size) {
+            meet_solids(worker, store, first, end);
         }
     }
 }

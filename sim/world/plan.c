@@ -172,7 +172,7 @@ static unsigned features_of(const fo_game *game, const fo_kind *kind) {
     return (kind->health ? FO_MORTALS | FO_DESPAWNING : 0U) |
            (is_player ? FO_PLAYERS | FO_DESPAWNING | FO_SWEPT : 0U) |
            (kind->part_depth ? FO_PARTS | FO_OWNED | FO_DESPAWNING | FO_SWEPT : 0U) |
-           (kind->has_size ? FO_BOXES : 0U) | (kind->grace > 0 ? FO_GRACED : 0U) |
+           (kind->has_size ? FO_BOXES | FO_SWEPT : 0U) | (kind->grace > 0 ? FO_GRACED : 0U) |
            (touches ? FO_SWEPT : 0U) |
            (touches && kind->touch.once ? FO_SHOTS | FO_DESPAWNING : 0U);
 }

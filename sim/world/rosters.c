@@ -1,6 +1,9 @@
 // Gathering a group's living members, and the trees that search them.
 #include "sim/world/core.h"
 
+#include "sim/number/vec.h"
+#include "sim/number/wide.h"
+
 void fo_expire_rosters(fo_world *world) {
     for (size_t i = 0; i < world->game->groups.count; i++) {
         world->rosters[i].is_current = false;
@@ -9,6 +12,7 @@ void fo_expire_rosters(fo_world *world) {
 
 void fo_free_roster(const fo_world *world, fo_roster *roster) {
     for (size_t i = 0; roster->crowds && i < world->game->spaces.count; i++) {
+        FO_FREE(roster->crowds[i].sieve_words);
         for (size_t shape = 0; shape < FO_SHAPES; shape++) {
             fo_tree_free(&roster->crowds[i].trees[shape]);
         }
@@ -22,6 +26,11 @@ static fo_row row_of(const fo_world *world, fo_sort_item item) {
     return (fo_row){fo_store_of(world, (uint32_t)(item.value >> 32)), (uint32_t)item.value};
 }
 
+static bool is_touchable(const fo_world *world, fo_row body) {
+    fo_box swept = fo_swept_box(world->game, body);
+    return fo_may_meet(&world->sieve, &swept) && !fo_get(body, FO_DOOMED);
+}
+
 static bool list_members(fo_world *world, const fo_group *group, fo_census census) {
     fo_sorter *sorter = &world->sorter;
     sorter->count = 0;
@@ -31,7 +40,7 @@ static bool list_members(fo_world *world, const fo_group *group, fo_census censu
             return false;
         }
         FO_EACH_ROW (row, store) {
-            if (fo_is_alive(row) && !(census == FO_TOUCHABLE && fo_get(row, FO_DOOMED))) {
+            if (fo_is_alive(row) && (census != FO_TOUCHABLE || is_touchable(world, row))) {
                 sorter->items[sorter->count++] =
                     (fo_sort_item){(uint64_t)fo_get(row, FO_ID), (uint64_t)*kind << 32 | row.index};
             }
@@ -100,7 +109,15 @@ static bool build_paths(const fo_world *world, fo_roster *roster, fo_crowd *crow
         paths[i] = (fo_path){fo_get_vec(member->row, FO_ORIGIN), member->position,
                              member->row.store->kind->plan->half};
     }
-    return fo_sweep_build(&crowd->trees[FO_AS_PATHS], paths, crowd->count, world->game->dimensions);
+    fo_tree *tree = &crowd->trees[FO_AS_PATHS];
+    if (!fo_sweep_build(tree, paths, crowd->count, world->game->dimensions)) {
+        return false;
+    }
+    crowd->sieve = fo_plan_sieve(tree->bounds.items, crowd->count, world->game->dimensions);
+    if (crowd->count > FO_FEW && FO_RESERVE(crowd->sieve_words, crowd->sieve.word_count)) {
+        fo_fill_sieve(&crowd->sieve, crowd->sieve_words.items, tree->bounds.items, crowd->count);
+    }
+    return true;
 }
 
 static bool build_boxes(fo_world *world, fo_crowd *crowd, fo_shape shape) {
@@ -119,7 +136,7 @@ static bool build_boxes(fo_world *world, fo_crowd *crowd, fo_shape shape) {
                          world->game->dimensions);
 }
 
-const fo_tree *fo_index(fo_world *world, fo_roster *roster, fo_crowd *crowd, fo_shape shape) {
+static const fo_tree *tree_of(fo_world *world, fo_roster *roster, fo_crowd *crowd, fo_shape shape) {
     if (!(crowd->built & 1U << shape) &&
         !fo_check_memory(world, shape == FO_AS_PATHS ? build_paths(world, roster, crowd)
                                                      : build_boxes(world, crowd, shape))) {
@@ -132,9 +149,47 @@ const fo_tree *fo_index(fo_world *world, fo_roster *roster, fo_crowd *crowd, fo_
 void fo_index_all(fo_world *world, fo_roster *roster, fo_shape shape) {
     for (size_t space = 0; roster && space < world->game->spaces.count; space++) {
         if (roster->crowds[space].count) {
-            fo_index(world, roster, &roster->crowds[space], shape);
+            tree_of(world, roster, &roster->crowds[space], shape);
         }
     }
+}
+
+static bool is_within(const fo_member *member, fo_vec centre, fo_number radius) {
+    fo_wide square = {0};
+    for (size_t axis = 0; axis < 3; axis++) {
+        int64_t gap = fo_abs(member->position.axis[axis] - centre.axis[axis]) -
+                      member->row.store->kind->plan->half.axis[axis];
+        square = fo_wide_add(square,
+                             fo_wide_product((uint64_t)FO_MAX(gap, 0), (uint64_t)FO_MAX(gap, 0)));
+    }
+    return fo_wide_compare(square, fo_wide_product((uint64_t)radius, (uint64_t)radius)) <= 0;
+}
+
+// If `nearest` has had a tree of points built, and no box is large beside the radius, a wider
+// search of that saves building a tree of boxes.
+bool fo_find_within(fo_world *world, uint32_t group, fo_crowd *crowd, fo_vec centre,
+                    fo_number radius, fo_indices *found) {
+    fo_number margin = 0;
+    FO_EACH (kind, world->game->groups.items[group].kinds) {
+        margin = FO_MAX(margin, fo_length(world->game->kinds.items[*kind].plan->half) + 1);
+    }
+    bool by_points =
+        crowd->built & 1U << FO_AS_POINTS && margin <= radius && radius <= FO_NUMBER_MAX / 2;
+    const fo_tree *tree =
+        tree_of(world, &world->rosters[group], crowd, by_points ? FO_AS_POINTS : FO_AS_BOXES);
+    if (!tree ||
+        !fo_check_memory(
+            world, fo_tree_within(tree, centre, by_points ? radius + margin : radius, found))) {
+        return false;
+    }
+    size_t kept = 0;
+    FO_EACH (item, *found) {
+        if (is_within(&crowd->members[*item], centre, radius)) {
+            found->items[kept++] = *item;
+        }
+    }
+    found->count = kept;
+    return true;
 }
 
 void fo_meet_needs(fo_world *world, const fo_needs *needs, fo_census census) {

@@ -46,7 +46,8 @@ static void find_victims(fo_worker *worker, fo_row toucher) {
     const fo_kind *kind = toucher.store->kind;
     const fo_roster *roster = &worker->world->rosters[kind->touch.group];
     const fo_crowd *crowd = &roster->crowds[fo_space_of(worker->world, toucher)];
-    if (!crowd->count) {
+    fo_box swept = fo_swept_box(worker->world->game, toucher);
+    if (!crowd->count || !fo_may_meet(&crowd->sieve, &swept)) {
         return;
     }
     const fo_path *paths = roster->paths.items + (crowd->members - roster->members.items);
@@ -111,13 +112,40 @@ static void land_touch(fo_world *world, fo_row toucher, fo_row victim) {
     }
 }
 
+// In a large group, most members have nothing near them, and are not worth putting in a tree.
+static void sift_touchers(fo_world *world, uint32_t group) {
+    enum { LARGE = 256 };
+    const fo_game *game = world->game;
+    size_t victims = 0;
+    FO_EACH (kind, game->groups.items[group].kinds) {
+        victims += fo_store_of(world, *kind)->count;
+    }
+    world->sieve.words = NULL;
+    world->boxes.count = 0;
+    if (victims < LARGE || !FO_RESERVE(world->boxes, world->entity_count)) {
+        return;
+    }
+    FO_EACH_KIND (store, world) {
+        for (fo_row row = {store, 0}; store->kind->touch.group == group && row.index < store->count;
+             row.index++) {
+            world->boxes.items[world->boxes.count++] = fo_swept_box(game, row);
+        }
+    }
+    world->sieve = fo_plan_sieve(world->boxes.items, world->boxes.count, game->dimensions);
+    if (FO_RESERVE(world->sieve_words, world->sieve.word_count)) {
+        fo_fill_sieve(&world->sieve, world->sieve_words.items, world->boxes.items,
+                      world->boxes.count);
+    }
+}
+
 void fo_find_touches(fo_world *world) {
     bool any = false;
     fo_expire_rosters(world);
     FO_EACH_KIND (store, world) {
-        if (store->count && store->kind->touch.group != FO_NO_INDEX) {
-            fo_index_all(world, fo_gather(world, store->kind->touch.group, FO_TOUCHABLE),
-                         FO_AS_PATHS);
+        uint32_t group = store->kind->touch.group;
+        if (store->count && group != FO_NO_INDEX && !world->rosters[group].is_current) {
+            sift_touchers(world, group);
+            fo_index_all(world, fo_gather(world, group, FO_TOUCHABLE), FO_AS_PATHS);
             any = true;
         }
     }

@@ -138,6 +138,7 @@ void fo_world_destroy(fo_world *world) {
     FO_FREE(world->trips);
     FO_FREE(world->arrivals);
     FO_FREE(world->boxes);
+    FO_FREE(world->sieve_words);
     free(world->stores);
     free(world->tables);
     free(world->directory.slots);
