@@ -81,11 +81,12 @@ static bool aims(const input *each) {
     return fo_datum_number(fo_datum_get(each->look, "aim"), 0) != 0;
 }
 
-// The way to the pointer from the player, whom the camera follows; or else the way it walks.
+// The way to the pointer from the player; or else the way it walks.
 static void find_vector(const screen *view, const input *each, double vector[3]) {
     int x, y;
     SDL_GetMouseState(&x, &y);
-    point way = aims(each) ? (point){x - view->middle.x, y - view->middle.y} : walk();
+    SDL_FPoint hero = project(view, view->hero);
+    point way = aims(each) ? (point){x - (double)hero.x, y - (double)hero.y} : walk();
     double length = SDL_sqrt(way.x * way.x + way.y * way.y);
     double scale = length > 0 ? fo_datum_number(fo_datum_get(each->look, "power"), 1) / length : 0;
     vector[0] = way.x * scale;

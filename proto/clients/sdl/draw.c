@@ -1,7 +1,7 @@
 // Draws the level and the entities, as their `look` says.
 #include "screen.h"
 
-enum { MAX_CORNERS = 32 };
+enum { MAX_CORNERS = 32, HERO_PIXELS = 20 };
 
 static const SDL_Color night = {16, 20, 28, 255}, ground = {26, 32, 44, 255},
                        stone = {70, 80, 100, 255}, white = {240, 240, 240, 255},
@@ -15,7 +15,6 @@ void learn_game(screen *view, fo_datum game) {
     bool is_deep = fo_datum_number(fo_datum_get(game, "dimensions"), 2) == 3;
     view->game = game;
     view->down = is_deep && !fo_datum_is(get_in(game, "look", "view"), "side") ? 2 : 1;
-    view->scale = fo_datum_number(get_in(game, "look", "scale"), 1);
 }
 
 static SDL_Color color_of(fo_datum text, SDL_Color otherwise) {
@@ -38,22 +37,29 @@ static point point_of(const screen *view, fo_datum vec) {
                    fo_datum_number(fo_datum_at(vec, view->down), 0)};
 }
 
-static SDL_FPoint project(const screen *view, point at) {
+SDL_FPoint project(const screen *view, point at) {
     return (SDL_FPoint){(float)(view->middle.x + (at.x - view->camera.x) * view->scale),
                         (float)(view->middle.y + (at.y - view->camera.y) * view->scale)};
 }
 
+static box box_of(const screen *view, fo_datum map) {
+    return (box){point_of(view, fo_datum_get(map, "min")),
+                 point_of(view, fo_datum_get(map, "max"))};
+}
+
+static void use_color(const screen *view, SDL_Color color) {
+    SDL_SetRenderDrawColor(view->renderer, color.r, color.g, color.b, color.a);
+}
+
 static void fill_box(const screen *view, box area, SDL_Color color) {
     SDL_FPoint min = project(view, area.min), max = project(view, area.max);
-    SDL_SetRenderDrawColor(view->renderer, color.r, color.g, color.b, color.a);
+    use_color(view, color);
     SDL_RenderFillRectF(view->renderer, &(SDL_FRect){min.x, min.y, max.x - min.x, max.y - min.y});
 }
 
 static void fill_boxes(const screen *view, fo_datum boxes, size_t count, SDL_Color color) {
     for (size_t i = 0; i < count; i++, boxes = fo_datum_next(boxes)) {
-        box area = {point_of(view, fo_datum_get(boxes, "min")),
-                    point_of(view, fo_datum_get(boxes, "max"))};
-        fill_box(view, area, color_of(get_in(boxes, "look", "color"), color));
+        fill_box(view, box_of(view, boxes), color_of(get_in(boxes, "look", "color"), color));
     }
 }
 
@@ -78,8 +84,10 @@ static void draw_polygon(const screen *view, point at, point reach, int corners,
             {project(view, at), color}, {outline[i], color}, {outline[i + 1], color}};
         SDL_RenderGeometry(view->renderer, NULL, slice, 3, NULL, 0);
     }
-    SDL_SetRenderDrawColor(view->renderer, color.r, color.g, color.b, color.a);
-    SDL_RenderDrawLinesF(view->renderer, outline, corners + 1);
+    if (!is_filled) {
+        use_color(view, color);
+        SDL_RenderDrawLinesF(view->renderer, outline, corners + 1);
+    }
 }
 
 static double angle_of(const fo_client_entity *entity, fo_datum look) {
@@ -151,7 +159,7 @@ static void draw_entity(const screen *view, const fo_client_entity *entity, fo_d
 // Without it, a player in an empty field could not see that it moves.
 static void draw_grid(const screen *view) {
     SDL_FPoint origin = project(view, (point){0, 0});
-    SDL_SetRenderDrawColor(view->renderer, stone.r, stone.g, stone.b, stone.a);
+    use_color(view, stone);
     for (int row = 0; row * 32 <= view->middle.y + 32; row++) {
         for (int column = 0; column * 32 <= view->middle.x + 32; column++) {
             SDL_RenderDrawPointF(view->renderer, SDL_fmodf(origin.x, 64) + (float)column * 64,
@@ -167,17 +175,49 @@ static fo_datum level_of(const screen *view, const fo_client_world *world) {
     return fo_datum_get(room, "bounds").at ? room : fo_datum_get(view->game, "world");
 }
 
-void draw_world(screen *view, const fo_client_world *world) {
+// Unless the game says, the level fills the window, so long as the player stays large enough to
+// see.
+static double find_scale(const screen *view, fo_datum bounds) {
+    char hero[NAME_SIZE];
+    fo_datum_text(fo_datum_get(view->game, "player"), hero, sizeof hero);
+    double width = point_of(view, fo_datum_get(get_in(view->game, "kinds", hero), "size")).x;
+    double scale = width > 0 ? HERO_PIXELS / width : 1;
+    if (bounds.at) {
+        box room = box_of(view, bounds);
+        double fit = 2 * SDL_min(view->middle.x / (room.max.x - room.min.x),
+                                 view->middle.y / (room.max.y - room.min.y));
+        scale = width > 0 ? SDL_max(fit, scale * 0.75) : fit;
+    }
+    return fo_datum_number(get_in(view->game, "look", "scale"), scale);
+}
+
+static double keep_within(double at, double min, double max, double reach) {
+    return max - min <= 2 * reach ? (min + max) / 2 : SDL_clamp(at, min + reach, max - reach);
+}
+
+static void aim_camera(screen *view, const fo_client_entity *you, fo_datum bounds) {
     int width, height;
     SDL_GetRendererOutputSize(view->renderer, &width, &height);
     view->middle = (point){width / 2.0, height / 2.0};
-    const fo_client_entity *you = fo_client_find(world, world->you);
-    view->camera = you ? (point){you->position[0], you->position[view->down]} : view->camera;
+    view->scale = find_scale(view, bounds);
+    view->hero = you ? (point){you->position[0], you->position[view->down]} : view->hero;
+    view->camera = view->hero;
+    if (bounds.at) {
+        box room = box_of(view, bounds);
+        view->camera = (point){
+            keep_within(view->hero.x, room.min.x, room.max.x, view->middle.x / view->scale),
+            keep_within(view->hero.y, room.min.y, room.max.y, view->middle.y / view->scale)};
+    }
+}
 
+void draw_world(screen *view, const fo_client_world *world) {
+    const fo_client_entity *you = fo_client_find(world, world->you);
+    fo_datum level = level_of(view, world);
+    aim_camera(view, you, fo_datum_get(level, "bounds"));
     SDL_Color sky = color_of(get_in(view->game, "look", "background"), night);
-    SDL_SetRenderDrawColor(view->renderer, sky.r, sky.g, sky.b, sky.a);
+    use_color(view, sky);
     SDL_RenderClear(view->renderer);
-    draw_level(view, level_of(view, world));
+    draw_level(view, level);
     draw_grid(view);
     fo_datum kind = {0};
     for (size_t i = 0; i < world->entity_count; i++) {
@@ -188,7 +228,7 @@ void draw_world(screen *view, const fo_client_world *world) {
     }
     if (you) {
         point dot = {2 / view->scale, 2 / view->scale};
-        draw_polygon(view, view->camera, dot, 8, 1, 0, white, true);
+        draw_polygon(view, view->hero, dot, 8, 1, 0, white, true);
     }
     SDL_RenderPresent(view->renderer);
 }

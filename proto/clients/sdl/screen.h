@@ -16,9 +16,10 @@ typedef struct point {
 typedef struct screen {
     SDL_Renderer *renderer;
     fo_datum game;
-    size_t down;  // The world's axis that runs down the screen.
-    double scale; // Pixels to a unit.
-    point camera, middle;
+    size_t down;        // The world's axis that runs down the screen.
+    double scale;       // Pixels to a unit.
+    point hero, camera; // In the world.
+    point middle;       // Of the window.
 } screen;
 
 // A value two keys down, such as a kind's color.
@@ -30,6 +31,7 @@ static inline fo_datum get_in(fo_datum map, const char *outer, const char *inner
 void print_line(FILE *file, const char *text);
 
 void learn_game(screen *view, fo_datum game);
+SDL_FPoint project(const screen *view, point at); // From the world to the window.
 void draw_world(screen *view, const fo_client_world *world);
 
 void hold_inputs(const screen *view, fo_client *client);
