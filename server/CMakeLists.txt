@@ -6,3 +6,7 @@ foliot_glob(sources *.c)
 add_library(foliot_server STATIC ${sources})
 target_link_libraries(foliot_server
     PUBLIC foliot_proto PkgConfig::server_libraries ${WSLAY_LIBRARY} ${HTTP_PARSER_LIBRARY})
+
+# A benchmark, built on request: see docs/hosting.md.
+add_executable(fanout EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/load/fanout.c)
+target_link_libraries(fanout PRIVATE foliot_server)

@@ -31,7 +31,8 @@ struct fo_server {
 fo_room *fo_find_room(fo_server *server, const char *name); // NULL unless it is open.
 // A room with the server's game and settings, and a random seed.
 fo_room_def fo_usual_room(const fo_server *server, const char *name);
-// Before the run, this opens the room at once. On failure `code` is the error's.
+// Before the run, this opens the room at once. During it, the room starts with its first letter.
+// On failure `code` is the error's.
 fo_room *fo_add_room(fo_server *server, const fo_room_def *def, const char **code, fo_error *error);
 void fo_remove_finished_rooms(fo_server *server);
 void fo_route_request(fo_server *server, fo_caller caller, const char *own_room,

@@ -42,7 +42,8 @@ static void add_line(fo_log *log, fo_log_level level, const char *room, const ch
     int64_t now = fo_clock_unix_ms();
     struct tm date;
     char stamp[40];
-    size_t size = strftime(stamp, sizeof stamp, "%FT%T", gmtime_r(&(time_t){now / 1000}, &date));
+    size_t size =
+        strftime(stamp, sizeof stamp, "%FT%T", gmtime_r(&(time_t){(time_t)(now / 1000)}, &date));
     (void)snprintf(stamp + size, sizeof stamp - size, ".%03dZ", (int)(now % 1000));
     if (log->is_json) {
         fo_writer writer = fo_json_writer(&log->waiting);

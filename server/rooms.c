@@ -98,9 +98,6 @@ fo_room *fo_add_room(fo_server *server, const fo_room_def *def, const char **cod
         rooms[place] = rooms[place - 1];
     }
     rooms[place] = room;
-    if (server->phase != FO_STARTING) {
-        fo_room_start(room);
-    }
     return room;
 }
 
@@ -131,6 +128,10 @@ void fo_server_reload(fo_server *server, fo_game *game) {
 }
 
 // Requests ----------------------------------------------------------------------------------------
+
+static bool is_command(const fo_request *request, const char *command) {
+    return strcmp(fo_command_of(request), command) == 0;
+}
 
 static void list_rooms(fo_server *server, fo_writer *out) {
     fo_write_map(out);
@@ -191,7 +192,7 @@ static fo_room *find_addressee(fo_server *server, const char *name, const fo_req
     if (!fo_request_text(request, "room", FO_MAX_WORD, &name, error)) {
         return NULL;
     }
-    if (strcmp(fo_command_of(request), "create") == 0) {
+    if (is_command(request, "create")) {
         return create_room(server, name, request, code, error);
     }
     *code = "no_room";
@@ -203,7 +204,7 @@ void fo_route_request(fo_server *server, fo_caller caller, const char *own_room,
                       fo_request *request) {
     fo_answer answer;
     fo_answer_begin(&answer, caller, request);
-    if (strcmp(fo_command_of(request), "rooms") == 0) {
+    if (is_command(request, "rooms")) {
         list_rooms(server, &answer.result);
         fo_answer_send(&answer);
         return;
@@ -213,7 +214,7 @@ void fo_route_request(fo_server *server, fo_caller caller, const char *own_room,
     fo_room *room = find_addressee(server, own_room, request, &code, &error);
     if (!room) {
         fo_answer_refuse(&answer, code, error.message);
-    } else if (strcmp(fo_command_of(request), "close") == 0) {
+    } else if (is_command(request, "close")) {
         fo_write_map(&answer.result);
         fo_write_end(&answer.result);
         fo_answer_send(&answer); // First, as the operator may be in that room.

@@ -188,7 +188,7 @@ fo_server *fo_server_create(const fo_server_def *def, fo_error *error) {
 bool fo_server_run(fo_server *server) {
     server->phase = FO_SERVING;
     FO_EACH (room, server->rooms) {
-        fo_room_start(*room);
+        fo_room_wake(*room);
     }
     if (server->house.recorder) {
         fo_recorder_enforce_budget(server->house.recorder);

@@ -3,6 +3,10 @@
 
 enum { MAX_LETTERS_WAITING = 4096 }; // From one guest, should the room be stuck in a tick.
 
+void fo_room_wake(fo_room *room) {
+    fo_pool_wake(room->house->pool, &room->task);
+}
+
 static bool deliver(fo_room *room, fo_letter *letter, bool is_urgent) {
     uv_mutex_lock(&room->lock);
     bool is_taken = !room->facts.is_closing || letter->type == FO_DEPARTURE;
@@ -13,7 +17,7 @@ static bool deliver(fo_room *room, fo_letter *letter, bool is_urgent) {
     is_urgent |= room->facts.due == FO_NEVER;
     uv_mutex_unlock(&room->lock);
     if (is_taken && is_urgent) {
-        fo_pool_wake(room->house->pool, &room->task);
+        fo_room_wake(room);
     }
     return is_taken;
 }
@@ -80,7 +84,7 @@ void fo_room_end(fo_room *room, fo_ending ending) {
     room->ending = FO_MAX(room->ending, ending);
     room->facts.is_closing |= ending >= FO_END_FOR_NOW;
     uv_mutex_unlock(&room->lock);
-    fo_pool_wake(room->house->pool, &room->task);
+    fo_room_wake(room);
 }
 
 fo_room_facts fo_room_about(fo_room *room) {

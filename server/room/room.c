@@ -311,10 +311,6 @@ fo_room *fo_room_create(const fo_house *house, const fo_room_def *def, fo_error 
     return room;
 }
 
-void fo_room_start(fo_room *room) {
-    fo_pool_add(room->house->pool, &room->task);
-}
-
 const char *fo_room_name(const fo_room *room) {
     return room->name;
 }

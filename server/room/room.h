@@ -44,8 +44,9 @@ fo_room *fo_room_create(const fo_house *house, const fo_room_def *def, fo_error 
 // Optional, before it starts: makes its world and its file now, to learn at once whether that
 // works. Otherwise it does so on the pool, and tells whoever writes to it of a failure.
 bool fo_room_open(fo_room *room, fo_error *error);
-void fo_room_start(fo_room *room);
-// Only if it was never started, or is finished, or the pool has stopped. Accepts NULL.
+// It does not run until this, a letter or an ending, so whoever made it hears if it cannot open.
+void fo_room_wake(fo_room *room);
+// Only if it never ran, or is finished, or the pool has stopped. Accepts NULL.
 void fo_room_destroy(fo_room *room);
 
 typedef struct fo_room_facts {
@@ -54,7 +55,7 @@ typedef struct fo_room_facts {
     size_t players, spectators; // Who are connected.
     fo_nanos due;               // Of its next tick; FO_NEVER if its clock is stopped.
     bool is_paused, is_failed, is_recorder_failing;
-    bool is_attended; // An operator has sent it a request.
+    bool is_attended; // An operator has steered or changed it.
     bool is_done;     // It has run the ticks that it was asked to.
     bool is_closing, is_finished;
 } fo_room_facts;

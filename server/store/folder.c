@@ -14,7 +14,7 @@ fo_path fo_fresh_path(const char *folder, const char *room) {
     struct tm date;
     char stamp[32];
     (void)strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S",
-                   gmtime_r(&(time_t){fo_clock_unix_ms() / 1000}, &date));
+                   gmtime_r(&(time_t){(time_t)(fo_clock_unix_ms() / 1000)}, &date));
     return fo_path_format("%s/%s-%s-%06x.replay", folder, stamp, room,
                           (unsigned)randombytes_uniform(1U << 24));
 }

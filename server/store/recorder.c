@@ -45,7 +45,7 @@ struct fo_recorder {
     bool is_called, is_stopping;
 
     // The recorder's thread's.
-    fo_spool *spools; // Oldest first, so that a room's old note never replaces its new one.
+    fo_spool *spools; // Oldest first.
     uint64_t unmeasured_bytes;
 };
 
@@ -79,9 +79,19 @@ static bool write_out(fo_spool *spool, fo_error *error) {
     return true;
 }
 
+// A room's note is its newest spool's, even while a slow room of the same name is still closing.
+static bool owns_note(const fo_spool *spool) {
+    for (const fo_spool *newer = spool->next; newer; newer = newer->next) {
+        if (strcmp(newer->room, spool->room) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool write_note(fo_spool *spool, fo_error *error) {
     fo_buffer *note = &spool->writing_note;
-    if (note->size > 0 &&
+    if (note->size > 0 && owns_note(spool) &&
         !fo_disk_write_private(fo_note_path(spool->recorder->def.folder, spool->room).text,
                                note->bytes, note->size, error)) {
         return false;
@@ -133,7 +143,7 @@ static void destroy_spool(fo_spool *spool) {
                      spool->path);
         def->metrics->values[FO_BYTES_UNWRITTEN] -= lost;
     }
-    if (spool->is_forgotten) {
+    if (spool->is_forgotten && owns_note(spool)) {
         (void)fo_disk_remove(fo_note_path(def->folder, spool->room).text);
     }
     fo_disk_close(spool->file);

@@ -109,7 +109,7 @@ static void run_next(fo_pool *pool, fo_nanos now) {
     uv_mutex_lock(&pool->lock);
 
     if (due == FO_TASK_DONE) {
-        task->state = FO_TASK_OUTSIDE;
+        task->state = FO_TASK_FINISHED;
         uv_mutex_unlock(&pool->lock);
         task->finish(task->context);
         uv_mutex_lock(&pool->lock);
@@ -188,17 +188,13 @@ void fo_pool_destroy(fo_pool *pool) {
     free(pool);
 }
 
-void fo_pool_add(fo_pool *pool, fo_task *task) {
-    uv_mutex_lock(&pool->lock);
-    enqueue(pool, task, fo_clock_now());
-    keep_watch(pool);
-    uv_mutex_unlock(&pool->lock);
-}
-
 void fo_pool_wake(fo_pool *pool, fo_task *task) {
     fo_nanos now = fo_clock_now();
     uv_mutex_lock(&pool->lock);
-    if (task->state == FO_TASK_RUNNING) {
+    if (task->state == FO_TASK_NEW) {
+        enqueue(pool, task, now);
+        keep_watch(pool);
+    } else if (task->state == FO_TASK_RUNNING) {
         task->state = FO_TASK_WOKEN;
     } else if (task->state == FO_TASK_QUEUED && task->due > now) {
         task->due = now;

@@ -15,7 +15,7 @@ typedef struct fo_task {
     void *context;
 
     // The pool's own. They start at zero.
-    enum { FO_TASK_OUTSIDE, FO_TASK_QUEUED, FO_TASK_RUNNING, FO_TASK_WOKEN } state;
+    enum { FO_TASK_NEW, FO_TASK_QUEUED, FO_TASK_RUNNING, FO_TASK_WOKEN, FO_TASK_FINISHED } state;
     fo_nanos due;
     size_t place;
 } fo_task;
@@ -26,6 +26,6 @@ typedef struct fo_pool fo_pool;
 fo_pool *fo_pool_create(size_t max_threads, size_t max_tasks, fo_error *error);
 void fo_pool_destroy(fo_pool *pool); // Waits for running tasks, and starts no more. Accepts NULL.
 
-// Both run the task soon. Waking a running task runs it again; waking a finished one does nothing.
-void fo_pool_add(fo_pool *pool, fo_task *task);
+// Runs the task soon, be it new or waiting. One that is running runs again; one that is finished
+// does not.
 void fo_pool_wake(fo_pool *pool, fo_task *task);

@@ -135,8 +135,8 @@ def test_after_a_load_there_is_no_other_timelines_past(foliot, serve):
 
 def test_the_size_of_history_changes_nothing_and_it_replays(foliot, serve):
     ends = []
-    for budget in "8K", "64M":
-        server = serve("--paused", "--seed", 3, "--history", budget, game=crowd(20))
+    for budget in "1K", "64M":
+        server = serve("--paused", "--seed", 3, "--history", budget, game=crowd(3))
         ends.append(server.operator().ask("step", ticks=1200))
         server.ctl("history", "history.replay")
         states = foliot.trace("replay", "history.replay")

@@ -208,6 +208,18 @@ def test_a_killed_server_resumes_its_rooms_and_their_players(foliot, serve):
     foliot("replay", "recordings")
 
 
+def test_a_room_that_closes_late_leaves_its_successors_note_alone(foliot, serve):
+    server = serve("--resume")
+    operator = server.operator()
+    operator.ask("create", room="a", sources=sources(SLOW_GAME), paused=True)
+    operator.send("request", id=0, command="step", ticks=2, room="a")
+    operator.send("request", id=0, command="close", room="a")
+    operator.send("request", id=0, command="create", room="a")
+    eventually(lambda: "a: closed" in server.log and "a: opened yard" in server.log)
+    server.stop()
+    assert serve("--resume").operator().ask("status", room="a")["game"] == "yard"
+
+
 def test_a_damaged_room_does_not_stop_the_others_resuming(foliot, serve):
     foliot.write("recordings/bad.room", "{")
     foliot.write("recordings/lost.room", '{"recording": "missing.replay"}')
@@ -264,9 +276,12 @@ def test_a_stalled_disk_leaves_a_gap_and_the_recording_goes_on_after_it(foliot, 
     server = serve("--record", pipe, "--paused", game=crowd(3000))
     operator = server.operator()
     save = operator.ask("save")["data"]
-    while not server.metric("recording_gaps_total"):
-        operator.ask("step", ticks=30)
-        operator.ask("load", data=save)  # Each writes a keyframe.
+
+    def fill():
+        for _ in range(10):
+            operator.ask("load", data=save)  # Each writes a keyframe.
+        return server.metric("recording_gaps_total")
+    eventually(fill)
     assert server.metric("recorder_queue_bytes") < 10 << 20
     assert eventually(lambda: operator.ask("status")["recorder"] == "failing")
 

@@ -1,13 +1,16 @@
 """One room, played through real sockets."""
 
 import json
+import os
+import resource
 import signal
 import socket
 import struct
+import subprocess
 
 import msgpack
 import pytest
-from serving import GAME, Refused, crowd, eventually, seen
+from serving import GAME, TOKEN, Client, Refused, crowd, eventually, seen
 
 pytest_plugins = ["serving"]
 
@@ -189,7 +192,7 @@ def test_each_bad_client_is_told_why_while_the_rest_play_on(serve):
         (framed({**hello, "room": "other"}), "no_room"),
         (framed({**hello, "room": "../up"}), "no_room"),
         (framed({**hello, "role": "player"}), "full"),
-        (framed(hello) + framed({"type": "ping", "pad": "x" * 60000}) * 100, "too_fast"),
+        (framed(hello) + framed({"type": "ping", "pad": "x" * 60000}) * 60, "too_fast"),
     ]:
         client = server.connect()
         try:
@@ -226,6 +229,30 @@ def test_connections_over_the_limit_are_refused_until_one_leaves(serve):
         except Refused:
             return server.clients[-1].close()
     assert eventually(gets_in).welcome["player"] == 3
+
+
+def test_out_of_descriptors_clients_wait_their_turn_and_the_log_says_so(serve):
+    server = serve()
+    ann = server.join()
+    resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (40, 40))
+    idlers = [server.hello("spectator") for _ in range(40)]
+    eventually(lambda: "cannot accept clients" in server.log)
+    last = server.hello()
+    now = ann.sync()
+    ann.until(lambda: ann.frame["tick"] > now)
+    for idler in idlers:
+        idler.close()
+    assert last.expect("welcome")["player"] == 2
+
+
+def test_a_log_that_nobody_reads_holds_up_no_tick(foliot):
+    process = foliot.start("serve", "duel", "--port", 0, "--paused", stderr=subprocess.PIPE,
+                           env={**os.environ, "FOLIOT_OPERATOR_TOKEN": TOKEN})
+    operator = Client(int(process.stdout.readline().rsplit(":", 1)[1]))
+    operator.send("hello", protocol=1, role="operator", token=TOKEN)
+    for tick in range(1, 2000):  # Each is a line, and together they are twice what a pipe holds.
+        assert operator.ask("step")["tick"] == tick
+    operator.close()
 
 
 def test_one_of_eight_stops_reading_then_resets_and_the_rest_miss_no_tick(serve):

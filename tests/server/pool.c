@@ -39,7 +39,7 @@ static void set_up(void) {
 static void add(fo_pool *pool, job *each) {
     each->finished = &finished;
     each->task = (fo_task){take_turn, finish, each};
-    fo_pool_add(pool, &each->task);
+    fo_pool_wake(pool, &each->task);
 }
 
 static void wait_for(uv_sem_t *semaphore, size_t count) {
@@ -96,7 +96,7 @@ static fo_nanos always_behind(void *context) {
 Test(pool, a_task_that_is_always_behind_starves_nobody_on_one_thread) {
     fo_pool *pool = fo_pool_create(1, 2, NULL);
     fo_task hog = {.run = always_behind};
-    fo_pool_add(pool, &hog);
+    fo_pool_wake(pool, &hog);
     job other = {.turns_wanted = 5, .period = FO_MILLISECOND};
     add(pool, &other);
     uv_sem_wait(&finished);
