@@ -218,6 +218,11 @@ def test_alone_leaves_out_the_entities_and_waves_of_a_built_in_game(foliot):
     foliot("test")
 
 
+def test_a_misspelt_game_is_reported_as_one(foliot):
+    foliot.write("a.test.yaml", "{game: deul, alone: [], expect: [at 1: true]}")
+    assert "a.test.yaml:1:8: \"deul\" is neither" in foliot("test", status=2).stderr
+
+
 def test_odds_are_judged_over_seeds(foliot):
     coin = """
         with:

@@ -156,3 +156,13 @@ def test_a_cut_without_a_game_carries_the_recorded_one(why, foliot):
     foliot("test")
     assert "no stretch" in foliot("cut", "r.replay", "x.test.yaml", "--from", 9, "--to", 9,
                                   status=2).stderr
+
+
+def test_a_busy_stretch_keeps_its_inputs_in_a_log(foliot):
+    leans = [{"tick": tick, "player": 1, "set": {"lean": tick}} for tick in range(30, 200)]
+    foliot.write("door.yaml", DOOR)
+    foliot.write("log", "\n".join(map(json.dumps, INPUTS[:4] + leans)))
+    foliot("run", "door.yaml", "--inputs", "log", "--ticks", 300, "--record", "r.replay")
+    foliot("cut", "r.replay", "busy.test.yaml")
+    assert (foliot.folder / "busy.jsonl").read_text() == foliot("inputs", "r.replay").stdout
+    foliot("test")

@@ -94,7 +94,7 @@ static fo_game *open_file(const char *path, fo_opening opening, fo_error *error)
     } else {
         const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
         if (!strchr(base, '.') && access(path, F_OK) != 0) {
-            refuse_name(path, error);
+            refuse_name(base, error);
         }
         if (opening.listener.hear) {
             opening.listener.hear(opening.listener.context, error);

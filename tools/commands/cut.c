@@ -11,7 +11,10 @@
 
 #define ENDING ".test.yaml"
 
-enum { ENTITIES_PINNED = 8 };
+enum { ENTITIES_PINNED = 8, INPUTS_LISTED = 100 };
+
+// In the order of writing, so that a scenario is never there without the rest.
+enum { SAVE, LOG, SCENARIO, FILES };
 
 typedef struct cutting {
     const fo_args *args;
@@ -19,7 +22,7 @@ typedef struct cutting {
     fo_archive archive;
     fo_replay *replay;
     int64_t from, to;
-    fo_buffer scenario, save, save_path;
+    fo_buffer paths[FILES], texts[FILES];
 } cutting;
 
 static const char *base_name(const char *path) {
@@ -50,7 +53,7 @@ static bool put_game(cutting *cut, const char *game, fo_error *error) {
     char folder[PATH_MAX], from[PATH_MAX + 1], to[PATH_MAX];
     (void)snprintf(folder, sizeof folder, "%.*s.", (int)(base_name(cut->out) - cut->out), cut->out);
     if (fo_is_folder(game) || !realpath(game, to)) {
-        put_pair(&cut->scenario, "game", game);
+        put_pair(&cut->texts[SCENARIO], "game", game);
         return fo_builtin_game(game) || fo_fail(error, FO_IO, "there is no game \"%.100s\"", game);
     }
     if (!realpath(folder, from)) {
@@ -66,22 +69,29 @@ static bool put_game(cutting *cut, const char *game, fo_error *error) {
         fo_buffer_text(&path, *c == '/' ? "../" : "");
     }
     fo_buffer_text(&path, to + shared);
-    cut->scenario.failed |= path.failed;
-    put_pair(&cut->scenario, "game", path.failed ? "" : path.bytes);
+    cut->texts[SCENARIO].failed |= path.failed;
+    put_pair(&cut->texts[SCENARIO], "game", path.failed ? "" : path.bytes);
     fo_buffer_free(&path);
     return true;
 }
 
+// Many inputs would bury the rest of the scenario, so they get a log of their own.
 static bool put_inputs(cutting *cut, fo_error *error) {
     unsigned dimensions = fo_game_dimensions(fo_world_game(fo_replay_world(cut->replay)));
     fo_inputs inputs = {0};
     bool ok = fo_recording_inputs(cut->archive.recording, cut->from + 1, cut->to, &inputs, error);
-    fo_buffer_text(&cut->scenario, inputs.count ? "inputs:\n" : "");
+    bool is_listed = inputs.count <= INPUTS_LISTED;
+    fo_buffer *out = &cut->texts[is_listed ? SCENARIO : LOG];
+    if (!is_listed) {
+        put_pair(&cut->texts[SCENARIO], "inputs", base_name(cut->paths[LOG].bytes));
+    } else if (inputs.count) {
+        fo_buffer_text(out, "inputs:\n");
+    }
     FO_EACH (input, inputs) {
-        fo_buffer_text(&cut->scenario, "  - ");
-        fo_writer json = fo_json_writer(&cut->scenario);
+        fo_buffer_text(out, is_listed ? "  - " : "");
+        fo_writer json = fo_json_writer(out);
         fo_write_input(&json, input, dimensions);
-        fo_buffer_text(&cut->scenario, "\n");
+        fo_buffer_text(out, "\n");
     }
     fo_inputs_free(&inputs);
     return ok;
@@ -126,10 +136,10 @@ static bool pin_the_end(cutting *cut, fo_error *error) {
     bool ok = fo_list_entities(&state, &entities) || fo_fail_memory(error);
     const fo_table *own = &state.tables[FO_WORLD_TABLE];
     const char *outcome = fo_name_at(own, fo_find_field(own, "outcome"), 0);
-    fo_buffer_format(&cut->scenario, "  - at end:\n      - outcome == %s\n",
+    fo_buffer_format(&cut->texts[SCENARIO], "  - at end:\n      - outcome == %s\n",
                      outcome ? outcome : "none");
     for (size_t i = 0; ok && i < FO_MIN(entities.count, ENTITIES_PINNED); i++) {
-        pin_entity(&cut->scenario, fo_world_game(world),
+        pin_entity(&cut->texts[SCENARIO], fo_world_game(world),
                    &state.tables[fo_listed_table(entities.items[i])],
                    fo_listed_row(entities.items[i]));
     }
@@ -149,7 +159,7 @@ static const fo_mark *find_mark(const cutting *cut, fo_mark_type type) {
 }
 
 static bool put_expectations(cutting *cut, fo_error *error) {
-    fo_buffer *out = &cut->scenario;
+    fo_buffer *out = &cut->texts[SCENARIO];
     fo_buffer_format(out, "run: %" PRId64 "\nexpect:\n", cut->to);
     const char *text;
     for (size_t i = 0; (text = fo_flag_nth(cut->args, "expect", i)); i++) {
@@ -200,33 +210,49 @@ static bool choose_stretch(cutting *cut, fo_error *error) {
     return cut->replay;
 }
 
-static bool write_scenario(cutting *cut, fo_error *error) {
-    const char *game = fo_flag_text(cut->args, "game"), *name = fo_flag_text(cut->args, "name");
-    fo_buffer_format(&cut->save_path, "%.*s.save", (int)(strlen(cut->out) - strlen(ENDING)),
-                     cut->out);
-    if (cut->save_path.failed) {
-        return fo_fail_memory(error);
-    }
-    if (fo_file_exists(cut->out) || fo_file_exists(cut->save_path.bytes)) {
-        if (!fo_flag_given(cut->args, "force")) {
-            return fo_fail_at(
-                error, FO_IO,
-                (fo_where){fo_file_exists(cut->out) ? cut->out : cut->save_path.bytes},
-                "it exists; --force replaces it");
+static bool compose(cutting *cut, fo_error *error) {
+    static const char *const endings[FILES] = {".save", ".jsonl", ENDING};
+    for (size_t i = 0; i < FILES; i++) {
+        fo_buffer_format(&cut->paths[i], "%.*s%s", (int)(strlen(cut->out) - strlen(ENDING)),
+                         cut->out, endings[i]);
+        if (cut->paths[i].failed) {
+            return fo_fail_memory(error);
         }
     }
+    const char *game = fo_flag_text(cut->args, "game"), *name = fo_flag_text(cut->args, "name");
     if (name) {
-        put_pair(&cut->scenario, "name", name);
+        put_pair(&cut->texts[SCENARIO], "name", name);
     }
     if (!choose_stretch(cut, error) ||
-        !fo_save_write(fo_replay_world(cut->replay), &cut->save, error) ||
+        !fo_save_write(fo_replay_world(cut->replay), &cut->texts[SAVE], error) ||
         (game && !put_game(cut, game, error))) {
         return false;
     }
-    put_pair(&cut->scenario, "load", base_name(cut->save_path.bytes));
-    return put_inputs(cut, error) && put_expectations(cut, error) &&
-           fo_write_buffer(cut->save_path.bytes, &cut->save, error) &&
-           fo_write_buffer(cut->out, &cut->scenario, error);
+    put_pair(&cut->texts[SCENARIO], "load", base_name(cut->paths[SAVE].bytes));
+    return put_inputs(cut, error) && put_expectations(cut, error);
+}
+
+static bool write_files(const cutting *cut, fo_error *error) {
+    for (size_t i = 0; i < FILES; i++) {
+        const char *path = cut->paths[i].bytes;
+        bool is_recording = fo_is_same_file(path, cut->archive.path);
+        if (cut->texts[i].size && fo_file_exists(path) &&
+            (is_recording || !fo_flag_given(cut->args, "force"))) {
+            return fo_fail_at(error, FO_IO, (fo_where){path}, "%s",
+                              is_recording ? "it is the recording"
+                                           : "it exists; --force replaces it");
+        }
+    }
+    for (size_t i = 0; i < FILES; i++) {
+        if (!cut->texts[i].size && !cut->texts[i].failed) {
+            continue;
+        }
+        if (!fo_write_buffer(cut->paths[i].bytes, &cut->texts[i], error)) {
+            return false;
+        }
+        fo_print(stderr, "wrote %s\n", cut->paths[i].bytes);
+    }
+    return true;
 }
 
 static int run_cut(const fo_args *args) {
@@ -237,13 +263,12 @@ static int run_cut(const fo_args *args) {
                          "SCENARIO must end in " ENDING ", or `foliot test` would not find it");
     }
     fo_error error;
-    bool ok = fo_archive_open(&cut.archive, path, false, &error) && write_scenario(&cut, &error);
-    if (ok) {
-        fo_print(stderr, "wrote %s and %s\n", cut.out, cut.save_path.bytes);
+    bool ok = fo_archive_open(&cut.archive, path, false, &error) && compose(&cut, &error) &&
+              write_files(&cut, &error);
+    for (size_t i = 0; i < FILES; i++) {
+        fo_buffer_free(&cut.paths[i]);
+        fo_buffer_free(&cut.texts[i]);
     }
-    fo_buffer_free(&cut.scenario);
-    fo_buffer_free(&cut.save);
-    fo_buffer_free(&cut.save_path);
     fo_replay_destroy(cut.replay);
     fo_archive_close(&cut.archive);
     return ok ? FO_EXIT_FINE : fo_complain(path, &error);

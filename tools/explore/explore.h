@@ -15,6 +15,7 @@ typedef struct fo_luck {
 } fo_luck;
 
 static inline uint64_t fo_draw(fo_luck *luck, uint64_t below) {
+    FO_ASSERT(below > 0);
     return fo_mix(luck->seed, luck->draws++) % below;
 }
 

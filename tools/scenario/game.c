@@ -189,7 +189,9 @@ fo_game *fo_build_plot_game(fo_plot *plot, fo_listener listener) {
     }
     fo_opening opening = {.listener = {hear, &all}};
     fo_error error;
-    if (!all.count) {
+    // A game that is not there is better reported by its name than as a failed include.
+    if (!all.count ||
+        (is_named && !is_built_in && !fo_file_exists(fo_plot_path(plot, game->text)))) {
         return fo_open_game(is_built_in ? game->text : fo_plot_path(plot, game->text), opening,
                             &error);
     }

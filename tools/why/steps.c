@@ -11,6 +11,7 @@
 // The game ---------------------------------------------------------------------------------------
 
 static const fo_machine *find_machine(const fo_game *game, const char *name) {
+    FO_ASSERT(name);
     FO_EACH (machine, game->machines) {
         if (strcmp(machine->name, name) == 0) {
             return machine;
