@@ -176,6 +176,20 @@ static bool try_include(walk *w, const fo_node *path, const char *name, fo_error
     return true;
 }
 
+// A game's own std/ serves the files in its subfolders too, even when another game includes it.
+static bool include_from_above(walk *w, const fo_node *path, const char *plain) {
+    fo_loader *loader = w->loader;
+    const char *holder = w->open[w->depth - 1];
+    for (size_t size = folder_size(holder); size; size = folder_size(holder)) {
+        holder = fo_arena_text(&loader->reader->scratch, holder, size - 1);
+        fo_error ignored;
+        if (try_include(w, path, fo_join_file_name(loader, holder, plain), &ignored)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool include(walk *w, const fo_node *path) {
     fo_loader *loader = w->loader;
     if (w->depth == FO_MAX_INCLUDE_DEPTH) {
@@ -187,9 +201,8 @@ static bool include(walk *w, const fo_node *path) {
     }
     const char *plain = fo_join_file_name(loader, "", path->text);
     bool is_standard = begins(plain, "std/");
-    fo_error error, ignored;
-    if (try_include(w, path, name, &error) ||
-        (is_standard && try_include(w, path, plain, &ignored))) {
+    fo_error error;
+    if (try_include(w, path, name, &error) || (is_standard && include_from_above(w, path, plain))) {
         return true;
     }
     fo_guess guess = {.wrong = plain};

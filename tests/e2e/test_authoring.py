@@ -46,6 +46,13 @@ def test_a_file_beside_the_game_wins_over_a_standard_one(foliot, root):
     foliot("check", "game.yaml")
 
 
+def test_a_game_keeps_to_its_own_standard_files_when_it_is_included(foliot):
+    foliot.write("mine/std/weapon.yaml", "kinds: {mine: {}}")
+    foliot.write("mine/enemies/boar.yaml", "include: [std/weapon.yaml]\nentities: [{kind: mine}]")
+    foliot.write("mine/game.yaml", "include: [enemies/boar.yaml]")
+    foliot("check", foliot.write("trials/whole.yaml", "include: [../mine/game.yaml]"))
+
+
 CHART = r"""
 machines:
   other: {states: {only: {}}}

@@ -163,7 +163,7 @@ static void put_graph(const fo_game *game, size_t first, size_t end) {
     put_name(game->name);
     printf(
         "\" {\n"
-        "  graph [style=rounded, labeljust=l, nodesep=0.4, "
+        "  graph [newrank=true, style=rounded, labeljust=l, nodesep=0.4, "
         "fontname=Helvetica];\n"
         "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#eef3fb\", fontname=Helvetica];\n"
         "  edge [fontsize=10, color=\"#555555\", fontname=Helvetica];\n");
