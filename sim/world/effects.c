@@ -97,7 +97,7 @@ static void land_on(fo_world *world, const fo_effect *effect, fo_row target) {
             world, FO_PUSH(world->trips, (fo_trip){effect->target, effect->value, effect->vector}));
         break;
     default:
-        FO_ASSERT(!"an effect with a target");
+        FO_ASSERT(false); // No other effect has a target.
     }
 }
 
