@@ -1,0 +1,1 @@
+../../proto/clients/javascript/foliot.js
