@@ -37,6 +37,11 @@ static void add_number(fo_buffer *out, const char *text, size_t size) {
 }
 
 static bool respell_numbers(fo_buffer *out, const char *line, fo_error *error) {
+    if (*line != '{') {
+        return fo_fail(error, FO_BAD_INPUT,
+                       "each line of a log is one JSON object; there are no comments, and no list "
+                       "around them");
+    }
     fo_buffer_clear(out);
     for (int open_lists = 0; *line;) {
         size_t size = *line == '"' ? quoted_size(line) : 1;

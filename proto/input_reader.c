@@ -185,7 +185,7 @@ static bool read_subject(const reader *r, fo_input *input) {
         input->player = r->source.player;
         return input->player ||
                fo_as_integer(r->found[PLAYER], 1, FO_INTEGER_MAX, &input->player) ||
-               refuse(r, "player", "given, as a whole number from 1 to 2^53 - 1");
+               refuse(r, "player", "given, as a whole number from 1 to 2^53 - 1 with no quotes");
     }
     bool needs_none = input->type == FO_SPAWN || (input->type == FO_EDIT && !r->found[ENTITY]);
     return needs_none || fo_as_integer(r->found[ENTITY], 1, FO_INTEGER_MAX, &input->entity) ||
@@ -226,7 +226,7 @@ bool fo_read_input(fo_inputs *inputs, const msgpack_object *map, fo_input_source
         return false;
     }
     if (!source.tick && !fo_as_integer(r.found[TICK], 1, FO_TICK_MAX, &r.source.tick)) {
-        return refuse(&r, "tick", "given, as a whole number from 1 to 2147483647");
+        return refuse(&r, "tick", "given, as a whole number from 1 to 2147483647 with no quotes");
     }
     static const fo_input_type order[] = {FO_JOIN,  FO_SET,  FO_SIGNAL, FO_LEAVE,
                                           FO_SPAWN, FO_EDIT, FO_SEND};

@@ -49,7 +49,7 @@ static bool gather_cells(packer *p, const fo_table *table, const fo_field *field
 
 // Lists only the names in use, in order of use, so that how a game numbers them does not show.
 static bool renumber_names(packer *p, const fo_names *names) {
-    if (!FO_RESERVE(p->places, names->count + 1)) {
+    if (!FO_RESERVE(p->places, names->count + 1) || !p->places.items) {
         return false;
     }
     uint32_t *places = memset(p->places.items, 0, (names->count + 1) * sizeof *places);

@@ -139,17 +139,17 @@ static const char *scan(scanner *s) {
             span->records.file.size = s->cursor.at;
         }
         fo_bytes record;
-        fo_cursor before = s->cursor;
+        size_t start = s->cursor.at;
         fo_reading reading = fo_next_record(&s->cursor, &record);
         if (reading == FO_RECORD_DAMAGED) {
             return "is damaged: a checksum fails";
         }
         if (reading == FO_RECORD_CUT) {
-            return before.at == before.file.size ? "is cut short, or was never closed,"
-                                                 : "is cut short or damaged";
+            return start == s->cursor.file.size ? "is cut short, or was never closed,"
+                                                : "is cut short or damaged";
         }
         if (!take_record(s, record)) {
-            s->cursor = before;
+            s->cursor.at = start;
             return "holds an impossible record";
         }
         span = last_span(s->recording);

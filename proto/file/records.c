@@ -4,6 +4,9 @@
 
 #include <inttypes.h>
 #include <string.h>
+
+// Most records are a hash, and checking nine bytes costs less than a call into the library.
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 // First bytes in msgpack. Hashes and checksums keep their full width, so they are quick to pass.
@@ -34,7 +37,11 @@ static fo_bytes after(fo_bytes bytes, size_t count) {
     return (fo_bytes){bytes.data + count, bytes.size - count};
 }
 
-static uint32_t checksum(fo_bytes value, uint32_t chain) {
+static inline uint32_t checksum(fo_bytes value, uint32_t chain) {
+    if (value.size ==
+        FO_HASH_SIZE) { // The same, but a constant size lets it shrink to a few steps.
+        return (uint32_t)XXH3_64bits_withSeed(value.data, FO_HASH_SIZE, chain);
+    }
     return (uint32_t)XXH3_64bits_withSeed(value.data, value.size, chain);
 }
 
@@ -78,11 +85,11 @@ fo_reading fo_next_record(fo_cursor *cursor, fo_bytes *value) {
         return FO_RECORD_CUT;
     }
     *value = (fo_bytes){rest.data, size};
-    uint32_t expected = checksum(*value, cursor->chain);
-    if (first_byte(after(rest, size)) != UINT32 || get_four(rest.data + size + 1) != expected) {
+    uint32_t stored = get_four(rest.data + size + 1);
+    if (first_byte(after(rest, size)) != UINT32 || stored != checksum(*value, cursor->chain)) {
         return FO_RECORD_DAMAGED;
     }
-    cursor->chain = expected;
+    cursor->chain = stored;
     cursor->at += size + FO_CHECKSUM_SIZE;
     return FO_RECORD_READ;
 }

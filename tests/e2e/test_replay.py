@@ -185,7 +185,8 @@ def test_accepted_changes_are_recorded_anew(foliot, suite):
 
 
 def test_shards_cover_each_recording_once_and_junit_tells_of_each(foliot, suite):
-    shards = [row["file"] for i in (1, 2) for row in verdicts(foliot, "--shard", f"{i}/2", status=0)]
+    shards = [row["file"] for shard in ("1/2", "2/2")
+              for row in verdicts(foliot, "--shard", shard, status=0)]
     assert sorted(shards) == [f"suite/{name}.replay" for name in ("long", "short", "tiny")]
     foliot("replay", "suite", "--shard", "0/2", status=2)
     foliot.write("suite/a <&> b.replay", "junk")

@@ -177,8 +177,8 @@ FORMS = {
     "no last newline": PLAIN.rstrip().encode(),
     "tabs": PLAIN.replace(", ", ",\t").encode(),
     "escapes": PLAIN.replace("ë 😀", r"\u00eb \ud83d\ude00").encode(),
-    "other spellings": PLAIN.replace("0.5, 1000", ".5, 1e3").replace(": 5", ": +5")
-                            .replace(": 10", ": 1e1").encode(),
+    "other spellings": PLAIN.replace("0.5, 1000", ".5, 1e3").replace(": 5", ": +5").encode(),
+    "a tick with an exponent": PLAIN.replace(": 10", ": 1e1").encode(),
     "lines out of order": "".join(reversed(PLAIN.splitlines(True))).encode(),
     "keys out of order": PLAIN.replace('"tick": 1, "player": 1', '"player": 1, "tick": 1').encode(),
 }
@@ -213,6 +213,7 @@ def test_a_long_decimal_is_rounded_once(foliot):
     ('{"tick": 1, "player": 1, "set": {"boost": 1e30}}', "2147483647"),
     ('{"tick": 1, "player": 1, "signal": "hurt"}', "hurt"),
     ('{"tick": 1, "player": 1, "leave": true, "value": 3}', '"value"'),
+    ('[{"tick": 1, "player": 1, "leave": true},', "no list"),
     ('{"tick": 1, "tick": 2}', "duplicate"),
     ('{"tick": 1, "player": 1, "join": "an', "JSON"),
 ])

@@ -14,14 +14,14 @@ static size_t climb_of(const char *name) {
 }
 
 // The game's own file goes `depth` folders down, so that those which it reaches by climbing still
-// land inside `folder`. Names come from strangers, so any other way out is refused.
-static bool find_path(fo_buffer *path, const char *folder, size_t depth, const char *name,
-                      fo_error *error) {
+// land inside `folder`. Names come from strangers, so any other way out is refused, with NULL.
+static char *find_path(fo_buffer *path, const char *folder, size_t depth, const char *name,
+                       fo_error *error) {
     size_t climb = climb_of(name);
     const char *rest = name + 3 * climb;
     if (!rest[0] || rest[0] == '/' || rest[0] == '.' || strstr(rest, "/.")) {
-        return fo_fail(error, FO_BAD_FILE, "the game's file \"%s\" has no safe place in a folder",
-                       name);
+        fo_fail(error, FO_BAD_FILE, "the game's file \"%s\" has no safe place in a folder", name);
+        return NULL;
     }
     fo_buffer_clear(path);
     fo_buffer_format(path, "%s/", folder);
@@ -29,7 +29,11 @@ static bool find_path(fo_buffer *path, const char *folder, size_t depth, const c
         fo_buffer_text(path, "game/");
     }
     fo_buffer_text(path, rest);
-    return !path->failed || fo_fail_memory(error);
+    if (path->failed) {
+        fo_fail_memory(error);
+        return NULL;
+    }
+    return path->bytes;
 }
 
 static bool check_free(const char *path, const fo_source *source, fo_error *error) {
@@ -62,17 +66,17 @@ static bool extract(const fo_game *game, const char *folder, bool force, fo_erro
     for (size_t i = 0; i < count; i++) {
         depth = FO_MAX(depth, climb_of(sources[i].name));
     }
-    fo_buffer path = {0};
+    fo_buffer room = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = find_path(&path, folder, depth, sources[i].name, error) &&
-             (force || check_free(path.bytes, &sources[i], error));
+        char *path = find_path(&room, folder, depth, sources[i].name, error);
+        ok = path && (force || check_free(path, &sources[i], error));
     }
     for (size_t i = 0; ok && i < count; i++) {
-        ok = find_path(&path, folder, depth, sources[i].name, error) &&
-             write_source(path.bytes, &sources[i], error);
+        char *path = find_path(&room, folder, depth, sources[i].name, error);
+        ok = path && write_source(path, &sources[i], error);
     }
-    fo_buffer_free(&path);
+    fo_buffer_free(&room);
     return ok;
 }
 
