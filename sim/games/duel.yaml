@@ -1,5 +1,6 @@
 # One hero against two waves of ghouls: the smallest game worth playing.
 name: duel
+look: {about: "The smallest game worth playing, as a start for your own."}
 
 inputs:
   move: {type: vec, max: 1}

@@ -1,6 +1,6 @@
 # The demon. Its fight is one loop, in the order written: it searches under the ceiling, spits orbs,
 # swoops, breathes fire, hovers within reach of a sword, and retreats.
-include: [../std/weapon.yaml]
+include: [std/weapon.yaml]
 
 constants:
   up: [0, -1]

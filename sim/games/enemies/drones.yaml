@@ -1,6 +1,6 @@
 # A shoot-'em-up's small enemies. Each is a passive body: its states only accelerate it, and `drag`
 # does the braking, so all motion is smooth. The wisp, which teleports, is the exception.
-include: [../std/weapon.yaml, ../std/aggro.yaml, ../std/steering.yaml, ../std/match.yaml]
+include: [std/weapon.yaml, std/aggro.yaml, std/steering.yaml, std/match.yaml]
 
 constants:
   wall_margin: 60

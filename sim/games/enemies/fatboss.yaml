@@ -3,7 +3,7 @@
 #
 # Each side attack is written once, as if the boss stood on the left and faced right. `mirror` turns
 # that round when it faces left, and since arithmetic rounds toward zero the two sides match exactly.
-include: [../std/weapon.yaml, ../std/aggro.yaml, ../std/steering.yaml, ../std/match.yaml, drones.yaml]
+include: [std/weapon.yaml, std/aggro.yaml, std/steering.yaml, std/match.yaml, drones.yaml]
 
 constants:
   middle_post: [0, -130]
@@ -12,6 +12,7 @@ constants:
   down: [0, 1]
 
 functions:
+  has_arrived(): distance(mirror(post)) < 12
   spray(heading, pellets, spacing): fan_out(pellet, mirror(heading), pellet_speed, pellets, spacing)
 
 machines:
@@ -23,6 +24,8 @@ machines:
       attacks_at_a_place: 3
       attack_time: 3s
       rest_time: 1s
+      swing: 28          # Degrees, at each of an arm's two joints.
+      swing_time: 3s
       death_time: 1.5s
     vars: {post: middle_post, left_arm: 0, right_arm: 0}
     initial: alive
@@ -35,15 +38,15 @@ machines:
           moving:   # Nothing else happens on the way: the arms are still and the guns are quiet.
             tick: steer_to(mirror(post), thrust)
             transitions:
-              - {when: post == middle_post and distance(mirror(post)) < 12, to: middle}
-              - {when: post == side_post and distance(mirror(post)) < 12, to: side}
+              - {when: post == middle_post and has_arrived(), to: middle}
+              - {when: post == side_post and has_arrived(), to: side}
 
           fighting:
             vars: {attacks: 0}
             tick: |
               steer_to(mirror(post), thrust)
-              left_arm += cos(ticks * 2)
-              right_arm -= cos(ticks * 2)
+              left_arm = swing * sin(360 * ticks / swing_time)
+              right_arm = -left_arm
             initial: middle
             states:
               middle:
@@ -56,14 +59,14 @@ machines:
                     exit: attacks += 1
                     transitions:
                       - {when: attacks == attacks_at_a_place, to: moving}
-                      - {after: rest_time, to: [rings, spiral, brood], repeat: false}
+                      - {after: rest_time, to: [rings, spiral, hatch], repeat: false}
                   rings:
                     tick: if every(1s) { spray(down, 18, 20) }
                     transitions: [{after: attack_time, to: brooding}]
                   spiral:
                     tick: if every(0.15s) { spray(rotate(down, ticks * 1.5), 3, 120) }
                     transitions: [{after: attack_time, to: brooding}]
-                  brood:
+                  hatch:
                     tick: if every(1s) { fan_out(red_bug, down, 300, 2, 90) }
                     transitions: [{after: attack_time, to: brooding}]
 

@@ -1,6 +1,6 @@
 # A telegraphed attack. The reaper winds up in plain view, which leaves the hero two answers: get
 # out of reach, or hit it first. It flies, so it suits a view from the side or from above.
-include: [../std/reactions.yaml, ../std/match.yaml]
+include: [std/reactions.yaml, std/match.yaml]
 
 constants:
   scythe_reach: 56

@@ -1,5 +1,5 @@
 # A platformer's ordinary enemies. None has a machine of its own: each is a mix of shared behaviours.
-include: [../std/walking.yaml, ../std/reactions.yaml]
+include: [std/walking.yaml, std/reactions.yaml]
 
 animations:
   shuffle: {frames: 4, frame_time: 0.125s, loop: true, look: {sheet: vermin/shuffle.png}}

@@ -53,7 +53,7 @@ machines:
     states:
       living:
         transitions:
-          - {signal: died, do: shared.lives -= 1}
+          - {signal: died, when: shared.lives > 0, do: shared.lives -= 1}
 
   # For enemies.
   bounty:

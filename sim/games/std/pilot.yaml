@@ -60,7 +60,7 @@ kinds:
     machines: [pilot, gunner, weapon, menace, costs_a_life]
     params: {bullet: bolt, bullet_speed: 640, cool_down: 0.15s}
     health: 6
-    grace: 0.7s
+    grace: 1s
     size: [20, 20]
     look:
       color: "#6ef3c5"

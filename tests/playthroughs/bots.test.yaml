@@ -1,0 +1,112 @@
+# A scripted player for each built-in game. `remake.py` plays these and keeps what they press.
+seed: 1
+let: {me: first(hero)}
+inputs:
+  - at 1: {join: bot}
+with:
+  functions:
+    key(x): choose(abs(x) > 0.38, sign(x), 0)
+
+scenarios:
+  - # The shooters' bot circles the room, shies away from danger and lets the gun aim itself.
+    with:
+      functions:
+        shun(who, danger, span): |
+          let away = who.position - danger.position - danger.velocity * 0.25
+          unit(away) * max(0, span - length(away)) / span
+        evade(who): |
+          let way = perp(unit(who.position)) * 0.4 - who.position / 900
+          for e in enemy { way += shun(who, e, 150) * 2 }
+          for p in pellet { way += shun(who, p, 80) * 3 }
+          vec(key(unit(way).x), key(unit(way).y))
+    inputs:
+      - every 0.25s: {set: {move: evade(me), shoot: true}}
+    scenarios:
+      - name: arena
+        game: arena
+        expect:
+          - by 6m: outcome == won
+      - name: drones
+        game: drones
+        expect:
+          - by 2m: cleared(sky) == 5
+      - name: fatboss
+        game: fatboss
+        expect:
+          - by 2m: outcome == won
+
+  - name: demon
+    game: demon
+    let:
+      boss: first(demon)
+      gap: boss.position - me.position
+    with:
+      functions:
+        threatened(who, span): any(e in enemy, e.zone == who.zone and length(e.position - who.position) < span)
+        # Keep moving under the orbs, stay out of the flames, then close in.
+        footwork(who, foe): |
+          let side = sign(foe.position.x - who.position.x)
+          let way = 0
+          if in_state(foe, long_breath) { way = choose(time_in(foe, long_breath) % 2s < 1s, 1, -1) }
+          if in_state(foe, short_breath) { way = -side }
+          if in_state(foe, hovering) and abs(foe.position.x - who.position.x) > 30 { way = side }
+          if in_state(foe, searching) and abs(who.position.x - 320) > 30 { way = sign(320 - who.position.x) }
+          way
+    inputs:
+      - every 0.1s:
+          - set: {run: "choose(me.zone == Gate, 1, footwork(me, boss))"}
+          - signal: jump
+            when: me.zone == Gate and me.grounded and (threatened(me, 70) or me.velocity.x == 0)
+          - signal: slash
+            when: threatened(me, 66) and not in_state(me, swinging)
+    expect:
+      - by 3m: outcome == won
+
+  - name: reaper
+    game: reaper
+    with:
+      functions:
+        to_nearest(who): |
+          let best = vec(1000, 0)
+          for e in enemy {
+            if length(e.position - who.position) < length(best) { best = e.position - who.position }
+          }
+          best
+    inputs:
+      - every 0.1s:
+          - set: {run: "choose(count(enemy) > 0 and abs(to_nearest(me).x) > 20, sign(to_nearest(me).x), 0)"}
+          - signal: slash
+            when: length(to_nearest(me)) < 60 and not in_state(me, swinging)
+    expect:
+      - by 2m: outcome == won
+
+  - name: portals
+    game: portals
+    with:
+      functions:
+        to_nearest(who): |
+          let best = vec(100, 0, 0)
+          for e in enemy {
+            let way = e.position - who.position
+            if e.zone == who.zone and length(way) < length(best) { best = way }
+          }
+          best
+        is_clear(room): cleared(room) == 2 and room != sanctum
+        # It waits in the middle of each room, and then walks straight on through the portal.
+        route(who): |
+          let way = -who.position.z
+          if is_clear(who.zone) { way = 1 }
+          vec(0, 0, key(way))
+    inputs:
+      - every 0.2s:
+          - set: {move: route(me)}
+          - signal: left_hand
+            vector: unit(to_nearest(me)) * 5
+            when: length(to_nearest(me)) < 1.9
+          - signal: right_hand
+            vector: unit(to_nearest(me)) * 5
+            when: length(to_nearest(me)) < 1.9
+          - signal: slow_time
+            when: me.mana == 1 and length(to_nearest(me)) < 1.9
+    expect:
+      - by 3m: outcome == won
