@@ -1,6 +1,6 @@
 // A welcome's game, with a default for all that its `look` leaves out. A `look` is any data, so
 // nothing else reads one: a value of the wrong type counts as absent here.
-import { readColor } from "./draw/color.js";
+import { brighten, readColor } from "./draw/color.js";
 import { isShape } from "./draw/shapes.js";
 import { spaced } from "./text.js";
 
@@ -72,6 +72,8 @@ function readKind(kind, name, index, game) {
     isBoss: look.boss === true,
     /** @type {number | undefined} */
     health: kind.health,
+    /** @type {string[]} */
+    machines: kind.machines,
     bars: readAll(look.bars, (most) => positive(most) ?? 1),
     states: readAll(look.states, readState),
     /** @type {{name: string, parent?: string, at: number[], angle: number | string | null}[]} */
@@ -79,11 +81,13 @@ function readKind(kind, name, index, game) {
   };
 }
 
-/** @param {Data} space @param {string | null} name @param {string} accent */
-function readSpace(space, name, accent) {
+/** @param {Data} space @param {string | null} name @param {Game} game */
+function readSpace(space, name, game) {
+  const floor = readColor(map(space.look).color);
   return {
     name,
-    color: readColor(map(space.look).color) ?? accent,
+    floor: floor ?? game.background,
+    accent: readColor(map(space.look).accent) ?? (floor ? brighten(floor) : game.accent),
     /** @type {Box | undefined} */
     bounds: space.bounds,
     /** @type {Box[]} */
@@ -144,7 +148,9 @@ export class Game {
     /** The axis along which an entity's height is drawn. */
     this.up = this.is3d && look.up === "z" ? 2 : 1;
     this.isSideOn = !this.is3d && (look.view ? look.view === "side" : Boolean(game.world.gravity[1]));
+    /** @type {string} */
     this.background = readColor(look.background) ?? "#0d1120";
+    /** @type {string} */
     this.accent = readColor(look.accent) ?? "#6d8cff";
     this.scale = positive(look.scale);
     /** @type {number} */
@@ -154,8 +160,8 @@ export class Game {
     this.inputs = [...readAll(game.inputs, readInput).values()];
     this.events = readAll(look.events, (event) => readEvent(event, this.unit));
     this.usualEvent = readEvent({}, this.unit);
-    this.world = readSpace(game.world, null, this.accent);
-    this.rooms = readAll(game.zones, (zone, name) => readSpace(zone, name, this.accent));
+    this.world = readSpace(game.world, null, this);
+    this.rooms = readAll(game.zones, (zone, name) => readSpace(zone, name, this));
     for (const [name, room] of this.rooms) if (!room.bounds) this.rooms.delete(name);
   }
 

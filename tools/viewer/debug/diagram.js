@@ -47,7 +47,10 @@ export class Diagram {
       ...this.#states.map((state) => state.group), ...this.#arrows.map((arrow) => arrow.path));
   }
 
-  /** @param {string} path @param {number[]} seconds In each state of the path, outermost first. */
+  /**
+   * Returns the innermost active state's element, if that is news.
+   * @param {string} path @param {number[]} seconds In each state of the path, outermost first.
+   */
   light(path, seconds) {
     /** @param {Card} card */
     const isActive = (card) => `${path}.`.startsWith(`${card.state.path}.`);
@@ -55,7 +58,7 @@ export class Diagram {
       const time = isActive(card) ? seconds[card.depth] : undefined;
       write(timer, time === undefined ? "" : `${time.toFixed(2)}s`);
     }
-    if (path === this.#active) return;
+    if (path === this.#active) return undefined;
     this.#active = path;
     for (const { card, group } of this.#states) {
       group.classList.toggle("active", isActive(card));
@@ -65,6 +68,7 @@ export class Diagram {
       // Drawn last, or an idle arrow in the same lane would cover it.
       if (arrow.path.classList.toggle("active", isActive(arrow.from))) this.element.append(arrow.path);
     }
+    return this.#states.find(({ card }) => card.state.path === path)?.group;
   }
 
   /** @param {Card} card @param {number} side */
@@ -81,8 +85,9 @@ export class Diagram {
     const y = top + HEAD / 2;
     const timer = svg("text", { class: "timer", x: right - 10, y });
     const lines = state.transitions.map((transition, index) => {
-      const targets = shorten(transition.to.map((choice) => choice.state).join(" | "), room >> 1);
-      const trigger = shorten(triggerOf(transition), room - (targets ? targets.length + 3 : 0));
+      const trigger = shorten(triggerOf(transition), room);
+      const rest = room - trigger.length - 3; // The arrow shows the target too, so this gives way.
+      const targets = rest < 5 ? "" : shorten(transition.to.map((choice) => choice.state).join(" | "), rest);
       return svg("text", { class: "line", x: left + 10, y: lineOf(card, index) }, trigger,
         svg("tspan", {}, targets && ` → ${targets}`), svg("title", {}, describe(transition)));
     });

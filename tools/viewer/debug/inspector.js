@@ -87,7 +87,9 @@ export class Inspector {
     for (const [name, diagram] of this.#diagrams) {
       /** @type {number[]} */
       const entered = entity?.entered?.[name] ?? [];
-      diagram.light(entity?.states[name] ?? "", entered.map((tick) => (clock - tick) / game.tickRate));
+      const lit = diagram.light(entity?.states[name] ?? "", entered.map((tick) => (clock - tick) / game.tickRate));
+      const isFollowed = name === [...this.#diagrams.keys()][0] && !byId("machines").matches(":hover");
+      if (isFollowed) lit?.scrollIntoView({ block: "nearest" });
     }
   }
 

@@ -13,7 +13,7 @@ import { paintSprite } from "./sprite.js";
  */
 
 const LEAST_RADIUS = 1.5; // Pixels.
-const TRAIL_SECONDS = 0.09;
+const TRAIL_SECONDS = 0.08;
 const DEGREE = TURN / 360;
 
 /** @param {Scene} scene @param {Entity} entity */
@@ -102,10 +102,11 @@ function angleOf(scene, { entity, kind, x, y }) {
 /** @param {Scene} scene @param {Body} body */
 function drawTrail(scene, { entity, x, y, radius, color }) {
   const tail = spotAfter(scene, entity, -TRAIL_SECONDS);
+  const way = Math.atan2(tail.y - y, tail.x - x);
   scene.pen.beginPath();
-  scene.pen.moveTo(x, y);
+  scene.pen.arc(x, y, radius * 0.7, way + TURN / 4, way - TURN / 4);
   scene.pen.lineTo(tail.x, tail.y);
-  stroke(scene.pen, fade(color, 0.2), radius * 1.1);
+  fill(scene.pen, fade(color, 0.28));
 }
 
 /** @param {Scene} scene @param {Body} body */

@@ -9,9 +9,9 @@
  */
 
 const USUAL_HEIGHT = 720; // Of the window for which `look.scale` is given.
-const UNIT_PIXELS = 40; // How large a typical entity is drawn in it.
+const UNIT_PIXELS = 34; // How large a typical entity is drawn in it.
 const MARGIN = [16, 62]; // Pixels kept free beside a fitted room, and above and below for the HUD.
-const LEAST_FIT = 0.55; // A room is shown whole unless that would shrink it below this.
+const LEAST_FIT = 0.4; // A room is shown whole unless that would shrink it below this.
 const PITCH = 0.56; // Radians by which the camera in 3D looks down.
 
 /** @param {number} value @param {number} low @param {number} high */
@@ -118,12 +118,12 @@ export class DeepCamera extends Lens {
     const { min, max } = bounds ?? crowd;
     const middle = centerOf({ min, max });
     if (bounds) middle[this.game.up] = min[this.game.up] + this.game.unit / 2;
-    const whole = 1.2 * Math.max(max[0] - min[0], max[this.ahead] - min[this.ahead]);
+    const whole = 1.15 * Math.max(max[0] - min[0], max[this.ahead] - min[this.ahead]);
     const usual = this.game.scale ? (USUAL_HEIGHT * 1.15) / this.game.scale : this.game.unit * 11;
     // In a small room it only leans toward the player, to keep the rest in sight.
-    const pull = bounds && whole < 2 * usual ? 0.55 : 1;
+    const pull = bounds && whole < 1.3 * usual ? 0.35 : 1;
     const center = middle.map((at, axis) => at + ((focus?.[axis] ?? at) - at) * pull);
-    const distance = focus ? usual : Math.max(whole, usual / 2);
+    const distance = focus && pull === 1 ? usual : Math.max(whole, usual / 2);
     this.approach([...center, distance / zoom], seconds);
   }
 

@@ -15,14 +15,19 @@ export function readColor(value) {
 /** @param {number} value From 0 to 255. */
 const hex = (value) => Math.round(value).toString(16).padStart(2, "0");
 
+/** @param {string} color */
+const channelsOf = (color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
+
 /** @param {string} from @param {string} to @param {number} share */
 export function mix(from, to, share) {
-  /** @param {number} at */
-  const channel = (at) => {
-    const [a, b] = [from, to].map((color) => parseInt(color.slice(at, at + 2), 16));
-    return hex(a + (b - a) * share);
-  };
-  return `#${channel(1)}${channel(3)}${channel(5)}`;
+  const ends = channelsOf(to);
+  return `#${channelsOf(from).map((start, i) => hex(start + (ends[i] - start) * share)).join("")}`;
+}
+
+/** The same hue, as bright as it can be. @param {string} color */
+export function brighten(color) {
+  const channels = channelsOf(color).map((value) => value + 1);
+  return `#${channels.map((value) => hex((255 * value) / Math.max(...channels))).join("")}`;
 }
 
 /** @param {string} color @param {number} alpha */

@@ -20,7 +20,7 @@ function drawSky({ pen, camera, game, space }) {
   const { width, height } = camera;
   pen.fillStyle = darken(game.background, 0.4);
   pen.fillRect(0, 0, width, height);
-  glow(pen, { x: width / 2, y: height * 0.25 }, width * 0.7, space.color, 0.3);
+  glow(pen, { x: width / 2, y: height * 0.25 }, width * 0.7, space.accent, 0.3);
   for (let star = 0; star < STARS; star++) {
     pen.fillStyle = fade("#ffffff", 0.5 * scatter(star, 3));
     pen.fillRect(scatter(star, 1) * width, scatter(star, 2) * height, 1.5, 1.5);
@@ -56,12 +56,12 @@ export function drawDeepScenery(scene) {
     if (!isFloor && (!space.bounds || face.axis === game.up || facesCamera(scene, face))) continue;
     pen.beginPath();
     camera.trace(pen, face.corners);
-    fill(pen, isFloor ? mix(game.background, space.color, 0.12) : fade(space.color, 0.05));
-    if (isFloor) neon(pen, space.color);
-    else stroke(pen, fade(space.color, 0.3), 1);
+    fill(pen, isFloor ? space.floor : fade(space.accent, 0.05));
+    if (isFloor) neon(pen, space.accent);
+    else stroke(pen, fade(space.accent, 0.3), 1);
     pen.beginPath();
     traceGrid(scene, face.corners);
-    stroke(pen, fade(space.color, isFloor ? 0.2 : 0.06), 1);
+    stroke(pen, fade(space.accent, isFloor ? 0.2 : 0.06), 1);
   }
 }
 
@@ -72,8 +72,8 @@ function drawSolid(scene, solid) {
     const light = face.axis === game.up ? 0.42 : face.axis === 0 ? 0.14 : 0.24;
     pen.beginPath();
     camera.trace(pen, face.corners);
-    fill(pen, fade(mix(game.background, space.color, light), 0.92));
-    stroke(pen, fade(space.color, 0.75), 1.2);
+    fill(pen, fade(mix(space.floor, space.accent, light), 0.92));
+    stroke(pen, fade(space.accent, 0.75), 1.2);
   }
 }
 

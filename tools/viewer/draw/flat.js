@@ -31,10 +31,10 @@ function drawTiles(scene) {
   const { pen, camera, space } = scene;
   const size = spacing(56, camera.pose[2]) * camera.pose[2];
   eachCell(scene, size, 1, (x, y, luck) => {
-    pen.fillStyle = fade(space.color, 0.03 + 0.045 * luck ** 3);
+    pen.fillStyle = fade(space.accent, 0.03 + 0.045 * luck ** 3);
     pen.fillRect(x + 1, y + 1, size - 2, size - 2);
     if (luck > 0.3) return;
-    pen.fillStyle = fade(space.color, 0.3);
+    pen.fillStyle = fade(space.accent, 0.3);
     pen.fillRect(x - 3, y - 0.5, 6, 1);
     pen.fillRect(x - 0.5, y - 3, 1, 6);
   });
@@ -42,7 +42,7 @@ function drawTiles(scene) {
 
 /** Stars, and ranges of spires that pass at different speeds. @param {Scene} scene */
 function drawDistance(scene) {
-  const { pen, camera, game, space, seconds } = scene;
+  const { pen, camera, space, seconds } = scene;
   eachCell(scene, 70, 0.1, (x, y, luck) => {
     pen.fillStyle = fade("#ffffff", 0.22 + 0.16 * Math.sin(seconds + luck * 40));
     pen.fillRect(x + luck * 70, y + scatter(luck, 1) * 70, 1.5, 1.5);
@@ -57,23 +57,23 @@ function drawDistance(scene) {
       pen.lineTo(left + i * step, ground - rise * camera.height);
     }
     pen.lineTo(camera.width + step, camera.height);
-    fill(pen, mix(game.background, space.color, 0.13 - layer * 0.045));
+    fill(pen, mix(space.floor, space.accent, 0.13 - layer * 0.045));
   }
 }
 
 /** @param {Scene} scene */
 function drawSolids(scene) {
-  const { pen, camera, game, space } = scene;
-  const stone = mix(darken(game.background, 0.2), space.color, 0.2);
+  const { pen, camera, space } = scene;
+  const stone = mix(darken(space.floor, 0.2), space.accent, 0.2);
   pen.beginPath();
   for (const solid of space.solids) camera.traceBox(pen, solid);
   // Filling after stroking hides the edges where two solids meet.
-  stroke(pen, fade(space.color, 0.1), 12);
-  stroke(pen, mix(stone, space.color, 0.7), 3);
+  stroke(pen, fade(space.accent, 0.1), 12);
+  stroke(pen, mix(stone, space.accent, 0.7), 3);
   pen.translate(0, -2);
   pen.beginPath();
   for (const solid of space.solids) camera.traceBox(pen, solid);
-  fill(pen, lighten(space.color, 0.25));
+  fill(pen, lighten(space.accent, 0.25));
   pen.translate(0, 2);
   pen.beginPath();
   for (const solid of space.solids) camera.traceBox(pen, solid);
@@ -114,18 +114,18 @@ export function drawFlatScenery(scene) {
     if (space.bounds) camera.traceBox(pen, space.bounds);
     else pen.rect(0, 0, width, height);
   };
-  pen.fillStyle = darken(game.background, 0.6);
+  pen.fillStyle = darken(game.background, 0.4);
   pen.fillRect(0, 0, width, height);
   traceRoom();
-  if (space.bounds && !game.isSideOn) neon(pen, space.color);
-  fill(pen, game.background);
+  if (space.bounds && !game.isSideOn) neon(pen, space.accent);
+  fill(pen, space.floor);
   pen.save();
   pen.clip();
-  glow(pen, { x: width / 2, y: height / 2 }, Math.max(width, height) * 0.7, space.color, 0.16);
+  glow(pen, { x: width / 2, y: height / 2 }, Math.max(width, height) * 0.7, space.accent, 0.16);
   (game.isSideOn ? drawDistance : drawTiles)(scene);
   if (space.solids.length) drawSolids(scene);
   pen.restore();
   traceRoom();
-  if (space.bounds) stroke(pen, fade(space.color, game.isSideOn ? 0.35 : 0.9), 1.5);
+  if (space.bounds) stroke(pen, fade(space.accent, game.isSideOn ? 0.35 : 0.9), 1.5);
   for (const portal of space.portals) drawPortal(scene, portal);
 }

@@ -7,10 +7,10 @@ import { label, stroke } from "./pen.js";
  * @typedef {import("./bodies.js").Body} Body
  */
 
-const ARROW_SECONDS = 0.25;
+const ARROW_SECONDS = 0.15;
 
-/** @param {Scene} scene @param {Body} body */
-export function drawOverlay(scene, { entity, kind, x, y, ry }) {
+/** Its true box, and where it is going. @param {Scene} scene @param {Body} body */
+function drawMotion(scene, { entity, kind, x, y }) {
   const { pen, camera } = scene;
   const { size } = kind;
   pen.beginPath();
@@ -26,10 +26,26 @@ export function drawOverlay(scene, { entity, kind, x, y, ry }) {
   pen.moveTo(x, y);
   pen.lineTo(ahead.x, ahead.y);
   stroke(pen, "#7dd3fc80", 1);
-  // Shots are many and seldom of interest, so only the selected one is named.
-  if (entity.health === null && entity.id !== scene.selected) return;
-  const leaves = Object.values(entity.states).map((path) => path?.split(".").at(-1));
-  label(pen, leaves.filter(Boolean).slice(0, 3).join(" · "), { x, y: y + ry + 15 }, "#cbd5f5", 11);
+}
+
+/** The state of each body's first machine, where there is room for it. Shots are many and seldom
+ * of interest, so they are named only when selected. @param {Scene} scene @param {Body[]} bodies */
+function drawStateNames({ pen, selected }, bodies) {
+  /** @type {{x: number, y: number}[]} */
+  const taken = [];
+  const chosen = bodies.filter(({ entity }) => entity.id === selected);
+  for (const { entity, kind, x, y, ry } of [...chosen, ...bodies.filter((body) => body.kind.health)]) {
+    const at = { x, y: y + ry + 15 };
+    if (taken.some((other) => Math.abs(other.x - x) < 60 && Math.abs(other.y - at.y) < 12)) continue;
+    taken.push(at);
+    label(pen, entity.states[kind.machines[0]]?.split(".").at(-1) ?? "", at, "#cbd5f5", 11);
+  }
+}
+
+/** @param {Scene} scene @param {Body[]} bodies */
+export function drawOverlay(scene, bodies) {
+  for (const body of bodies) drawMotion(scene, body);
+  drawStateNames(scene, bodies);
 }
 
 /** Brackets around a body. @param {Scene} scene @param {Body} body */

@@ -4,7 +4,7 @@ import { fade } from "./color.js";
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 export const TURN = 2 * Math.PI;
-const FONT = 'Inter, system-ui, "Segoe UI", "Liberation Sans", sans-serif';
+const FONT = 'Inter, "Segoe UI", "Helvetica Neue", Roboto, "Liberation Sans", sans-serif';
 const GLOW_PIXELS = 64;
 
 /** Drawing a ready image is many times cheaper than a blur. @type {Map<string, HTMLCanvasElement>} */

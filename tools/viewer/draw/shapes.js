@@ -5,8 +5,9 @@
  * @typedef {"body" | "dark" | "light" | "ink" | "white" | "line"} Paint
  * @typedef {"flap" | "spin" | "sway" | "stride" | "counterstride" | "flicker"} Motion
  * @typedef {[Paint, string, Motion?]} Layer
- * @typedef {{layers: Layer[], points?: boolean, shines?: boolean, floats?: boolean}} Shape
- *   One that `points` turns to its velocity, and one that `shines` leaves a trail.
+ * @typedef {{layers: Layer[], points?: boolean, shines?: boolean, floats?: boolean, slim?: number}} Shape
+ *   One that `points` turns to its velocity, and one that `shines` leaves a trail. `slim` is
+ *   the least width for its height.
  */
 
 /** @param {number} x @param {number} y @param {number} rx */
@@ -52,7 +53,7 @@ export const SHAPES = {
     ["light", "M0 -1L.3 -.15L0 1L-.3 -.15z"],
     ["white", "M0 -1L.3 -.15L-.3 -.15z"],
   ] },
-  hero: { layers: [
+  hero: { slim: 0.55, layers: [
     ["light", "M-.3 -.2Q-1.1 -.3 -1.7 .05L-1.25 .12L-1.45 .4Q-.8 .1 -.3 .15z", "flap"],
     ["dark", "M-.55 .4H-.08V1H-.55z", "stride"],
     ["dark", "M.08 .4H.55V1H.08z", "counterstride"],

@@ -17,9 +17,10 @@ const palettes = new Map();
  * @param {Kind} kind */
 function makePaths(kind) {
   const longest = Math.max(kind.halfWidth, kind.halfHeight);
-  const made = SHAPES[kind.shape].layers.map(([, data]) => {
+  const { layers, slim = 0 } = SHAPES[kind.shape];
+  const made = layers.map(([, data]) => {
     const path = new Path2D();
-    path.addPath(new Path2D(data), { a: kind.halfWidth / longest, d: kind.halfHeight / longest });
+    path.addPath(new Path2D(data), { a: Math.max(kind.halfWidth / longest, slim), d: kind.halfHeight / longest });
     return path;
   });
   paths.set(kind, made);

@@ -193,8 +193,8 @@ export class Stage {
     ];
     for (const thing of standing.sort((a, b) => b.depth - a.depth)) thing.draw();
     scene.effects.draw(scene);
+    if (scene.hasOverlay) drawOverlay(scene, detailed);
     for (const body of detailed) {
-      if (scene.hasOverlay) drawOverlay(scene, body);
       if (body.entity.id === scene.selected) drawSelection(scene, body);
       drawTags(scene, body);
     }

@@ -18,7 +18,7 @@ export class Controls {
   #sent = new Map();
   /** @type {number[] | undefined} */
   #pointer;
-  /** The last way that the player walked, to aim by when there is no pointer. */
+  /** The last way that the player walked, to aim a signal by when there is no pointer. */
   #heading = [1, 0];
   #aimedAt = 0;
 
@@ -63,6 +63,7 @@ export class Controls {
     canvas.addEventListener("mousedown", (event) => this.#press(`Mouse${event.button}`), options);
     canvas.addEventListener("pointermove", point, options);
     canvas.addEventListener("pointerdown", point, options);
+    canvas.addEventListener("pointerleave", () => (this.#pointer = undefined), options);
     canvas.addEventListener("contextmenu", (event) => {
       if (this.#isBound("Mouse2")) event.preventDefault();
     }, options);
@@ -91,7 +92,7 @@ export class Controls {
     this.#changed();
     for (const input of this.#inputs) {
       if (input.type !== "signal" || !input.keys.includes(code)) continue;
-      this.#client.signal(input.name, input.aims ? { vector: this.#aim(input) } : {});
+      this.#client.signal(input.name, input.aims ? { vector: this.#aim(input, this.#heading) } : {});
     }
   }
 
@@ -121,16 +122,17 @@ export class Controls {
   /** @param {Input} input */
   #valueOf(input) {
     if (input.type === "bool") return input.keys.some((key) => this.#down.has(key));
-    if (followsPointer(input)) return this.#aim(input);
+    // With no pointer it is zero, which a game can take as a wish for help in aiming.
+    if (followsPointer(input)) return this.#aim(input, [0, 0]);
     const way = lean(input, this.#down);
     if (input.type === "number") return way[0] * input.power;
     if (way.some(Boolean)) this.#heading = way;
     return this.#vector(way, input.power);
   }
 
-  /** @param {Input} input */
-  #aim(input) {
-    return this.#vector((this.#pointer && this.#stage.wayTo(this.#pointer)) ?? this.#heading, input.power);
+  /** @param {Input} input @param {number[]} otherwise */
+  #aim(input, otherwise) {
+    return this.#vector((this.#pointer && this.#stage.wayTo(this.#pointer)) ?? otherwise, input.power);
   }
 
   /** A way across the screen as a vector of the world. @param {number[]} way @param {number} length */
