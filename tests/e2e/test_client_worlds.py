@@ -10,9 +10,12 @@ import sys
 import threading
 
 import pytest
-from clients import CLIENTS, FAIR, TOKEN, WITNESS, connect, serve, wait_for
+from clients import CLIENTS, FAIR, WITNESS, connect
 from conftest import Foliot
 from relay import Relay
+from serving import TOKEN, Server, eventually
+
+pytest_plugins = ["serving"]
 
 ENCODINGS = ("plain", "json", "packed")
 WITNESSES = ["c-tcp-packed", *(f"{way}-{encoding}" for encoding in ENCODINGS
@@ -100,14 +103,14 @@ class Session:
         self.operator = operator
         self.witnesses = {}
         self.states = {}
-        self.do("pause")
+        self.do("status")
 
     def do(self, command, wait=True, **arguments):
         status = self.operator.request(command, **arguments)
         self.moment = (status["epoch"], status["tick"])
         self.state = self.states[self.moment] = self.operator.request("state")
         for witness in self.witnesses.values() if wait else []:
-            wait_for(lambda: witness.has_seen(self.moment))
+            eventually(lambda: witness.has_seen(self.moment))
 
     def play(self, ticks, wait=True):
         for _ in range(ticks):
@@ -118,7 +121,7 @@ class Session:
             self.play(1, wait)
             heroes = [entity for entity in self.state["entities"] if entity["kind"] == "hero"]
             return len(heroes) == len(WITNESSES) and all(map(test, heroes))
-        wait_for(all_pass)
+        eventually(all_pass)
 
     def play_until_walking(self):
         """The witnesses set `move` once, so after any upset only their libraries can restore it."""
@@ -142,7 +145,7 @@ class Session:
         for witness in self.witnesses.values():
             seen = len(witness.worlds)
             witness.relay.drop()
-            wait_for(lambda: witness.has_seen(self.moment, seen))
+            eventually(lambda: witness.has_seen(self.moment, seen))
 
     def retire(self):
         old = [entity["id"] for entity in self.state["entities"] if entity["kind"] == "hero"]
@@ -166,9 +169,9 @@ def session(binary, tmp_path_factory):
     runner = Foliot(binary, tmp_path_factory.mktemp("session"))
     c_program = build_c_witness(runner.folder)
     with contextlib.ExitStack() as stack:
-        port = serve(runner)
-        stack.enter_context(runner.started[0])
-        stack.callback(runner.started[0].kill)
+        server = Server(runner, "--seed", 1, "--paused", game=FAIR)
+        stack.callback(server.stop)
+        port = server.port
         session = Session(stack.enter_context(connect(port, "operator", token=TOKEN)))
         session.play(20)
         for name in WITNESSES:
@@ -189,7 +192,7 @@ def session(binary, tmp_path_factory):
         session.play_until_walking()
 
         # A new kind and a new public var, which shift the tables and columns of `packed`.
-        edited = (FAIR.read_text().replace("statue: {}", "statue: {}\n  acorn: {}")
+        edited = (FAIR.replace("statue: {}", "statue: {}\n  acorn: {}")
                   .replace("vars: {friend:", "vars: {age: 3, friend:")
                   .replace("public: [friend", "public: [age, friend"))
         session.do("reload", sources=[{"name": "fair.yaml", "text": edited}])
@@ -231,11 +234,11 @@ entities: [{kind: wild, at: [0, 0], count: 3}, {kind: calm, at: [0, 0], count: 3
 
 
 @pytest.mark.parametrize("name", ["python-tcp-packed", "node-tcp-packed"])
-def test_packed_holds_at_a_lower_rate_and_the_highest_speeds(foliot, request, name):
-    port = serve(foliot, foliot.write("extremes.yaml", EXTREMES))
+def test_packed_holds_at_a_lower_rate_and_the_highest_speeds(serve, request, name):
+    port = serve(game=EXTREMES).port
     witness = Witness(name, port, rate=140)
     request.addfinalizer(witness.close)
-    wait_for(lambda: len(witness.worlds) > 20)
+    eventually(lambda: len(witness.worlds) > 20)
     with connect(port, "operator", token=TOKEN) as operator:
         for world in witness.worlds[:20]:
             state = operator.request("state", tick=world["tick"])

@@ -9,9 +9,12 @@ import subprocess
 import sys
 
 import pytest
-from clients import CLIENTS, TOKEN, WITNESS, connect, library, serve, wait_for
+from clients import CLIENTS, WITNESS, connect, library
 from conftest import PATIENCE
 from relay import Relay
+from serving import TOKEN, eventually
+
+pytest_plugins = ["serving"]
 
 WALK = """
 name: walk
@@ -34,8 +37,8 @@ NODE = ["node", "--experimental-websocket", "--no-warnings"]
 
 
 @pytest.fixture
-def port(foliot):
-    return serve(foliot, foliot.write("walk.yaml", WALK))
+def port(serve):
+    return serve(game=WALK).port
 
 
 def run(*command):
@@ -145,11 +148,11 @@ def test_the_sdl_renderer_draws_the_game_and_plays_it_by_keyboard(foliot, binary
     renderer = subprocess.Popen([program, "127.0.0.1", str(port), "sam"], env=env,
                                 stdout=subprocess.PIPE, text=True)
     foliot.started.append(renderer)
-    wait_for(lambda: (display.pixel(486, 306), display.pixel(280, 400)) == (0x00FF00, 0xFF0000))
-    wait_for(lambda: display.pixel(5, 5) == 0x102030)
+    eventually(lambda: (display.pixel(486, 306), display.pixel(280, 400)) == (0x00FF00, 0xFF0000))
+    eventually(lambda: display.pixel(5, 5) == 0x102030)
 
     display.key("d", True)  # It stops at the wall, with the camera 90 further right.
-    wait_for(lambda: (display.pixel(190, 400), display.pixel(280, 400)) == (0xFF0000, 0x102030))
+    eventually(lambda: (display.pixel(190, 400), display.pixel(280, 400)) == (0xFF0000, 0x102030))
     with connect(port, "spectator", token=TOKEN) as client:
         client.until(lambda world: world.of_kind("hero")[0]["position"] == [90, 0])
         display.key(" ", True)

@@ -2,43 +2,26 @@
 
 import json
 import re
-import socket
-import struct
 import subprocess
 import sys
 
 import msgpack
 import pytest
-from clients import TOKEN, serve
-from conftest import PATIENCE
+from clients import FAIR
+from serving import TOKEN
+
+pytest_plugins = ["serving"]
 
 HELLO = {"type": "hello", "protocol": 1, "role": "player"}
 
 
-class Link:
-    def __init__(self, port):
-        self.socket = socket.create_connection(("127.0.0.1", port), PATIENCE)
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        self.file = self.socket.makefile("rb")
-
-    def send(self, message):
-        data = message if isinstance(message, bytes) else msgpack.packb(message)
-        self.socket.sendall(struct.pack(">I", len(data)) + data)
-
-    def __iter__(self):
-        while head := self.file.read(4):
-            self.size = 4 + struct.unpack(">I", head)[0]
-            yield msgpack.unpackb(self.file.read(self.size - 4))
-
-    def answer(self):
-        return next(message for message in self if message["type"] not in ("frame", "welcome"))
+def send(link, message):
+    link.send_bytes(message if isinstance(message, bytes) else msgpack.packb(message))
 
 
 @pytest.fixture
-def link(foliot):
-    link = Link(serve(foliot))
-    with link.socket, link.file:
-        yield link
+def link(serve):
+    return serve(game=FAIR).connect()
 
 
 @pytest.fixture
@@ -55,28 +38,27 @@ def with_key(message, key, encoded):
 
 
 def test_every_encoding_is_accepted_under_an_unknown_key(link, suite):
-    link.send(HELLO)
+    send(link, HELLO)
     for number, (encoded, _) in enumerate(suite):
-        link.send(with_key({"type": "input", "set": {"brace": True}}, "novel", encoded))
-        link.send(with_key({"type": "ping", "id": number}, "novel", encoded))
-        answer = link.answer()
-        assert (answer["type"], answer["id"]) == ("pong", number), encoded.hex()
+        send(link, with_key({"type": "input", "set": {"brace": True}}, "novel", encoded))
+        send(link, with_key({"type": "ping", "id": number}, "novel", encoded))
+        assert link.expect("pong")["id"] == number, encoded.hex()
     assert len(suite) == 233
 
 
 def test_a_number_or_text_means_the_same_in_every_encoding(link, suite):
-    link.send(HELLO)
+    send(link, HELLO)
     for encoded, case in suite:
         value = case.get("number", case.get("string"))
         if value is not None:
-            link.send(with_key({"type": "ping"}, "id", encoded))
-            assert link.answer()["id"] == value, encoded.hex()
+            send(link, with_key({"type": "ping"}, "id", encoded))
+            assert link.expect("pong")["id"] == value, encoded.hex()
 
 
 def test_a_plain_delta_has_only_what_changed(link):
-    link.send(HELLO)
-    link.send({"type": "input", "seq": 7, "set": {"move": [0.0, 1]}})
-    messages = iter(link)
+    send(link, HELLO)
+    send(link, {"type": "input", "seq": 7, "set": {"move": [0.0, 1]}})
+    messages = iter(link.read, None)
     assert next(messages)["game"]["kinds"]["hero"]["size"] == [8, 8]
     first = next(messages)
     statue, = (entity for entity in first["entities"] if entity["kind"] == "statue")
@@ -90,12 +72,12 @@ def test_a_plain_delta_has_only_what_changed(link):
 
 @pytest.mark.parametrize("number", [float("nan"), float("inf"), 2**31, "1"])
 def test_a_bad_number_is_refused_and_play_goes_on(link, number):
-    link.send(HELLO)
-    link.send({"type": "input", "seq": 3, "set": {"move": [number, 0]}})
-    refusal = link.answer()
+    send(link, HELLO)
+    send(link, {"type": "input", "seq": 3, "set": {"move": [number, 0]}})
+    refusal = link.expect("error")
     assert (refusal["code"], refusal["id"]) == ("bad_input", 3) and "move" in refusal["message"]
-    link.send({"type": "ping", "id": 1})
-    assert link.answer()["type"] == "pong"
+    send(link, {"type": "input", "seq": 4, "set": {"move": [1, 0]}})
+    link.until(lambda: link.frame.get("ack") == 4)
 
 
 @pytest.mark.parametrize("message, code", [
@@ -106,27 +88,26 @@ def test_a_bad_number_is_refused_and_play_goes_on(link, number):
     (HELLO | {"resume": "0" * 32}, "bad_resume"),
 ])
 def test_a_bad_first_message_gets_its_code_and_the_connection_closes(link, message, code):
-    link.send(message)
-    assert [(each["type"], each["code"]) for each in link] == [("error", code)]
+    send(link, message)
+    assert link.last_words() == code
 
 
-def test_packed_frames_of_the_outside_swarm_average_at_most_1116_bytes(foliot, shared):
+def test_packed_frames_of_the_outside_swarm_average_at_most_1116_bytes(serve, shared):
     game = subprocess.check_output([sys.executable, shared / "bench" / "swarm", "1000"], text=True)
-    link = Link(serve(foliot, foliot.write("swarm.yaml", game)))
-    link.send(HELLO | {"role": "spectator", "encoding": "packed", "token": TOKEN})
-    link.send({"type": "request", "id": 0, "command": "pause"})
-    link.answer()
+    link = serve("--paused", game=game).join("spectator", encoding="packed", token=TOKEN)
     sizes = []
-    for _ in range(600):
-        link.send({"type": "request", "id": 1, "command": "step"})
-        sizes.append(next(link.size for message in link if message["type"] == "frame"))
+    while len(sizes) < 600:
+        data = link.stream.read(int.from_bytes(link.stream.read(4), "big"))
+        if msgpack.unpackb(data)["type"] == "frame":
+            sizes.append(4 + len(data))
+            link.send("request", id=1, command="step")
     assert sum(sizes) / len(sizes) <= 1116
 
 
-def test_the_example_on_the_protocols_page_plays(foliot, root):
+def test_the_example_on_the_protocols_page_plays(foliot, serve, root):
     page = (root / "docs" / "protocol.md").read_text()
     code = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
-    command = [sys.executable, "-u", "-c", code.replace("PORT", str(serve(foliot, "duel")))]
+    command = [sys.executable, "-u", "-c", code.replace("PORT", str(serve(game=FAIR).port))]
     foliot.started.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
     assert any("'velocity': [120, 0]" in line for line in foliot.started[-1].stdout)
 
