@@ -159,7 +159,7 @@ def build_c_witness(folder):
     sources = [path for path in (CLIENTS / "c").glob("*.c") if path.name != "example.c"]
     sanitizers = os.environ.get("FOLIOT_SANITIZE")
     flags = [f"-fsanitize={sanitizers}"] if sanitizers else []
-    subprocess.run(["cc", "-std=c11", *flags, "-I", CLIENTS.parents[1], WITNESS / "witness.c",
+    subprocess.run(["cc", "-std=c11", *flags, "-I", CLIENTS / "c", WITNESS / "witness.c",
                     *sources, "-o", folder / "witness"], check=True)
     return folder / "witness"
 

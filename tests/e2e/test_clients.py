@@ -112,7 +112,7 @@ class Display:
     def __init__(self, foliot):
         xvfb = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "960x600x24",
                                  "-noreset", "-fbdir", foliot.folder],
-                                 stdout=subprocess.PIPE, text=True)
+                                stdout=subprocess.PIPE, text=True)
         self.process, self.name = xvfb, ":" + xvfb.stdout.readline().strip()
         self.file = foliot.folder / "Xvfb_screen0"
         self.x11, self.xtest = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")

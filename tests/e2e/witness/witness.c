@@ -1,5 +1,5 @@
 // witness PORT: plays, and prints a line of JSON for the world of each frame, with paths as keys.
-#include "proto/clients/c/foliot_client.h"
+#include "foliot_client.h"
 
 #include <stdio.h>
 
