@@ -17,15 +17,8 @@ static bool read_level_file(void *context, const char *path, fo_source *source, 
     return fo_fetch_file(project->loader, name, source, error);
 }
 
-static bool convert(fo_converter *converter, const char *name) {
+static bool convert(fo_converter *converter, const char *name, fo_source source) {
     fo_loader *loader = converter->loader;
-    fo_source source;
-    fo_error error;
-    if (!fo_fetch_file(loader, name, &source, &error)) {
-        return fo_refuse(loader->reader, fo_child(converter->mapping, "file"),
-                         "cannot read the level file \"%s%s\": %s", loader->folder, name,
-                         error.message);
-    }
     size_t errors = loader->reader->report->error_count;
     if (fo_read_ldtk(converter->reader, source, read_level_file, &(project_file){loader, name},
                      &converter->project)) {
@@ -62,11 +55,22 @@ static const fo_node *import(fo_loader *loader, const fo_node *mapping, const fo
     if (given) {
         return fo_keep_file(loader, converted, *given);
     }
+    fo_source source;
+    fo_error error, unwanted;
+    if (!fo_fetch_file(loader, name, &source, &error)) {
+        // A game that was extracted from a save has only the converted text beside it.
+        if (fo_fetch_file(loader, converted, &source, &unwanted)) {
+            return fo_keep_file(loader, converted, source);
+        }
+        fo_refuse(loader->reader, fo_child(mapping, "file"),
+                  "cannot read the level file \"%s%s\": %s", loader->folder, name, error.message);
+        return NULL;
+    }
     fo_reader_free(loader->level_reader);
     *loader->level_reader = fo_reader_make(scratch, loader->reader->report);
     fo_converter converter = {loader, mapping, player, loader->level_reader,
                               .out = &loader->level_reader->text};
-    if (!convert(&converter, name)) {
+    if (!convert(&converter, name, source)) {
         return NULL;
     }
     const char *shown = fo_arena_format(scratch, "%s%s (converted)", loader->folder, name);

@@ -129,6 +129,8 @@ def test_a_save_carries_the_level_converted(foliot):
     play(foliot, "game.yaml", 10, "--save", "a.save")
     (foliot.folder / "maps/sea.ldtk").unlink()
     assert foliot.json("run", "--load", "a.save", "--ticks", 80) == straight
+    extracted = foliot("extract", "a.save", "out").stdout.split()[0]
+    assert play(foliot, extracted, 90) == straight
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

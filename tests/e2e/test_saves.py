@@ -112,6 +112,8 @@ def test_no_output_destroys_a_recording_or_an_input(foliot, save):
     for flag in "--save", "--record", "--junit":
         foliot("replay", "a.replay", flag, "a.replay", "--force", status=2)
     assert {path: path.read_bytes() for path in foliot.folder.iterdir()} == before
+    foliot("replay", "a.replay", "--record", "b.replay", "--save", "./b.replay", status=2)
+    assert foliot.json("replay", "b.replay")["tick"] == 3
     foliot(*run, "--record", "a.replay", "--force")
     assert foliot.json("replay", "a.replay")["tick"] == 1
 

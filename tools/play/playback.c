@@ -292,8 +292,13 @@ static bool give_results(playback *p, fo_error *error) {
         }
         fo_buffer_text(&result->summary, "; recorded anew");
     }
-    return (!def->record || fo_write_buffer(def->record, &p->anew, error)) &&
-           (!def->save || fo_write_save(def->save, world_of(p), error)) &&
+    if (def->record && !fo_write_buffer(def->record, &p->anew, error)) {
+        return false;
+    }
+    if (fo_is_same_file(def->save, def->record)) { // Two spellings show only once it exists.
+        return fo_fail(error, FO_BAD_INPUT, "--save and --record name the same file");
+    }
+    return (!def->save || fo_write_save(def->save, world_of(p), error)) &&
            (!def->prints_json || def->prints_transitions ||
             fo_print_state_json(world_of(p), def->entity, error));
 }
