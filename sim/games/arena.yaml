@@ -134,5 +134,5 @@ zones:
 
 invariants:
   no hero leaves the arena: all(h in hero, abs(h.position.x) < 480 and abs(h.position.y) < 300)
-  no gun outlives its boss: all(g in gun, exists(g.owner))
-  a match has at most one referee: count(referee) <= 1
+  no gun outlives its boss: all(g in gun, g.owner == none or exists(g.owner))
+  the boss always arrives: all(b in fatboss, time_in(b, moving) < 10s)

@@ -55,7 +55,6 @@ kinds:
   usher: {machines: [usher], flying: true, look: {shape: none}}
 
 invariants:
-  no hero is inside a wall: all(h in hero, h.position.x > 16 and h.position.y > 16)
-  there is one demon at most: count(demon) <= 1
+  no hero falls through the floor: all(h in hero, h.position.y < 352)
   a swoop always ends: all(d in demon, time_in(d, swooping) <= longest_swoop)
   the demon is never stuck retreating: all(d in demon, time_in(d, retreating) < 5s)

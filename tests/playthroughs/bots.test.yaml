@@ -25,24 +25,23 @@ scenarios:
       - name: arena
         game: arena
         expect:
-          - by 6m: outcome == won
+          - by 5m: outcome == won
       - name: drones
         game: drones
         expect:
-          - by 2m: cleared(sky) == 5
+          - by 1m: cleared(sky) == 5
       - name: fatboss
         game: fatboss
         expect:
-          - by 2m: outcome == won
+          - by 1m: outcome == won
 
   - name: demon
     game: demon
-    let:
-      boss: first(demon)
-      gap: boss.position - me.position
+    let: {boss: first(demon)}
     with:
       functions:
-        threatened(who, span): any(e in enemy, e.zone == who.zone and length(e.position - who.position) < span)
+        threatened(who, span): |
+          any(e in enemy, e.zone == who.zone and length(e.position - who.position) < span)
         # Keep moving under the orbs, stay out of the flames, then close in.
         footwork(who, foe): |
           let side = sign(foe.position.x - who.position.x)
@@ -60,7 +59,7 @@ scenarios:
           - signal: slash
             when: threatened(me, 66) and not in_state(me, swinging)
     expect:
-      - by 3m: outcome == won
+      - by 2m: outcome == won
 
   - name: reaper
     game: reaper
@@ -74,11 +73,12 @@ scenarios:
           best
     inputs:
       - every 0.1s:
-          - set: {run: "choose(count(enemy) > 0 and abs(to_nearest(me).x) > 20, sign(to_nearest(me).x), 0)"}
+          - set:
+              run: choose(count(enemy) > 0, key(to_nearest(me).x / 50), 0)
           - signal: slash
             when: length(to_nearest(me)) < 60 and not in_state(me, swinging)
     expect:
-      - by 2m: outcome == won
+      - by 1m: outcome == won
 
   - name: portals
     game: portals
@@ -109,4 +109,4 @@ scenarios:
           - signal: slow_time
             when: me.mana == 1 and length(to_nearest(me)) < 1.9
     expect:
-      - by 3m: outcome == won
+      - by 90s: outcome == won
