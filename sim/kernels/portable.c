@@ -259,9 +259,6 @@ static void drift_exactly(const fo_drift *drift, size_t row) {
 enum { BLOCK = 64, SLOW_BITS = 29 };
 
 static bool are_within(const fo_cell *cells, int bits) {
-    if (!cells) {
-        return true;
-    }
     uint64_t sizes = 0;
 #pragma GCC unroll 8
     for (size_t i = 0; i < BLOCK; i++) {
@@ -275,7 +272,7 @@ static bool drift_block(const fo_drift *drift, size_t first) {
     fo_cell *restrict position = drift->position + first;
     fo_cell *restrict acceleration = drift->acceleration ? drift->acceleration + first : NULL;
     if (!is_within(drift->gravity, SLOW_BITS) || !are_within(velocity, SLOW_BITS) ||
-        !are_within(acceleration, SLOW_BITS) || !are_within(position, 46)) {
+        (acceleration && !are_within(acceleration, SLOW_BITS)) || !are_within(position, 46)) {
         return false;
     }
     double per_tick = fo_reciprocal(drift->tick_rate), damping = (double)drift->damping / FO_ONE;

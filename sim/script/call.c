@@ -89,8 +89,8 @@ bool fo_compile_group(fo_compiler *c, const fo_syntax *node, uint32_t *group) {
         return false;
     }
     *group = fo_meaning_of(c->game, symbol)->group;
-    FO_EACH (need, *c->needs) {
-        if (need->group == *group) {
+    for (size_t i = 0; i < c->needs->count; i++) {
+        if (c->needs->items[i].group == *group) {
             return true;
         }
     }

@@ -77,9 +77,9 @@ void fo_op_effect(fo_worker *worker, const fo_instruction *step) {
     fo_vec_lanes vectors = fo_in_vec(frame, step, 0), others = fo_in_vec(frame, step, 3);
     const fo_cell *ids = worker->store->columns[FO_ID];
     FO_EACH_LANE (lane, worker, step) {
-        // A spawn counts once, however many vars it sets. Past the limit nothing will land, so
-        // the count goes on only to find the culprit.
-        bool is_within_limit = step->index == FO_EFFECT_DRESS
+        // A spawn counts once with its velocity, and again for each var. Past the limit nothing
+        // will land, so the count goes on only to find the culprit.
+        bool is_within_limit = step->index == FO_EFFECT_DRESS && step->site->subject == FO_VELOCITY
                                    ? worker->load <= worker->world->game->limits.effects
                                    : fo_charge(worker, step->site->culprit);
         fo_vec other = fo_vec_lane(others, lane);

@@ -54,7 +54,8 @@ static void set_paces(const fo_world *world) {
     FO_EACH (kind, world->game->layout->part_kinds) {
         FO_EACH_ROW (part, fo_store_of(world, *kind)) {
             if (fo_get(part, FO_BONE)) {
-                set_pace(world, part, fo_get(fo_find(world, fo_get(part, FO_OWNER)), FO_PACE));
+                set_pace(world, part,
+                         fo_get(fo_find_present(world, fo_get(part, FO_OWNER)), FO_PACE));
             }
         }
     }

@@ -145,6 +145,7 @@ fo_world *fo_world_unless_failed(fo_world *world, fo_error *error);
 void fo_publish(fo_world *world); // Brings the state's view up to date.
 
 static inline fo_row fo_globals(const fo_world *world) {
+    FO_ASSERT(world->stores);
     return (fo_row){&world->stores[FO_WORLD_TABLE], 0};
 }
 
@@ -161,6 +162,13 @@ static inline fo_row fo_find(const fo_world *world, fo_id id) {
     return slot->id == FO_NONE || slot->table == FO_GONE
                ? (fo_row){0}
                : (fo_row){&world->stores[slot->table], slot->row};
+}
+
+// For one that must exist: an actor before phase 6, a part's holder, or a signal's receiver.
+static inline fo_row fo_find_present(const fo_world *world, fo_id id) {
+    fo_row row = fo_find(world, id);
+    FO_ASSERT(row.store);
+    return row;
 }
 
 static inline bool fo_is_alive(fo_row entity) {

@@ -104,7 +104,7 @@ static void land_on(fo_world *world, const fo_effect *effect, fo_row target) {
 static void land_on_group(fo_world *world, const fo_effect *effect) {
     uint32_t group = effect->site->group;
     fo_crowd *crowd =
-        &world->rosters[group].crowds[fo_space_of(world, fo_find(world, effect->actor))];
+        &world->rosters[group].crowds[fo_space_of(world, fo_find_present(world, effect->actor))];
     fo_indices *found = &world->workers[0].found;
     bool is_strike = effect->type == FO_EFFECT_STRIKE;
     if (is_strike && !fo_find_within(world, group, crowd, effect->vector, effect->extra, found)) {
@@ -120,7 +120,7 @@ static void land_on_group(fo_world *world, const fo_effect *effect) {
 
 // A child's luck comes from its parent's, and from how many the parent has spawned in this tick.
 static void plan_birth(fo_world *world, const fo_effect *effect, size_t order) {
-    fo_row parent = fo_find(world, effect->actor);
+    fo_row parent = fo_find_present(world, effect->actor);
     const fo_birth *last =
         world->births.count ? &world->births.items[world->births.count - 1] : NULL;
     bool is_sibling = last && fo_effect_at(world, last->effect)->actor == effect->actor;
@@ -137,7 +137,7 @@ static void emit(fo_world *world, const fo_effect *effect) {
         fo_put(event, FO_EVENT_NUMBER, fo_get(globals, FO_LAST_EVENT));
         fo_put(event, FO_EVENT_NAME, effect->site->subject);
         fo_put(event, FO_EVENT_ENTITY, effect->actor);
-        fo_put(event, FO_EVENT_ZONE, fo_get(fo_find(world, effect->actor), FO_ZONE));
+        fo_put(event, FO_EVENT_ZONE, fo_get(fo_find_present(world, effect->actor), FO_ZONE));
         fo_put_vec(event, FO_EVENT_POSITION, effect->vector);
         fo_put(event, FO_EVENT_VALUE, effect->value);
     }

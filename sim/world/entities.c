@@ -205,7 +205,7 @@ static void doom_orphaned_parts(fo_world *world) {
     FO_EACH (kind, world->game->layout->part_kinds) {
         FO_EACH_ROW (part, fo_store_of(world, *kind)) {
             if (fo_get(part, FO_BONE) &&
-                fo_get(fo_find(world, fo_get(part, FO_OWNER)), FO_DOOMED)) {
+                fo_get(fo_find_present(world, fo_get(part, FO_OWNER)), FO_DOOMED)) {
                 fo_put(part, FO_DOOMED, 1);
             }
         }

@@ -128,7 +128,7 @@ static void spawn(fo_world *world, const fo_input *input, size_t order) {
 }
 
 static void edit(fo_world *world, const fo_input *input) {
-    fo_row row = input->entity ? fo_find(world, input->entity) : fo_globals(world);
+    fo_row row = input->entity ? fo_find_present(world, input->entity) : fo_globals(world);
     const fo_field *field = fo_schema_field(row.store->schema, input->name);
     fo_value value = input->value;
     if (field->type == FO_NAME) {

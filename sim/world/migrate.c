@@ -267,7 +267,7 @@ static void carry_table(migration *m, fo_store *to, fo_store *from) {
             carry_field(m, to, from, field);
         }
     }
-    if (to->kind) {
+    if (to->kind && from->kind) {
         carry_machines(m, to, from);
         fit_to_kind(m, to);
     }

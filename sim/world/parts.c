@@ -33,7 +33,7 @@ uint32_t fo_find_bone(const fo_kind *kind, fo_cell name) {
 }
 
 static void place_part(const fo_world *world, fo_row part, bool is_motion) {
-    fo_row holder = fo_find(world, fo_get(part, FO_OWNER));
+    fo_row holder = fo_find_present(world, fo_get(part, FO_OWNER));
     fo_vec to = fo_bone_position(holder, fo_find_bone(holder.store->kind, fo_get(part, FO_BONE)));
     fo_put_vec(part, FO_POSITION, to);
     fo_put(part, FO_FACING, fo_get(holder, FO_FACING));

@@ -66,7 +66,7 @@ void fo_deliver_signals(fo_world *world) {
         store->end_mail = 0;
     }
     for (uint32_t first = 0; first < signals->count; first += queue_size(signals, first)) {
-        fo_find(world, signals->columns[FO_SIGNAL_TO][first]).store->end_mail++;
+        fo_find_present(world, signals->columns[FO_SIGNAL_TO][first]).store->end_mail++;
     }
     uint32_t total = 0;
     FO_EACH_KIND (store, world) {
@@ -75,7 +75,7 @@ void fo_deliver_signals(fo_world *world) {
         store->end_mail = store->first_mail;
     }
     for (uint32_t first = 0, count; first < signals->count; first += count) {
-        fo_row to = fo_find(world, signals->columns[FO_SIGNAL_TO][first]);
+        fo_row to = fo_find_present(world, signals->columns[FO_SIGNAL_TO][first]);
         count = queue_size(signals, first);
         world->mail.items[to.store->end_mail++] = (fo_mail){to.index, first, count};
     }
@@ -92,7 +92,8 @@ void fo_drop_read_signals(fo_world *world) {
         bool is_buffered =
             fo_get(signal, FO_SIGNAL_UNTIL) > world->tick && !fo_get(signal, FO_SIGNAL_USED);
         if (is_buffered ||
-            (can_freeze && !fo_get(fo_find(world, fo_get(signal, FO_SIGNAL_TO)), FO_PACE))) {
+            (can_freeze &&
+             !fo_get(fo_find_present(world, fo_get(signal, FO_SIGNAL_TO)), FO_PACE))) {
             fo_store_move(signals, kept++, signal.index, 1);
         }
     }

@@ -72,12 +72,11 @@ fo_world *fo_world_allocate(const fo_world_def *def, fo_error *error) {
 
 // Growing by halves would, for a moment, need over twice the memory of a very large table.
 static void reserve_for_placements(fo_world *world) {
-    FO_EACH (placement, world->game->entities) {
-        fo_store_of(world, placement->kind)->end_mail++;
-    }
-    FO_EACH_KIND (store, world) {
-        fo_check_memory(world, fo_store_reserve(store, store->end_mail));
-        store->end_mail = 0;
+    const fo_placements *placements = &world->game->entities;
+    for (size_t i = placements->count; i-- > 0;) { // A kind's last ordinal says how many there are.
+        const fo_placement *placement = &placements->items[i];
+        fo_store *store = fo_store_of(world, placement->kind);
+        fo_check_memory(world, fo_store_reserve(store, (size_t)placement->ordinal + 1));
     }
 }
 
