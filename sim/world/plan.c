@@ -21,7 +21,7 @@ uint32_t fo_initial_leaf(const fo_machine *machine, uint32_t state) {
 static uint32_t declare(const planner *p, const char *path, unsigned flags, fo_type type,
                         fo_cell first) {
     return fo_declare_field(p->game, &p->plan->schema, path, flags,
-                            (fo_value){.type = type, .cell = first});
+                            (fo_value){.type = type, .vec = {{first}}});
 }
 
 static void declare_state(const planner *p, fo_machine_plan *plan) {
