@@ -14,7 +14,8 @@ import pytest
 import yaml
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
-BUILT_IN = sorted(path.stem for path in (ROOT / "sim" / "games").glob("*.yaml"))
+GAMES_FOLDER = ROOT / "sim" / "games"
+BUILT_IN = sorted(path.stem for path in GAMES_FOLDER.glob("*.yaml"))
 BUILDS = dict(way.split(":") for way in os.environ.get("FOLIOT_MATRIX", "").split())
 FLAGS = {"portable": ["--portable"], "3 threads": ["--threads", "3"]}
 
@@ -22,6 +23,13 @@ FLAGS = {"portable": ["--portable"], "3 threads": ["--threads", "3"]}
 GAMES = [(name, None, 0, 600) for name in BUILT_IN]
 GAMES += [(f"random-{seed}", seed, 30, 100) for seed in range(100, 118 if BUILDS else 103)]
 GAMES += [("crowd", 1, 9000, 6)]
+
+
+def with_includes(path):
+    file = yaml.load(path.read_text(), yaml.BaseLoader)
+    yield file
+    for name in file.get("include", []):
+        yield from with_includes((GAMES_FOLDER if name.startswith("std/") else path.parent) / name)
 
 
 def button_mashing(inputs, dimensions, ticks):
@@ -43,13 +51,15 @@ def played(request, binary, tmp_path_factory):
     """A folder with the usual build's recording, and its saves from half way and from the end."""
     game, seed, crowd, ticks = request.param
     folder = tmp_path_factory.mktemp(game)
-    source = ROOT / "sim" / "games" / f"{game}.yaml"
+    source = GAMES_FOLDER / f"{game}.yaml"
     if seed is not None:
         game = source = folder / "game.yaml"
         generator = [binary.parent / "random_game", str(seed), str(crowd)]
         source.write_bytes(subprocess.check_output(generator))
-    rules = yaml.load(source.read_text(), yaml.BaseLoader)
-    log = button_mashing(rules["inputs"], int(rules.get("dimensions", 2)), ticks)
+    files = list(with_includes(source))
+    inputs = {name: value for file in files for name, value in file.get("inputs", {}).items()}
+    dimensions = max(int(file.get("dimensions", 2)) for file in files)
+    log = button_mashing(inputs, dimensions, ticks)
     (folder / "log").write_text(log)
     start = ["run", game, "--seed", 41, "--inputs", "log", "--threads", 1]
     run([binary, *start, "--ticks", ticks, "--record", "all", "--save", "end"], folder)
