@@ -315,6 +315,53 @@ static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_
     }
 }
 
+// Dealing ----------------------------------------------------------------------------------------
+
+// For each byte, the places of its set bits, a byte each. Those below a set bit say where it goes.
+#define ONES(m) \
+    ((m) % 2 + (m) / 2 % 2 + (m) / 4 % 2 + (m) / 8 % 2 + (m) / 16 % 2 + (m) / 32 % 2 + (m) / 64 % 2)
+#define PLACE(m, bit) ((uint64_t)((m) >> (bit)&1) * (bit) << 8 * ONES((m) % (1 << (bit))))
+#define PLACES(m)                                                                        \
+    (PLACE(m, 1) | PLACE(m, 2) | PLACE(m, 3) | PLACE(m, 4) | PLACE(m, 5) | PLACE(m, 6) | \
+     PLACE(m, 7))
+#define PLACES_4(m) PLACES(m), PLACES((m) + 1), PLACES((m) + 2), PLACES((m) + 3)
+#define PLACES_16(m) PLACES_4(m), PLACES_4((m) + 4), PLACES_4((m) + 8), PLACES_4((m) + 12)
+#define PLACES_64(m) PLACES_16(m), PLACES_16((m) + 16), PLACES_16((m) + 32), PLACES_16((m) + 48)
+static const uint64_t places[256] = {PLACES_64(0), PLACES_64(64), PLACES_64(128), PLACES_64(192)};
+
+FO_INLINE uint64_t bytes_equal(const uint8_t *bytes, uint32_t value) {
+    cells equal =
+        _mm256_cmpeq_epi8(_mm256_loadu_si256((const cells *)bytes), _mm256_set1_epi8((char)value));
+    return (uint32_t)_mm256_movemask_epi8(equal);
+}
+
+static uint32_t deal(const fo_deal *deal, uint32_t row, uint32_t end) {
+    for (uint32_t longest = 0; end - row >= FO_DEAL_ROWS && longest < FO_DEAL_FULL;
+         row += FO_DEAL_ROWS) {
+        uint8_t states[FO_DEAL_ROWS];
+        fo_read_states(deal, row, states);
+        for (uint32_t state = 1; state < deal->state_count; state++) {
+            uint64_t found = bytes_equal(states, state) | bytes_equal(states + 32, state) << 32;
+            uint32_t *next = deal->queues + (size_t)state * FO_QUEUE_STRIDE + deal->sizes[state];
+            deal->sizes[state] += (uint32_t)__builtin_popcountll(found);
+            longest = FO_MAX(longest, deal->sizes[state]);
+            if (!found) {
+                continue;
+            }
+            cells first = _mm256_set1_epi32((int)row);
+#pragma GCC unroll 8
+            for (size_t i = 0; i < FO_DEAL_ROWS; i += 8, found >>= 8) {
+                cells offsets =
+                    _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&places[(uint8_t)found]));
+                _mm256_storeu_si256((cells *)next, _mm256_add_epi32(first, offsets));
+                first = _mm256_add_epi32(first, _mm256_set1_epi32(8));
+                next += __builtin_popcount((uint8_t)found);
+            }
+        }
+    }
+    return row;
+}
+
 // Motion -----------------------------------------------------------------------------------------
 
 // Below this, a velocity times the damping is exact.
@@ -378,6 +425,7 @@ void fo_use_avx2(fo_kernels *kernels) {
     ops[FO_OP_LENGTH] = length;
     ops[FO_OP_SHORTER] = shorter;
     kernels->nearest = nearest;
+    kernels->deal = deal;
     kernels->drift = drift;
     kernels->digest = digest;
 }

@@ -34,6 +34,33 @@ typedef struct fo_drift {
     unsigned tick_rate;
 } fo_drift;
 
+// Sorting rows into a queue for each of a few states.
+enum {
+    FO_DEAL_STATES = 8,
+    FO_DEAL_ROWS = 64,                      // At a time.
+    FO_DEAL_FULL = FO_LANES - FO_DEAL_ROWS, // A queue this long may not have room for them.
+    FO_QUEUE_STRIDE = FO_LANES + 8,         // A kernel may write a little past a queue's end.
+};
+
+typedef struct fo_deal {
+    const fo_cell *states;
+    const fo_cell *halted, *paces; // Optional. A halted or frozen row goes to queue 0, or nowhere.
+    uint32_t state_count;
+    uint32_t *queues, *sizes;
+} fo_deal;
+
+static inline void fo_read_states(const fo_deal *deal, uint32_t first, uint8_t *restrict states) {
+    for (size_t i = 0; i < FO_DEAL_ROWS; i++) {
+        states[i] = (uint8_t)deal->states[first + i];
+    }
+    for (size_t i = 0; deal->halted && i < FO_DEAL_ROWS; i++) {
+        states[i] &= (uint8_t)(deal->halted[first + i] - 1);
+    }
+    for (size_t i = 0; deal->paces && i < FO_DEAL_ROWS; i++) {
+        states[i] = deal->paces[first + i] ? states[i] : 0;
+    }
+}
+
 // Multiplying a number by this and truncating divides it exactly. It errs high, so that a whole
 // quotient is never missed, by too little to carry a number under 2^47 over the next one.
 static inline double fo_reciprocal(unsigned divisor) {
@@ -45,6 +72,8 @@ typedef struct fo_kernels {
     // Does FO_OP_NEAREST, but leaves the lanes that it sets in `unsure` to the caller.
     void (*nearest)(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
                     uint64_t unsure[FO_MASK_WORDS]);
+    // Deals until a queue is full or too few rows are left, and gives the first that it has not.
+    uint32_t (*deal)(const fo_deal *deal, uint32_t first, uint32_t end);
     void (*drift)(const fo_drift *drift, size_t first, size_t end);
     uint64_t (*digest)(const void *bytes, size_t size); // XXH3
 } fo_kernels;

@@ -245,6 +245,36 @@ static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_
     }
 }
 
+// The sizes of so few queues fit in one register, a byte each, so no store waits for the last.
+static uint32_t deal(const fo_deal *deal, uint32_t row, uint32_t end) {
+    _Static_assert(FO_DEAL_FULL == 0xc0, "a queue is full when its size has its top two bits set");
+    uint32_t *queues = deal->queues;
+    uint64_t sizes = 0;
+    for (uint32_t state = 0; state < deal->state_count; state++) {
+        sizes |= (uint64_t)deal->sizes[state] << state * 8;
+    }
+    while (end - row >= FO_DEAL_ROWS && !(sizes & sizes << 1 & UINT64_C(0x8080808080808080))) {
+        uint8_t states[FO_DEAL_ROWS];
+        fo_read_states(deal, row, states);
+        for (size_t i = 0; i < FO_DEAL_ROWS; i += 8) {
+            uint64_t shifts;
+            memcpy(&shifts, states + i, sizeof shifts);
+            shifts =
+                (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(shifts) : shifts) * 8;
+#pragma GCC unroll 8
+            for (size_t j = 0; j < 8; j++, shifts >>= 8) {
+                size_t shift = (uint8_t)shifts;
+                queues[shift * (FO_QUEUE_STRIDE / 8) + (uint8_t)(sizes >> shift)] = row++;
+                sizes += UINT64_C(1) << shift;
+            }
+        }
+    }
+    for (uint32_t state = 0; state < deal->state_count; state++) {
+        deal->sizes[state] = (uint8_t)(sizes >> state * 8);
+    }
+    return row;
+}
+
 static void drift_exactly(const fo_drift *drift, size_t row) {
     fo_number v = drift->velocity[row];
     if (drift->acceleration) {
@@ -305,7 +335,7 @@ static uint64_t digest(const void *bytes, size_t size) {
 }
 
 #define KERNEL(name, function, outputs, traits) function,
-const fo_kernels fo_portable_kernels = {{FO_ARITHMETIC_OPS(KERNEL)}, nearest, drift, digest};
+const fo_kernels fo_portable_kernels = {{FO_ARITHMETIC_OPS(KERNEL)}, nearest, deal, drift, digest};
 
 fo_kernels fo_fastest_kernels(void) {
     fo_kernels kernels = fo_portable_kernels;

@@ -66,7 +66,7 @@ typedef struct fo_worker {
     bool has_entered; // Some row of this machine has entered a state in this step.
     fo_vec answer;
 
-    uint32_t *queues, *queue_sizes; // FO_LANES rows for each state.
+    uint32_t *queues, *queue_sizes; // For each state, as in fo_deal.
     FO_LIST(fo_mail) reading;
     fo_sorter taking;
     fo_indices found;

@@ -40,7 +40,8 @@ static void do_duty(fo_worker *worker, uint32_t state, fo_duty duty, uint32_t *r
 // A row waits in its state's queue until there is a full batch. State 0's is never run, so that
 // leaving a row out needs no branch.
 static inline void enqueue(fo_worker *worker, uint32_t state, uint32_t row, fo_duty duty) {
-    uint32_t *queue = worker->queues + (size_t)state * FO_LANES, size = worker->queue_sizes[state];
+    uint32_t *queue = worker->queues + (size_t)state * FO_QUEUE_STRIDE,
+             size = worker->queue_sizes[state];
     queue[size++] = row;
     worker->queue_sizes[state] = size % FO_LANES;
     if (FO_RARELY(size == FO_LANES)) {
@@ -52,7 +53,7 @@ static void flush(fo_worker *worker, uint32_t state, fo_duty duty) {
     size_t count = worker->queue_sizes[state];
     if (count) {
         worker->queue_sizes[state] = 0;
-        do_duty(worker, state, duty, worker->queues + (size_t)state * FO_LANES, count);
+        do_duty(worker, state, duty, worker->queues + (size_t)state * FO_QUEUE_STRIDE, count);
     }
 }
 
@@ -63,56 +64,23 @@ static uint32_t running_state(const fo_worker *worker, uint32_t index) {
     return is_running ? (uint32_t)fo_get(row, worker->machine->state_column) : 0;
 }
 
-enum { FEW_STATES = 8, DEAL = 64 };
-
-static void read_states(const fo_worker *worker, uint32_t first, uint8_t states[restrict DEAL]) {
+// The same as `enqueue` on each row, but several times as fast. Gives the first row that it leaves.
+static uint32_t deal_rows(fo_worker *worker, uint32_t row, uint32_t end) {
+    const fo_machine_plan *plan = worker->machine;
     fo_cell *const *columns = worker->store->columns;
-    const fo_cell *cells = columns[worker->machine->state_column], *paces = columns[FO_PACE];
-    const fo_cell *halted =
-        worker->machine->halted_column ? columns[worker->machine->halted_column] : NULL;
-    for (size_t i = 0; i < DEAL; i++) {
-        states[i] = (uint8_t)cells[first + i];
-    }
-    for (size_t i = 0; halted && i < DEAL; i++) {
-        states[i] &= (uint8_t)(halted[first + i] - 1);
-    }
-    for (size_t i = 0; paces && i < DEAL; i++) {
-        states[i] = paces[first + i] ? states[i] : 0;
-    }
-}
-
-// The same as `enqueue` on each row, but several times as fast, since the sizes of so few queues
-// fit in one register, a byte each. Gives the first row that it leaves to the caller.
-static uint32_t deal_to_few_states(fo_worker *worker, uint32_t row, uint32_t end) {
-    uint32_t *queues = worker->queues;
-    uint64_t sizes = 0;
-    while (end - row >= DEAL) {
-        uint8_t states[DEAL];
-        read_states(worker, row, states);
-        for (size_t i = 0; i < DEAL; i += 8) {
-            uint64_t shifts = 0;
-            for (size_t j = 0; j < 8; j++) {
-                shifts |= (uint64_t)states[i + j] << (8 * j);
-            }
-            shifts *= 8;
-#pragma GCC unroll 8
-            for (size_t j = 0; j < 8; j++, shifts >>= 8) {
-                size_t shift = (uint8_t)shifts;
-                queues[shift * (FO_LANES / 8) + (uint8_t)(sizes >> shift)] = row++;
-                sizes += UINT64_C(1) << shift;
+    fo_deal deal = {.states = columns[plan->state_column],
+                    .halted = plan->halted_column ? columns[plan->halted_column] : NULL,
+                    .paces = columns[FO_PACE],
+                    .state_count = (uint32_t)plan->machine->states.count,
+                    .queues = worker->queues,
+                    .sizes = worker->queue_sizes};
+    while (deal.state_count <= FO_DEAL_STATES && end - row >= FO_DEAL_ROWS) {
+        row = worker->world->kernels.deal(&deal, row, end);
+        for (uint32_t state = 0; state < deal.state_count; state++) {
+            if (deal.sizes[state] >= FO_DEAL_FULL) {
+                flush(worker, state, FO_DO_STEP);
             }
         }
-        // A queue of 192 or more, with its top two bits set, might not have room for another deal.
-        for (uint64_t full = sizes & sizes << 1 & UINT64_C(0x8080808080808080); full;
-             full &= full - 1) {
-            uint32_t state = (uint32_t)__builtin_ctzll(full) / 8;
-            worker->queue_sizes[state] = (uint8_t)(sizes >> state * 8);
-            sizes &= ~(UINT64_C(0xff) << state * 8);
-            flush(worker, state, FO_DO_STEP);
-        }
-    }
-    for (uint32_t state = 0; state < FEW_STATES; state++) {
-        worker->queue_sizes[state] = (uint8_t)(sizes >> state * 8);
     }
     return row;
 }
@@ -281,10 +249,7 @@ static void read_signals(fo_worker *worker, const fo_mail *all, size_t count) {
 
 static void step_rows(fo_worker *worker, uint32_t first, uint32_t end) {
     const fo_machine_plan *plan = worker->machine;
-    if (plan->machine->states.count <= FEW_STATES && end - first >= DEAL) {
-        first = deal_to_few_states(worker, first, end);
-    }
-    for (uint32_t row = first; row < end; row++) {
+    for (uint32_t row = deal_rows(worker, first, end); row < end; row++) {
         enqueue(worker, running_state(worker, row), row, FO_DO_STEP);
     }
     for (uint32_t state = 0; state < plan->machine->states.count; state++) {

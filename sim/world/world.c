@@ -43,7 +43,8 @@ static bool init_workers(fo_world *world) {
         fo_worker *worker = &world->workers[i];
         *worker = (fo_worker){.world = world, .index = i};
         // The spare lines keep one worker's counters off the cache line of another's.
-        worker->queues = calloc((layout->most_states + 1) * FO_LANES, sizeof *worker->queues);
+        worker->queues =
+            calloc((layout->most_states + 1) * FO_QUEUE_STRIDE, sizeof *worker->queues);
         worker->queue_sizes = calloc(layout->most_states + 32, sizeof *worker->queue_sizes);
         worker->blame = calloc(layout->culprits.count + 16, sizeof *worker->blame);
         has_memory = has_memory && worker->queues && worker->queue_sizes && worker->blame;
