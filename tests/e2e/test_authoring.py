@@ -155,7 +155,8 @@ def test_the_schema_and_the_manual_have_the_loaders_keys(foliot, root, schema):
     for name, form in forms.items():
         foliot.write("game.yaml", PLACES[name].replace("@", "{qqqqqqqq: 1}"))
         said = foliot("check", "game.yaml", status=2).stderr
-        assert set(re.search(r"its keys are (.*)\)", said)[1].split(", ")) == form["properties"].keys()
+        listed = re.search(r"its keys are (.*)\)", said)[1].split(", ")
+        assert set(listed) == form["properties"].keys()
         assert set(re.findall(r' needs "(\w+)"', said)) == set(form.get("required", [])), name
         assert form["properties"].keys() <= documented
 

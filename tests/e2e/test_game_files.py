@@ -69,12 +69,15 @@ SAVED = {
     "trailing spaces": GAME.replace("\n", "  \n").encode(),
     "no last newline": GAME.rstrip().encode(),
     "document marks": f"%YAML 1.1\n---\n{GAME}...\n".encode(),
-    "other numerals": GAME.replace("1000", "1e3").replace("0.5", ".5").replace(": 5", ": +5").encode(),
-    "anchors": GAME.replace("wasp: {machines: [buzz],", "wasp: {<<: &flier {machines: [buzz], health: 1},")
-                   .replace("hornet: {machines: [buzz],", "hornet: {<<: *flier, health: ~,").encode(),
+    "other numerals":
+        GAME.replace("1000", "1e3").replace("0.5", ".5").replace(": 5", ": +5").encode(),
+    "anchors":
+        GAME.replace("wasp: {machines: [buzz],", "wasp: {<<: &flier {machines: [buzz], health: 1},")
+        .replace("hornet: {machines: [buzz],", "hornet: {<<: *flier, health: ~,").encode(),
     "json with tabs and escaped emoji": ("\t" + json.dumps(DATA, indent="\t") + "\n\t").encode(),
     "json on one line": json.dumps(DATA, separators=(",", ":"), ensure_ascii=False).encode(),
-    "every scalar quoted": yaml.safe_dump(yaml.load(GAME, yaml.BaseLoader), default_style='"').encode(),
+    "every scalar quoted":
+        yaml.safe_dump(yaml.load(GAME, yaml.BaseLoader), default_style='"').encode(),
     **{f"keys shuffled by seed {seed}":
        yaml.safe_dump(shuffled(DATA, random.Random(seed)), sort_keys=False).encode()
        for seed in range(4)},

@@ -32,7 +32,8 @@ def level(name, rows, entities, on_entry=None, offset=(0, 0)):
 
 
 def project():
-    crab = entity("Crab", [40, 16], field("Speed", 1.5), field("angry", True), field("rest", "0.5s"),
+    crab = entity("Crab", [40, 16], field("Speed", 1.5), field("angry", True),
+                  field("rest", "0.5s"),
                   field("Path", [{"cx": 1, "cy": 0}]), field("loot", "Pearl"), field("spare", None),
                   field("Facing", "Left"))
     door = entity("Door", [80, 0], field("to", {"entityIid": "far"}), size=(16, 32), pivot=(0, 0))
@@ -41,7 +42,8 @@ def project():
         "defs": {
             "layers": [{"identifier": "Things", "__type": "Entities"},
                        {"identifier": "Ground", "__type": "IntGrid", "intGridValues": [
-                           {"value": 2, "identifier": "water"}, {"value": 1, "identifier": "rock"}]}],
+                           {"value": 2, "identifier": "water"},
+                           {"value": 1, "identifier": "rock"}]}],
             "entities": [{"identifier": name, "fieldDefs": fields}
                          for name in ("Start", "Crab", "Door", "Mark")],
             "levelFields": [{"identifier": "OnEntry"}],
@@ -88,8 +90,10 @@ def play(foliot, game, ticks, *args):
 def test_a_project_is_listed(foliot):
     write(foliot)
     assert foliot.json("level", "maps/sea.ldtk") == {"levels": [
-        {"name": "Beach", "size": [96, 48], "cells": {"Ground": 6}, "entities": {"Start": 1, "Door": 1}},
-        {"name": "Cave", "size": [80, 48], "cells": {"Ground": 6}, "entities": {"Crab": 1, "Mark": 1}},
+        {"name": "Beach", "size": [96, 48], "cells": {"Ground": 6},
+         "entities": {"Start": 1, "Door": 1}},
+        {"name": "Cave", "size": [80, 48], "cells": {"Ground": 6},
+         "entities": {"Crab": 1, "Mark": 1}},
     ]}
     assert re.search(r"Cave  80 x 48\n  cells +6  Ground", foliot("level", "maps/sea.ldtk").stdout)
 

@@ -78,7 +78,8 @@ Test(whole_files, files_are_found_in_name_order_and_not_through_links) {
     cr_assert_str_eq(found.items[1], "a/z.x");
     cr_assert_str_eq(found.items[2], "b.x");
     fo_paths_free(&found);
-    leave_folder((const char *[]){"b.x", "a/z.x", "B.x", "a/z.y", ".hidden.x", "a/loop", "a", NULL});
+    leave_folder(
+        (const char *[]){"b.x", "a/z.x", "B.x", "a/z.y", ".hidden.x", "a/loop", "a", NULL});
 }
 
 Test(whole_files, a_title_cannot_lead_out_of_its_folder_or_onto_another) {

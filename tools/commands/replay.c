@@ -47,9 +47,9 @@ static bool find_recordings(const char *path, fo_paths *recordings, fo_error *er
         }
     }
     fo_paths_free(&found);
-    return ok && (recordings->count > before ||
-                  fo_fail_at(error, FO_BAD_INPUT, (fo_where){.file = path},
-                             "there are no recordings in this folder"));
+    return ok &&
+           (recordings->count > before || fo_fail_at(error, FO_BAD_INPUT, (fo_where){.file = path},
+                                                     "there are no recordings in this folder"));
 }
 
 static bool choose_recordings(batch *b, fo_error *error) {
@@ -80,7 +80,8 @@ static bool check_outputs(const batch *b, fo_error *error) {
     return (!junit || fo_check_output(junit, FO_OTHER_FILE, &b->inputs,
                                       force || fo_peek_file_type(junit) == FO_OTHER_FILE, error)) &&
            (!def->save || fo_check_output(def->save, FO_SAVE_FILE, &b->inputs, force, error)) &&
-           (!def->record || fo_check_output(def->record, FO_RECORDING_FILE, &b->inputs, force, error));
+           (!def->record ||
+            fo_check_output(def->record, FO_RECORDING_FILE, &b->inputs, force, error));
 }
 
 // Reporting --------------------------------------------------------------------------------------
@@ -119,8 +120,10 @@ static void write_result(fo_buffer *line, const char *path, const fo_playback_re
 
 static void print_result(const char *path, const fo_playback_result *result) {
     static const char *const labels[] = {"ok   ", "FAIL ", "ERROR"};
-    fo_paint(stdout, result->verdict == FO_PASSED ? FO_GREEN : FO_RED, "%s", labels[result->verdict]);
-    fo_print(stdout, " %s%s%s\n", path, result->summary.size ? ": " : "", text_of(&result->summary));
+    fo_paint(stdout, result->verdict == FO_PASSED ? FO_GREEN : FO_RED, "%s",
+             labels[result->verdict]);
+    fo_print(stdout, " %s%s%s\n", path, result->summary.size ? ": " : "",
+             text_of(&result->summary));
 }
 
 static bool report(const batch *b, size_t index, fo_error *error) {
@@ -164,7 +167,9 @@ static int report_all(const batch *b) {
         fo_print(stdout, "%zu passed, %zu failed, %zu could not be played\n", counts[FO_PASSED],
                  counts[FO_FAILED], counts[FO_BROKEN]);
     }
-    int status = counts[FO_BROKEN] ? FO_EXIT_BAD : counts[FO_FAILED] ? FO_EXIT_FINDING : FO_EXIT_FINE;
+    int status = counts[FO_BROKEN]   ? FO_EXIT_BAD
+                 : counts[FO_FAILED] ? FO_EXIT_FINDING
+                                     : FO_EXIT_FINE;
     const char *path = fo_flag_text(b->args, "junit");
     if (!ok || (path && !fo_junit_write(&junit, "replay", path, &error))) {
         status = fo_complain(NULL, &error);
@@ -269,8 +274,9 @@ const fo_command fo_command_replay = {
     .name = "replay",
     .operands = {"FILE..."},
     .help = "Simulate recordings again, and check every tick's hash.",
-    .details = "A FILE may be a folder. A TICK is a number, a time such as 39m30s, \"start\", \"end\"\n"
-               "or a bookmark.\n",
+    .details =
+        "A FILE may be a folder. A TICK is a number, a time such as 39m30s, \"start\", \"end\"\n"
+        "or a bookmark.\n",
     .flags = FO_FLAGS(
         {"from", FO_FLAG_TEXT, "TICK", "Begin here, by the nearest keyframe."},
         {"to", FO_FLAG_TEXT, "TICK", "Stop here. Alone, it goes there by the nearest keyframe."},
@@ -290,7 +296,8 @@ const fo_command fo_command_replay = {
         {"rewrite", FO_FLAG_SWITCH, NULL, "Record anew, in place, each that changes but passes.",
          .excludes = "from|to|until|record"},
         {"unfinished", FO_FLAG_SWITCH, NULL, "Also try the tick that a crash left unfinished."},
-        {"shard", FO_FLAG_TEXT, "I/N", "Take every Nth recording, from the Ith.", .fallback = "1/1"},
+        {"shard", FO_FLAG_TEXT, "I/N", "Take every Nth recording, from the Ith.",
+         .fallback = "1/1"},
         {"junit", FO_FLAG_TEXT, "FILE", "Write the verdicts as JUnit XML."},
         {"threads", FO_FLAG_WHOLE, "N", "Threads to use; one a core unless given.", .least = 1,
          .most = FO_MAX_THREADS},

@@ -5,13 +5,15 @@
 #include <inttypes.h>
 
 static void print_contents(const fo_recording_info *info, unsigned tick_rate) {
-    fo_paint(stdout, FO_BOLD, "recording of ticks %" PRId64 " to %" PRId64 " (%s)", info->first_tick,
-             info->last_tick, fo_time_label(info->last_tick - info->first_tick, tick_rate).text);
+    fo_paint(stdout, FO_BOLD, "recording of ticks %" PRId64 " to %" PRId64 " (%s)",
+             info->first_tick, info->last_tick,
+             fo_time_label(info->last_tick - info->first_tick, tick_rate).text);
     fo_print(stdout, ", %zu keyframe%s\n", info->keyframe_count, fo_plural(info->keyframe_count));
     for (size_t i = 0; i < info->mark_count; i++) {
         const fo_mark *mark = &info->marks[i];
-        fo_paint(stdout, mark->is_abandoned ? FO_DIM : FO_PLAIN, "  %10" PRId64 "  %-12s %s%s%s%s\n",
-                 mark->tick, fo_time_label(mark->tick, tick_rate).text, fo_mark_name(mark->type),
+        fo_paint(stdout, mark->is_abandoned ? FO_DIM : FO_PLAIN,
+                 "  %10" PRId64 "  %-12s %s%s%s%s\n", mark->tick,
+                 fo_time_label(mark->tick, tick_rate).text, fo_mark_name(mark->type),
                  mark->text[0] ? ": " : "", mark->text, mark->is_abandoned ? " (abandoned)" : "");
     }
     fo_print(stdout, "\n");
@@ -44,8 +46,8 @@ static bool show(const fo_args *args, const fo_archive *archive, fo_error *error
 static int run(const fo_args *args) {
     fo_archive archive;
     fo_error error;
-    bool ok = fo_archive_open(&archive, args->operands[0], true, &error) &&
-              show(args, &archive, &error);
+    bool ok =
+        fo_archive_open(&archive, args->operands[0], true, &error) && show(args, &archive, &error);
     fo_archive_close(&archive);
     return ok ? FO_EXIT_FINE : fo_complain(args->operands[0], &error);
 }
@@ -54,10 +56,10 @@ const fo_command fo_command_show = {
     .name = "show",
     .operands = {"FILE"},
     .help = "Print a save state, or a recording's contents and last state.",
-    .flags = FO_FLAGS(
-        {"json", FO_FLAG_SWITCH, NULL, "Print the state as one line of JSON."},
-        {"at", FO_FLAG_TEXT, "TICK", "Take a recording at this tick, time or bookmark."},
-        {"entity", FO_FLAG_WHOLE, "ID", "Leave out the other entities.", .least = 1,
-         .most = FO_INTEGER_MAX}),
+    .flags =
+        FO_FLAGS({"json", FO_FLAG_SWITCH, NULL, "Print the state as one line of JSON."},
+                 {"at", FO_FLAG_TEXT, "TICK", "Take a recording at this tick, time or bookmark."},
+                 {"entity", FO_FLAG_WHOLE, "ID", "Leave out the other entities.", .least = 1,
+                  .most = FO_INTEGER_MAX}),
     .run = run,
 };

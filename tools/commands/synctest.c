@@ -125,7 +125,8 @@ static bool save_and_load(tester *t, bool as_file, fo_loaded *copy, fo_error *er
            write_saved(copy->world, as_file, &t->again, error) &&
            ((t->again.size == t->saved.size &&
              memcmp(t->again.bytes, t->saved.bytes, t->saved.size) == 0) ||
-            fo_fail(error, FO_DIVERGED, "at tick %" PRId64 ", saving again gives other bytes", tick));
+            fo_fail(error, FO_DIVERGED, "at tick %" PRId64 ", saving again gives other bytes",
+                    tick));
 }
 
 static bool step_copy(tester *t, fo_world *copy, const char *when, fo_error *error) {
@@ -154,7 +155,8 @@ static bool test_tick(tester *t, int64_t ticks_done, fo_error *error) {
 static int test(tester *t, const fo_args *args) {
     t->straight = fo_timeline_world(t->session.timeline);
     bool wants_bots = fo_flag_given(args, "bots") || !fo_flag_given(args, "inputs");
-    t->bot_count = wants_bots && fo_world_game(t->straight)->has_player ? fo_flag_whole(args, "bots") : 0;
+    t->bot_count =
+        wants_bots && fo_world_game(t->straight)->has_player ? fo_flag_whole(args, "bots") : 0;
     t->luck = fo_world_state(t->straight).seed;
 
     int64_t count = t->session.last_tick - fo_world_tick(t->straight);
