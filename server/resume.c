@@ -22,7 +22,9 @@ static bool reopen(fo_server *server, const char *name, const json_t *note, fo_b
     fo_room_def def = is_first ? server->def.main : fo_usual_room(server, name);
     def.note = note;
     def.awaits_player = false;
-    def.stage = (fo_stage_def){.file = {bytes->bytes, bytes->size},
+    def.stage = (fo_stage_def){.edition = server->edition,
+                               .keeps_file_game = true,
+                               .file = {bytes->bytes, bytes->size},
                                .history_bytes = def.stage.history_bytes};
     const char *code;
     return fo_add_room(server, &def, &code, error) != NULL;

@@ -153,7 +153,7 @@ static bool open_first_rooms(fo_server *server, fo_error *error) {
     fo_room_def *def = &server->def.main;
     def->name = FO_MAIN_ROOM;
     def->is_permanent = true;
-    def->stage.edition = server->def.keeps_file_game ? NULL : server->edition;
+    def->stage.edition = server->edition;
     if (server->def.resumes && !fo_resume_rooms(server, error)) {
         return false;
     }

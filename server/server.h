@@ -18,9 +18,8 @@ typedef struct fo_server_def {
     const fo_source *site; // The files to serve over HTTP, with "index.html" at /.
     size_t site_count;
 
-    fo_game *game;        // Taken, even on failure. New rooms run it.
-    fo_room_def main;     // The first room. Its name and its stage's edition are filled in.
-    bool keeps_file_game; // The first room runs the game in its file.
+    fo_game *game;      // Taken, even on failure. New rooms run it.
+    fo_room_def main;   // The first room. Its name and its stage's edition are filled in.
     bool holds_failure; // Go on even if the only room has failed, for it to be looked at or mended.
 
     bool creates_rooms; // A hello may open the room that it names.

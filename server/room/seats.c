@@ -103,7 +103,7 @@ const char *fo_seat_guest(fo_guest *guest, const char *resume, fo_error *error) 
     if (seat->guest) {
         fo_guest_dismiss(seat->guest, "replaced", "this player has connected again");
     }
-    fo_log_write(room->house->log, FO_INFO, room->name, "player %" PRId64 " (%s) %s from %s",
+    fo_log_write(room->house->log, FO_INFO, room->name, "player %" PRId64 " \"%s\" %s from %s",
                  seat->player, seat->name, seat->resume.is_set ? "resumed" : "joined",
                  fo_connection_peer(guest->caller.connection));
     guest->seat = seat;

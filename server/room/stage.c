@@ -1,5 +1,7 @@
 #include "server/room/stage.h"
 
+#include "proto/file/keyframe.h"
+
 static bool open_playback(fo_stage *stage, fo_error *error) {
     const fo_stage_def *def = &stage->def;
     stage->recording = fo_recording_open(def->file, error);
@@ -35,19 +37,33 @@ static void show_present(fo_stage *stage) {
     fo_marks_start(&stage->marks, stage->world, fo_stage_range(stage).first);
 }
 
+// A file usually holds the very game that the server runs, and then its room need not keep a copy.
+static void share_game(fo_stage *stage) {
+    const fo_game *game = stage->def.edition->game;
+    if (!fo_is_same_game(game, fo_world_game(fo_timeline_world(stage->timeline))) ||
+        !fo_timeline_reload(stage->timeline, game, (fo_listener){0}, NULL)) {
+        fo_edition_release(stage->def.edition);
+        stage->def.edition = NULL;
+    }
+}
+
 static bool open_live(fo_stage *stage, bool has_tick, int64_t tick, fo_error *error) {
     const fo_stage_def *def = &stage->def;
     fo_timeline_def timeline = {
         .start = {.file = def->file, .has_tick = has_tick, .tick = tick, .listener = def->listener},
         .history_bytes = def->history_bytes,
     };
-    timeline.start.world.game = def->edition ? def->edition->game : NULL;
+    timeline.start.world.game = def->keeps_file_game ? NULL : def->edition->game;
     timeline.start.world.seed = def->seed;
     stage->timeline = fo_timeline_create(&timeline, error);
-    if (stage->timeline) {
-        show_present(stage);
+    if (!stage->timeline) {
+        return false;
     }
-    return stage->timeline != NULL;
+    if (def->keeps_file_game) {
+        share_game(stage);
+    }
+    show_present(stage);
+    return true;
 }
 
 bool fo_stage_open(fo_stage *stage, const fo_stage_def *def, fo_error *error) {

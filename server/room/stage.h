@@ -7,7 +7,8 @@
 #include "server/room/marks.h"
 
 typedef struct fo_stage_def {
-    fo_edition *edition; // NULL for the file's own game.
+    fo_edition *edition;
+    bool keeps_file_game; // Otherwise a file's world migrates to `edition`.
     uint64_t seed;
     fo_bytes file; // Optional: a save or a recording. Borrowed for as long as it is played back.
     bool has_tick; // Where in a recording to start. Otherwise at its start if played, else its end.
@@ -19,7 +20,7 @@ typedef struct fo_stage_def {
 
 // Read it freely, and change it only through the functions below.
 typedef struct fo_stage {
-    fo_stage_def def;
+    fo_stage_def def;      // Its edition is NULL while the game in play is one from a file.
     const fo_world *world; // The one shown.
     uint64_t cuts, games;  // Rise when it jumps, and when its game is another.
     fo_marks marks;

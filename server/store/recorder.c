@@ -258,7 +258,10 @@ fo_spool *fo_spool_open(fo_recorder *recorder, fo_spool_def def, fo_error *error
         .file = -1,
     };
     FO_ASSERT(uv_mutex_init(&spool->lock) == 0);
-    bool is_ready = (spool->room && spool->path) || fo_fail_memory(error);
+    bool is_ready = spool->room && spool->path;
+    if (!is_ready) {
+        fo_fail_memory(error);
+    }
     if (!is_ready || (def.opens_now && !create_file(spool, error))) {
         destroy_spool(spool);
         return NULL;

@@ -167,6 +167,8 @@ def test_ctl_changes_are_recorded(foliot, serve):
     server.ctl("edit", 99, "health", 1, status=2)
     server.stop()
     assert foliot.json("replay", "play.replay") == state
+    marks = serve("play.replay", command="view", game=None).operator().ask("marks")["marks"]
+    assert {"tick": 25, "type": "bookmark", "name": "calm"} in marks
 
 
 def test_bad_requests_change_nothing(serve):

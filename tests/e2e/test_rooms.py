@@ -1,6 +1,8 @@
 """Many rooms: their limits, admission, recordings, stopping and resuming."""
 
 import base64
+import ctypes
+import ctypes.util
 import json
 import os
 import signal
@@ -13,7 +15,7 @@ pytest_plugins = ["serving"]
 
 SECRET = "a-secret-for-players"
 
-# Every tick makes three million loop passes.
+# Every tick makes 300,000 loop passes.
 SLOW_GAME = """
 name: tar
 machines:
@@ -22,7 +24,7 @@ machines:
     states:
       on:
         tick: |
-          for i in 0..300 { for j in 0..10000 { sum = sqrt(sum + i + j) } }
+          for i in 0..30 { for j in 0..10000 { sum = sqrt(sum + i + j) } }
 kinds: {mill: {machines: [grind]}}
 entities: [{kind: mill, at: [0, 0]}]
 """
@@ -175,6 +177,25 @@ def test_expired_forged_and_wrong_room_tickets_are_refused(foliot, serve):
     assert ann.last_words() == "replaced"
 
 
+def test_a_matchmaker_can_mint_tickets_by_the_manual(foliot, serve):
+    foliot("ticket", "--new-key", "key")
+    seed = bytes.fromhex((foliot.folder / "key").read_text().removeprefix("foliot-private-"))
+    sodium = ctypes.CDLL(ctypes.util.find_library("sodium"))
+    public, pair, signature = map(ctypes.create_string_buffer, (32, 64, 64))
+    sodium.crypto_sign_seed_keypair(public, pair, seed)
+
+    def encode(data):
+        return base64.urlsafe_b64encode(data).decode().rstrip("=")
+    claim = f"9999999999.main.{encode('Zoë?'.encode())}"
+    signed = f"foliot-ticket-1.{claim}".encode()
+    sodium.crypto_sign_detached(signature, None, signed, ctypes.c_uint64(len(signed)), pair)
+
+    server = serve(env={"FOLIOT_TICKET_KEY": f"foliot-public-{public.raw.hex()}"})
+    zoe = server.join(token=f"{claim}.{encode(signature.raw)}")
+    zoe.until(lambda: zoe.me)
+    assert zoe.frame["players"][0]["name"] == "Zoë?"
+
+
 def test_a_killed_server_resumes_its_rooms_and_their_players(foliot, serve):
     flags = "--resume", "--create-rooms", "--grace", "1h"
     server = serve(*flags)
@@ -212,7 +233,7 @@ def test_a_room_that_closes_late_leaves_its_successors_note_alone(foliot, serve)
     server = serve("--resume")
     operator = server.operator()
     operator.ask("create", room="a", sources=sources(SLOW_GAME), paused=True)
-    operator.send("request", id=0, command="step", ticks=2, room="a")
+    operator.send("request", id=0, command="step", ticks=5, room="a")
     operator.send("request", id=0, command="close", room="a")
     operator.send("request", id=0, command="create", room="a")
     eventually(lambda: "a: closed" in server.log and "a: opened yard" in server.log)

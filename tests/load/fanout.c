@@ -171,9 +171,11 @@ int main(int count, char **words) {
         double served = measure(sender, port, hello, spectators, &sample);
         sender = start_baseline(spectators, &sample, &port);
         double plain = measure(sender, port, hello, spectators, &echo);
+        size_t frames = count_messages(&sample, &(size_t){0});
+        FO_ASSERT(frames > 0);
         ratios[round] = served / plain;
         printf("%5zu bytes a frame: served in %5.0f ns, sent in %5.0f ns, ratio %.2f\n",
-               sample.size / count_messages(&sample, &(size_t){0}), served, plain, ratios[round]);
+               sample.size / frames, served, plain, ratios[round]);
         (void)fflush(stdout);
         fo_buffer_free(&sample);
         fo_buffer_free(&echo);

@@ -52,7 +52,7 @@ bool fo_serving_start_from(fo_serving *serving, const fo_args *args, const char 
     }
     stage->file = (fo_bytes){serving->file.bytes, serving->file.size};
     stage->has_tick = fo_flag_given(args, "from");
-    def->keeps_file_game = !def->game;
+    stage->keeps_file_game = !def->game;
     if (!def->game && !(def->game = game_in(stage->file, error))) {
         if (!error->file[0]) {
             (void)snprintf(error->file, sizeof error->file, "%s", path);

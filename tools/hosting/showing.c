@@ -79,8 +79,10 @@ bool fo_keep_data(fo_control *control) {
     const char *text = fo_text_at(control->result, "data"), *path = control->words[0];
     size_t size = strlen(text);
     uint8_t *bytes = malloc(size + 1);
-    bool is_kept = (bytes || fo_fail_memory(&control->error)) &&
-                   (sodium_base642bin(bytes, size, text, size, NULL, &size, NULL,
+    if (!bytes) {
+        return fo_fail_memory(&control->error);
+    }
+    bool is_kept = (sodium_base642bin(bytes, size, text, size, NULL, &size, NULL,
                                       sodium_base64_VARIANT_ORIGINAL) == 0 ||
                     fo_fail(&control->error, FO_IO, "the server's data is not base64")) &&
                    fo_write_file(path, bytes, size, &control->error);
