@@ -81,3 +81,29 @@ def test_it_can_start_from_a_save(foliot):
                     "the vault stays shut")
     assert (found["tick"], actions(found)) == (11, ["blue"])
     foliot("replay", found["recording"], status=1)
+
+
+def test_a_long_fight_is_won_a_blow_at_a_time(foliot):
+    # It takes 80 blows, of which each has even odds of costing one of the hero's 3 lives.
+    foliot.write("fight.yaml", """
+        name: fight
+        inputs: {punch: signal}
+        player: {kind: hero}
+        machines:
+          fists:
+            states:
+              ready:
+                transitions:
+                  - {signal: punch, do: "damage(choose(chance(0.5), self, first(ogre)), 1)"}
+          rally:
+            states:
+              standing: {tick: "if count(hero) == 0 { heal(self, max_health) }"}
+        kinds:
+          hero: {machines: [fists], health: 3}
+          ogre: {machines: [rally], health: 80}
+        entities: [{kind: ogre}]
+        invariants: {the ogre stands: count(ogre) == 1}
+    """)
+    found = finding(foliot.json("explore", "fight.yaml", "--ticks", 100000, status=1),
+                    "the ogre stands")
+    assert actions(found).count("punch") >= 80

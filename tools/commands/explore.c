@@ -51,7 +51,7 @@ static void tell_goal(void *context, const fo_goal *goal) {
     to->reached[goal->type] += goal->is_reached;
     if (!goal->is_reached && to->json) {
         write_goal(goal, to->json);
-    } else if (!goal->is_reached) {
+    } else if (!goal->is_reached && !goal->is_beyond) {
         print_goal(goal);
     }
 }

@@ -11,6 +11,7 @@ enum {
     EXACT_BELOW = 16,  // Whole numbers are told apart up to here, and by their size above it.
     PLACE_SIZE = 64,
     TICKS_IN_AN_AGE = 300,
+    FORGOTTEN = 2, // Holds a slot. Every key is odd.
 };
 
 // A field whose values count as news.
@@ -57,7 +58,18 @@ static void see(fo_coverage *coverage, uint64_t key, fo_novelty novelty) {
     }
     *find_slot(coverage->seen, coverage->slot_count, key | 1) = key | 1;
     coverage->seen_count++;
-    coverage->news = FO_MAX(coverage->news, novelty);
+    fo_news *news = &coverage->news;
+    news->best = FO_MAX(news->best, novelty);
+    if (novelty == FO_NEW_VALUE && news->value_count < FO_COUNT(news->values)) {
+        news->values[news->value_count++] = key;
+    }
+}
+
+void fo_forget_news(fo_coverage *coverage, const fo_news *news) {
+    for (size_t i = 0; i < news->value_count; i++) {
+        uint64_t *slot = find_slot(coverage->seen, coverage->slot_count, news->values[i] | 1);
+        *slot = *slot ? FORGOTTEN : 0;
+    }
 }
 
 // Rules ------------------------------------------------------------------------------------------
@@ -96,6 +108,11 @@ static void see_active_states(fo_coverage *coverage, const fo_table *table) {
     }
 }
 
+static bool has_entered(const fo_coverage *coverage, const fo_machine *machine,
+                        const fo_state_def *state) {
+    return has_seen(coverage, state_key(machine->name, state->path));
+}
+
 static void list_transitions(const fo_coverage *coverage, const fo_machine *machine,
                              const fo_state_def *state,
                              void (*hear)(void *context, const fo_goal *goal), void *context) {
@@ -110,15 +127,22 @@ static void list_transitions(const fo_coverage *coverage, const fo_machine *mach
             }
             uint64_t key = transition_key(state_key(machine->name, state->path), i, goal.target);
             goal.is_reached = has_seen(coverage, key);
+            goal.is_beyond = !has_entered(coverage, machine, state);
             hear(context, &goal);
         }
     }
 }
 
-static bool is_run(const fo_game *game, size_t machine) {
-    FO_EACH (kind, game->kinds) {
-        FO_EACH (index, kind->machines) {
-            if (*index == machine) {
+static uint64_t kind_key(size_t table) {
+    return fo_mix(0, table);
+}
+
+// Whether any kind runs the machine; with `if_made`, any kind that has been seen.
+static bool is_run(const fo_coverage *coverage, size_t machine, bool if_made) {
+    for (size_t i = 0; i < coverage->game->kinds.count; i++) {
+        FO_EACH (index, coverage->game->kinds.items[i].machines) {
+            if (*index == machine &&
+                (!if_made || has_seen(coverage, kind_key(FO_FIRST_KIND_TABLE + i)))) {
                 return true;
             }
         }
@@ -126,25 +150,33 @@ static bool is_run(const fo_game *game, size_t machine) {
     return false;
 }
 
+static void list_states(const fo_coverage *coverage, size_t index,
+                        void (*hear)(void *context, const fo_goal *goal), void *context) {
+    const fo_machine *machine = &coverage->game->machines.items[index];
+    for (size_t i = 1; i < machine->states.count; i++) {
+        const fo_state_def *state = &machine->states.items[i];
+        fo_goal goal = {FO_GOAL_STATE, machine->name, state->path, .where = state->where};
+        goal.is_reached = has_entered(coverage, machine, state);
+        goal.is_beyond =
+            state->parent ? !has_entered(coverage, machine, &machine->states.items[state->parent])
+                          : !is_run(coverage, index, true);
+        hear(context, &goal);
+        list_transitions(coverage, machine, state, hear, context);
+    }
+}
+
 void fo_list_goals(const fo_coverage *coverage, void (*hear)(void *context, const fo_goal *goal),
                    void *context) {
     const fo_game *game = coverage->game;
     for (size_t i = 0; i < game->kinds.count; i++) {
-        const fo_kind *kind = &game->kinds.items[i];
-        hear(context,
-             &(fo_goal){FO_GOAL_KIND, kind->name, .where = kind->where,
-                        .is_reached = has_seen(coverage, fo_mix(0, FO_FIRST_KIND_TABLE + i))});
+        fo_goal goal = {FO_GOAL_KIND, game->kinds.items[i].name,
+                        .where = game->kinds.items[i].where};
+        goal.is_reached = has_seen(coverage, kind_key(FO_FIRST_KIND_TABLE + i));
+        hear(context, &goal);
     }
-    FO_EACH (machine, game->machines) {
-        size_t count =
-            is_run(game, (size_t)(machine - game->machines.items)) ? machine->states.count : 0;
-        for (size_t i = 1; i < count; i++) {
-            const fo_state_def *state = &machine->states.items[i];
-            hear(context,
-                 &(fo_goal){FO_GOAL_STATE, machine->name, state->path, .where = state->where,
-                            .is_reached =
-                                has_seen(coverage, state_key(machine->name, state->path))});
-            list_transitions(coverage, machine, state, hear, context);
+    for (size_t i = 0; i < game->machines.count; i++) {
+        if (is_run(coverage, i, false)) {
+            list_states(coverage, i, hear, context);
         }
     }
 }
@@ -221,7 +253,7 @@ void fo_survey(fo_coverage *coverage, const fo_world *world) {
     fo_state state = fo_world_state(world);
     for (size_t i = FO_FIRST_KIND_TABLE; i < state.table_count; i++) {
         if (state.tables[i].row_count) {
-            see(coverage, fo_mix(0, i), FO_NEW_RULE);
+            see(coverage, kind_key(i), FO_NEW_RULE);
         }
         see(coverage, fo_mix(fo_mix(2, i), bucket((int64_t)state.tables[i].row_count)),
             FO_NEW_VALUE);

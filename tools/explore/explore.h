@@ -42,17 +42,24 @@ bool fo_move_bot(fo_bot *bot, const fo_world *world, fo_luck *luck, fo_moves *mo
 // How much a world is worth returning to, for showing such a thing first.
 typedef enum fo_novelty { FO_OLD, FO_NEW_PLACE = 1, FO_NEW_VALUE = 6, FO_NEW_RULE = 24 } fo_novelty;
 
+typedef struct fo_news {
+    fo_novelty best;
+    uint64_t values[4]; // The first few that were seen.
+    size_t value_count;
+} fo_news;
+
 typedef struct fo_coverage {
     const fo_game *game;
     uint64_t *seen; // A hash set; 0 is an empty slot.
     size_t seen_count, slot_count;
     FO_LIST(struct fo_probe) probes;
-    fo_novelty news; // The best since it was last zeroed.
+    fo_news news; // Since it was last zeroed.
     bool has_failed;
 } fo_coverage;
 
-bool fo_start_coverage(fo_coverage *coverage, fo_world *world); // For each world of one game.
-void fo_survey(fo_coverage *coverage, const fo_world *world);   // After each tick.
+bool fo_start_coverage(fo_coverage *coverage, fo_world *world);  // For each world of one game.
+void fo_survey(fo_coverage *coverage, const fo_world *world);    // After each tick.
+void fo_forget_news(fo_coverage *coverage, const fo_news *news); // Lets its values be new again.
 void fo_coverage_free(fo_coverage *coverage);
 
 typedef enum fo_goal_type {
@@ -69,11 +76,34 @@ typedef struct fo_goal {
     const char *state, *target, *signal;
     fo_where where;
     bool is_reached;
+    bool is_beyond; // It lies beyond another that was not reached.
 } fo_goal;
 
 // Passes over machines that no kind runs.
 void fo_list_goals(const fo_coverage *coverage, void (*hear)(void *context, const fo_goal *goal),
                    void *context);
+
+// The front --------------------------------------------------------------------------------------
+
+enum { FO_HEALTH_LEVELS = 6 };
+
+// A zeroed front is empty and ready. Camps are the search's own numbers for its worlds.
+typedef struct fo_front {
+    struct {
+        fo_indices camps; // Each did more harm than the one before.
+        fo_number harm;
+        uint64_t tries; // Since the last advance.
+    } levels[FO_HEALTH_LEVELS + 1];
+} fo_front;
+
+// Of the healthiest player; 0 if none is alive, or the game is decided.
+size_t fo_health_level(const fo_world *world);
+fo_number fo_harm_done(const fo_world *world); // To others than players, in the last tick.
+bool fo_is_advance(const fo_front *front, size_t level, fo_number harm);
+bool fo_advance(fo_front *front, size_t level, fo_number harm,
+                size_t camp);                                            // False without memory.
+bool fo_choose_from_front(fo_front *front, fo_luck *luck, size_t *camp); // False if it is empty.
+void fo_front_free(fo_front *front);
 
 // Failures ---------------------------------------------------------------------------------------
 

@@ -1,10 +1,11 @@
 // The search: pick a camp, go on an outing from it, and make a camp wherever something is new.
+#include "sim/number/number.h"
 #include "tools/cli/progress.h"
 #include "tools/explore/explore.h"
 
 #include <string.h>
 
-enum { SHORTEST_OUTING = 20, LONGEST_OUTING = 1280, MAX_CAMPS = 1 << 16 };
+enum { SHORTEST_OUTING = 20, LONGEST_OUTING = 1280, MAX_CAMPS = 1 << 16, DOOMING_FAILURES = 4 };
 
 #define NO_CAMP SIZE_MAX
 
@@ -13,8 +14,9 @@ typedef struct camp {
     size_t world, parent;
     fo_moves moves;
     fo_snapshot *snapshot; // NULL once it has been given up for its memory.
-    fo_novelty novelty;
-    uint64_t visits;
+    fo_news news;
+    fo_number harm; // Done to others on the way here.
+    uint64_t visits, failures;
 } camp;
 
 typedef struct search {
@@ -24,27 +26,34 @@ typedef struct search {
     FO_LIST(fo_world *) worlds; // One for each seed.
     FO_LIST(camp) camps;
     size_t snapshot_bytes;
+    size_t base;    // The camp that this outing began at.
     size_t here;    // The camp that this outing last passed.
     fo_moves moves; // Since then.
+    fo_number harm;
+    fo_front front;
 } search;
 
 // Camps ------------------------------------------------------------------------------------------
 
 // Interest fades with each visit, so the newest ground gets the most.
 static uint64_t weight_of(const camp *place) {
-    return place->snapshot
-               ? 1 + ((uint64_t)place->novelty << 16) / ((place->visits + 2) * (place->visits + 2))
-               : 0;
+    return place->snapshot ? 1 + ((uint64_t)place->news.best << 16) /
+                                     ((place->visits + 2) * (place->visits + 2))
+                           : 0;
 }
 
 static size_t choose_camp(search *hunt) {
+    size_t chosen;
+    if (fo_draw(&hunt->luck, 3) && fo_choose_from_front(&hunt->front, &hunt->luck, &chosen) &&
+        hunt->camps.items[chosen].snapshot) {
+        return chosen;
+    }
     uint64_t total = 0;
     FO_EACH (place, hunt->camps) {
         total += weight_of(place);
     }
     uint64_t left = fo_draw(&hunt->luck, total);
-    size_t chosen = 0;
-    for (; left >= weight_of(&hunt->camps.items[chosen]); chosen++) {
+    for (chosen = 0; left >= weight_of(&hunt->camps.items[chosen]); chosen++) {
         left -= weight_of(&hunt->camps.items[chosen]);
     }
     return chosen;
@@ -67,9 +76,9 @@ static bool give_up_a_camp(search *hunt) {
     return worst;
 }
 
-static bool make_camp(search *hunt, size_t world, fo_novelty novelty) {
+static bool make_camp(search *hunt, size_t world, fo_news news) {
     camp made = {world, hunt->here, hunt->moves, fo_snapshot_take(hunt->worlds.items[world], NULL),
-                 novelty};
+                 news,  hunt->harm};
     if (!made.snapshot || !FO_PUSH(hunt->camps, made)) {
         fo_snapshot_destroy(made.snapshot);
         return false;
@@ -132,6 +141,32 @@ static bool keep_finding(search *hunt, size_t world, int64_t tick, const fo_erro
 
 // Outings ----------------------------------------------------------------------------------------
 
+// A camp from which every outing fails is past saving. What it found must be found again in some
+// other world, or one bug would hide all that lies behind that.
+static void note_failure(search *hunt) {
+    camp *base = &hunt->camps.items[hunt->base];
+    if (++base->failures == DOOMING_FAILURES && base->visits == DOOMING_FAILURES) {
+        fo_forget_news(&hunt->result->coverage, &base->news);
+        base->news = (fo_news){FO_OLD};
+    }
+}
+
+// Makes a camp if the last tick earned one. False if memory runs out.
+static bool take_stock(search *hunt, size_t world) {
+    fo_coverage *coverage = &hunt->result->coverage;
+    fo_survey(coverage, hunt->worlds.items[world]);
+    size_t level = fo_health_level(hunt->worlds.items[world]);
+    // It counts from the last fall or outcome, as a game that starts over could be fought for ever.
+    hunt->harm = level ? fo_add(hunt->harm, fo_harm_done(hunt->worlds.items[world])) : 0;
+    bool advances = fo_is_advance(&hunt->front, level, hunt->harm);
+    if (hunt->camps.count >= MAX_CAMPS || !(advances || coverage->news.best)) {
+        return !coverage->has_failed;
+    }
+    coverage->news.best = FO_MAX(coverage->news.best, FO_NEW_PLACE);
+    return make_camp(hunt, world, coverage->news) &&
+           (!advances || fo_advance(&hunt->front, level, hunt->harm, hunt->here));
+}
+
 static bool step(search *hunt, fo_bot *bots, size_t index, bool *goes_on, fo_error *error) {
     fo_world *world = hunt->worlds.items[index];
     fo_coverage *coverage = &hunt->result->coverage;
@@ -145,25 +180,24 @@ static bool step(search *hunt, fo_bot *bots, size_t index, bool *goes_on, fo_err
     size_t count = hunt->moves.count - earlier;
     hunt->result->ticks++;
     hunt->result->deepest_tick = FO_MAX(hunt->result->deepest_tick, tick);
-    coverage->news = FO_OLD;
+    coverage->news = (fo_news){0};
     *goes_on = fo_world_step(world, count ? hunt->moves.items + earlier : NULL, count, error);
     if (!*goes_on) {
+        note_failure(hunt);
         return (error->code == FO_LIMIT || error->code == FO_INVARIANT) &&
                (keep_finding(hunt, index, tick, error) || fo_fail_memory(error));
     }
-    fo_survey(coverage, world);
-    bool camps = coverage->news && hunt->camps.count < MAX_CAMPS;
-    return (!coverage->has_failed && (!camps || make_camp(hunt, index, coverage->news))) ||
-           fo_fail_memory(error);
+    return take_stock(hunt, index) || fo_fail_memory(error);
 }
 
 static bool go_out(search *hunt, fo_error *error) {
-    hunt->here = choose_camp(hunt);
+    hunt->base = hunt->here = choose_camp(hunt);
     hunt->moves.count = 0;
     hunt->result->outings++;
     camp *base = &hunt->camps.items[hunt->here];
     size_t world = base->world;
     base->visits++;
+    hunt->harm = base->harm;
     if (!fo_world_roll_back(hunt->worlds.items[world], base->snapshot, error)) {
         return false;
     }
@@ -172,7 +206,7 @@ static bool go_out(search *hunt, fo_error *error) {
         bots[i] = fo_make_bot(&hunt->luck, (int64_t)i + 1);
     }
     int64_t length = SHORTEST_OUTING;
-    while (length < LONGEST_OUTING && fo_draw(&hunt->luck, 3)) {
+    while (length < LONGEST_OUTING && fo_draw(&hunt->luck, 2)) {
         length *= 2;
     }
     int64_t end = FO_MIN(hunt->result->ticks + length, hunt->def->ticks);
@@ -198,7 +232,7 @@ static bool make_worlds(search *hunt, fo_error *error) {
         }
         hunt->here = NO_CAMP;
         if (!fo_start_coverage(&hunt->result->coverage, world) ||
-            !make_camp(hunt, i, FO_NEW_RULE)) {
+            !make_camp(hunt, i, (fo_news){FO_NEW_RULE})) {
             return fo_fail_memory(error);
         }
     }
@@ -225,6 +259,7 @@ bool fo_search(const fo_search_def *def, fo_search_result *result, fo_error *err
     FO_EACH (world, hunt.worlds) {
         fo_world_destroy(*world);
     }
+    fo_front_free(&hunt.front);
     FO_FREE(hunt.camps);
     FO_FREE(hunt.worlds);
     FO_FREE(hunt.moves);
