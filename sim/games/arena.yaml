@@ -64,7 +64,7 @@ kinds:
 
   bug_rift:
     machines: [rift]
-    params: {brood: red_bug, interval: 1.6s}
+    params: {brood: red_bug, interval: 1.25s}
     look: {color: "#ff5468", shape: ring, radius: 22, states: &fading {closing: {alpha: 0.2}}}
   drone_rift:
     machines: [rift]

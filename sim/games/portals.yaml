@@ -1,5 +1,5 @@
-# Three rooms joined by portals, in three dimensions. Units are metres and y is up. Each room has its
-# own coordinates, with the middle of its floor at the origin.
+# Three rooms joined by portals, in three dimensions. Units are metres and y is up. Each room has
+# its own coordinates, with the middle of its floor at the origin.
 name: portals
 dimensions: 3
 include: [enemies/shade.yaml]
@@ -18,8 +18,14 @@ look:
 inputs:
   move: {type: vec, max: 1, look: {label: Move}}
   # A hand's vector is its velocity, in metres a second.
-  left_hand: {type: signal, max: 12, look: {label: Left hand, keys: [Mouse0, KeyJ], aim: true, power: 5}}
-  right_hand: {type: signal, max: 12, look: {label: Right hand, keys: [Mouse2, KeyK], aim: true, power: 5}}
+  left_hand:
+    type: signal
+    max: 12
+    look: {label: Left hand, keys: [Mouse0, KeyJ], aim: true, power: 5}
+  right_hand:
+    type: signal
+    max: 12
+    look: {label: Right hand, keys: [Mouse2, KeyK], aim: true, power: 5}
   hold: {type: signal, look: {label: Hold one enemy, keys: [KeyQ]}}
   slow_time: {type: signal, look: {label: Slow the room, keys: [KeyE]}}
   shout: {type: signal, look: {label: Shout them back, keys: [Space]}}
@@ -105,7 +111,7 @@ zones:
       - {min: [-1, 0, 5], max: [1, 3, 6], to: gallery, at: [0, 1.5, -4], look: {color: "#4de0a8"}}
     waves:
       - delay: 1s
-        entities: [{kind: shade, at: [0, 1.2, 2]}]
+        entities: [{kind: shade, at: [2, 1.2, 2]}]
       - delay: 1s
         entities: [{kind: shade, count: 2, at: [0, 1.2, 3], spread: [4, 0, 1]}]
 
@@ -146,5 +152,6 @@ zones:
 
 invariants:
   mana stays between 0 and 1: all(h in hero, h.mana >= 0 and h.mana <= 1)
-  nothing is hurt while it materializes: all(e in enemy, e.health == 1 or not in_state(e, materializing))
+  nothing is hurt while it materializes: |
+    all(e in enemy, e.health == 1 or not in_state(e, materializing))
   no hero leaves the floor: all(h in hero, h.position.y == 0.9)

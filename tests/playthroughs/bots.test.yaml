@@ -49,7 +49,8 @@ scenarios:
           if in_state(foe, long_breath) { way = choose(time_in(foe, long_breath) % 2s < 1s, 1, -1) }
           if in_state(foe, short_breath) { way = -side }
           if in_state(foe, hovering) and abs(foe.position.x - who.position.x) > 30 { way = side }
-          if in_state(foe, searching) and abs(who.position.x - 320) > 30 { way = sign(320 - who.position.x) }
+          let to_middle = 320 - who.position.x
+          if in_state(foe, searching) and abs(to_middle) > 30 { way = sign(to_middle) }
           way
     inputs:
       - every 0.1s:

@@ -5,5 +5,10 @@ scenarios:
   - {name: demon, game: demon, inputs: demon.jsonl, expect: [by 2m: outcome == won]}
   - {name: drones, game: drones, inputs: drones.jsonl, expect: [by 1m: cleared(sky) == 5]}
   - {name: fatboss, game: fatboss, inputs: fatboss.jsonl, expect: [by 1m: outcome == won]}
-  - {name: portals, game: portals, inputs: portals.jsonl, expect: [by 90s: outcome == won]}
+  - name: portals
+    game: portals
+    inputs: portals.jsonl
+    expect:
+      - by 90s: outcome == won
+      - at 100s: [outcome == none, cleared(atrium) + cleared(gallery) == 0]   # It has started over.
   - {name: reaper, game: reaper, inputs: reaper.jsonl, expect: [by 1m: outcome == won]}

@@ -2,8 +2,13 @@
 # a room whose middle is at x = 0.
 #
 # Each side attack is written once, as if the boss stood on the left and faced right. `mirror` turns
-# that round when it faces left, and since arithmetic rounds toward zero the two sides match exactly.
-include: [std/weapon.yaml, std/aggro.yaml, std/steering.yaml, std/match.yaml, drones.yaml]
+# that round when it faces left, and as arithmetic rounds toward zero the sides match exactly.
+include:
+  - std/weapon.yaml
+  - std/steering.yaml
+  - std/reactions.yaml
+  - std/match.yaml
+  - drones.yaml   # For its pellets and its bugs.
 
 constants:
   middle_post: [0, -130]
@@ -114,7 +119,7 @@ machines:
 
 kinds:
   fatboss:
-    machines: [fatboss, bounty]
+    machines: [fatboss, toughness, bounty]
     params: {points: 2000}
     tags: [enemy]
     health: 220
@@ -146,7 +151,8 @@ kinds:
   # The two guns differ only in their numbers.
   cannon:
     machines: [turret, weapon, bounty]
-    params: {turn_speed: 30, bullet: pellet, bullet_speed: 150, cool_down: 3s, barrels: 3, points: 200}
+    params: {turn_speed: 30, bullet: pellet, bullet_speed: 150, cool_down: 3s, barrels: 3,
+             points: 200}
     tags: [enemy, gun]
     health: 20
     size: [30, 30]

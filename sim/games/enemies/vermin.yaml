@@ -1,4 +1,4 @@
-# A platformer's ordinary enemies. None has a machine of its own: each is a mix of shared behaviours.
+# A platformer's ordinary enemies. Each is only a mix of small, shared behaviours.
 include: [std/walking.yaml, std/reactions.yaml]
 
 animations:

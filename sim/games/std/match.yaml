@@ -3,8 +3,8 @@
 constants:
   endless: 2147483647   # For `waves_to_win`.
 
-shared: {score: 0, wave: 0, lives: 0}
-public: [score, wave, lives]
+shared: {score: 0, lives: 0}
+public: [score, lives]
 
 machines:
   referee:
@@ -21,20 +21,19 @@ machines:
         initial: playing
         states:
           playing:
-            vars: {most_players: 0}
+            vars: {most_players: 0, waves_rewarded: 0}
             enter: |
               shared.score = 0
-              shared.wave = 1
               shared.lives = spare_lives
             tick: |
-              if players > most_players {
+              if players > most_players {   # So leaving and joining again earns nothing.
                 shared.lives += players - most_players
                 most_players = players
               }
-              if ticks > 0 and cleared(zone) == shared.wave {
-                shared.wave += 1
+              if cleared(zone) > waves_rewarded {
+                waves_rewarded += 1
                 for survivor in hero { heal(survivor, wave_healing) }
-                emit(wave_cleared, position, shared.wave)
+                emit(wave_cleared, position, waves_rewarded)
               }
             transitions:
               - {when: cleared(zone) >= waves_to_win, do: win(), to: decided}

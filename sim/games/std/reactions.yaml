@@ -17,3 +17,12 @@ machines:
           - signal: hurt
             when: health > 0   # The dead should not hang about.
             do: freeze(self, stun_time)
+
+  # For a boss, which a crowd would otherwise melt: it heals so much of each blow that three players
+  # need twice as many as one, and seven need four times as many.
+  toughness:
+    states:
+      enduring:
+        transitions:
+          - signal: hurt
+            do: heal(self, signal.value * (players - 1) / (players + 1))

@@ -24,9 +24,10 @@ scenarios:
     expect:
       - at 10s-1: shared.score > 0
       - always 10s+1..20s-1: count(enemy) + count(bug_rift) + count(bolt) + count(referee) == 0
-      - at 20s+1: [shared.score == 0, shared.wave == 1, count(bug_rift) == 2]
+      - at 20s+1: [shared.score == 0, cleared(arena) == 0, count(bug_rift) == 2]
 
-  - # A rift is open for 20 s. Alone, a bug comes every 1.6 s; with eight, 4.5 times as often.
+  - # A rift is open for 20 s. Alone, a bug comes every 1.25 s; with eight, 4.5 times as often,
+    # which is every 17 ticks.
     with:
       machines:
         scourge: {states: {killing: {tick: "strike(enemy, position, 9000, 999)"}}}
@@ -36,9 +37,9 @@ scenarios:
       - at 1: {join: ann}
       - at 2: {spawn: scourge, zone: arena}
     scenarios:
-      - name: one player meets 13 bugs from each rift of the first wave
+      - name: one player meets 16 bugs from each rift of the first wave
         expect:
-          - 26 times in ..22s: {spawn: red_bug}
+          - 32 times in ..22s: {spawn: red_bug}
 
       - name: eight players meet over four times as many
         inputs:
@@ -51,7 +52,7 @@ scenarios:
               - {player: 7, join: g}
               - {player: 8, join: h}
         expect:
-          - 108..114 times in ..22s: {spawn: red_bug}
+          - 142 times in ..22s: {spawn: red_bug}
           - at 1s: [count(hero) == 8, shared.lives == 4 + 8]
 
       - name: every enemy appears, the boss is last, and 5 s after a win it starts over
@@ -63,7 +64,7 @@ scenarios:
               - {spawn: reaper}
           - always: count(fatboss) == 0 or cleared(arena) == 7
           - 300 ticks: outcome == won
-          - at 4m: [outcome == none, cleared(arena) < 2, shared.wave < 3]
+          - at 4m: [outcome == none, cleared(arena) < 2, shared.score < 2000]
 
   - name: a fallen hero costs a life, and is back in 2 s behind a shield
     alone: {kind: referee, zone: arena}

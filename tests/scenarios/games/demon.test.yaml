@@ -172,7 +172,7 @@ scenarios:
               - always 533..: boss.animation == fly
               - first at 653: {enter: retreating, from: hovering}
 
-          - # Its top is 245 from the ceiling. The 181 that it must climb are 86.9 steps of 125 / 60.
+          - # Its top is 245 from the ceiling. The 181 to climb are 86.9 steps of 125 / 60.
             name: it retreats at 125 up and 125 away until 64 below the ceiling, then searches
             expect:
               - always 653..739: boss.velocity == vec(125, -125)

@@ -16,7 +16,7 @@ scenarios:
           - only at 91, 231: {enter: shooting, from: moving}
           - only at 92, 116, 140, 232, 256, 280: {spawn: pellet}
           - only at 141, 281: {enter: moving, from: shooting}
-          - at 92: length(unit(first(pellet).velocity) - was(unit(me.position - foe.position))) < 0.01
+          - at 92: dot(unit(first(pellet).velocity), unit(me.position - foe.position)) > 0.9999
 
       - name: a transition counts shots and not time, so a slower weapon makes a longer burst
         with:

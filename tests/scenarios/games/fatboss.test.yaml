@@ -9,6 +9,7 @@ with:
         waiting:
           transitions:
             - {signal: snipe, do: "damage(entity(signal.value), 9999)"}
+            - {signal: graze, do: "damage(first(fatboss), 10)"}
 alone:
   - {kind: fatboss, zone: hangar, at: [0, -130]}
   - {kind: sniper, zone: hangar}
@@ -51,6 +52,14 @@ scenarios:
     expect:
       - first at 11+1.5s: [not exists(boss), count(gun) == 0]
       - never 14..: {signal: fired}
+
+  - name: a blow does half as much when there are three players
+    inputs:
+      - at 10, 30: {entity: first(sniper), send: graze}
+      - at 20: [{player: 2, join: bo}, {player: 3, join: cy}]
+    expect:
+      - at 20: boss.health == 210
+      - at 40: boss.health == 205
 
   - # Both start pointing down, at 90, and turn from tick 3 toward a hero who is far to the right.
     name: the two types of gun run one state, and turn at their own speeds

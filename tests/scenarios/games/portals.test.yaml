@@ -144,7 +144,7 @@ scenarios:
         name: a wave materializes when the one before is destroyed, and the zone counts it
         inputs:
           - at 130:
-              - {entity: me, edit: {position: [0, 0.9, 0.5]}}
+              - {entity: me, edit: {position: [2, 0.9, 0.5]}}
               - {signal: left_hand, vector: [0, 0, 12]}
         expect:
           - first at 61: anyone_in(atrium)
