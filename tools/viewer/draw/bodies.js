@@ -39,7 +39,7 @@ export function drawGround(scene, body) {
   const floor = game.is3d
     ? camera.project(entity.position.map((at, axis) => (axis === game.up ? floorOf(scene) : at)))
     : body;
-  if (!game.isSideOn && kind.shape !== "none" && (game.is3d || !SHAPES[kind.shape].shines)) {
+  if (!game.isSideOn && kind.shape !== "none" && kind.shape !== "ring" && (game.is3d || !SHAPES[kind.shape].shines)) {
     const reach = kind.halfWidth * floor.scale;
     pen.beginPath();
     pen.ellipse(floor.x, floor.y + (game.is3d ? 0 : body.ry), reach * 1.1, reach * 0.42, 0, 0, TURN);

@@ -34,7 +34,12 @@ class Lens {
   /** Eases toward a pose. @param {number[]} pose @param {number} seconds Infinity to cut. */
   approach(pose, seconds) {
     const rest = Math.exp(-7 * seconds);
-    this.pose = pose.map((goal, i) => goal + ((this.pose[i] ?? goal) - goal) * rest);
+    this.pose = pose.map((goal, i) => {
+      const gap = ((this.pose[i] ?? goal) - goal) * rest;
+      // It must come to a full stop, or the scenery would be drawn anew for ever.
+      const least = (i === pose.length - 1 ? goal : this.game.unit) / 2000;
+      return Math.abs(gap) < least ? goal : goal + gap;
+    });
   }
 }
 

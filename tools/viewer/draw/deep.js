@@ -105,7 +105,7 @@ function drawPortal({ pen, camera, game, seconds }, portal) {
 }
 
 /** What stands in the room, to be sorted by depth among the entities. @param {Scene} scene */
-export function furnitureOf(scene) {
+export function deepFurniture(scene) {
   /** @param {Box} box */
   const depthOf = (box) => {
     // Whatever stands on a slab is in front of it, however large the slab is.

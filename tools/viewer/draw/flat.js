@@ -31,7 +31,7 @@ function drawTiles(scene) {
   const { pen, camera, space } = scene;
   const size = spacing(56, camera.pose[2]) * camera.pose[2];
   eachCell(scene, size, 1, (x, y, luck) => {
-    pen.fillStyle = fade(space.accent, 0.03 + 0.045 * luck ** 3);
+    pen.fillStyle = fade(space.accent, 0.035 + 0.05 * luck ** 3);
     pen.fillRect(x + 1, y + 1, size - 2, size - 2);
     if (luck > 0.3) return;
     pen.fillStyle = fade(space.accent, 0.3);
@@ -42,9 +42,9 @@ function drawTiles(scene) {
 
 /** Stars, and ranges of spires that pass at different speeds. @param {Scene} scene */
 function drawDistance(scene) {
-  const { pen, camera, space, seconds } = scene;
+  const { pen, camera, space } = scene;
   eachCell(scene, 70, 0.1, (x, y, luck) => {
-    pen.fillStyle = fade("#ffffff", 0.22 + 0.16 * Math.sin(seconds + luck * 40));
+    pen.fillStyle = fade("#ffffff", 0.1 + 0.5 * scatter(luck, 2));
     pen.fillRect(x + luck * 70, y + scatter(luck, 1) * 70, 1.5, 1.5);
   });
   const ground = Math.min(space.bounds ? camera.project(space.bounds.max).y : Infinity, camera.height);
@@ -57,26 +57,27 @@ function drawDistance(scene) {
       pen.lineTo(left + i * step, ground - rise * camera.height);
     }
     pen.lineTo(camera.width + step, camera.height);
-    fill(pen, mix(space.floor, space.accent, 0.13 - layer * 0.045));
+    fill(pen, mix(space.floor, space.accent, 0.17 - layer * 0.05));
   }
 }
 
 /** @param {Scene} scene */
 function drawSolids(scene) {
-  const { pen, camera, space } = scene;
-  const stone = mix(darken(space.floor, 0.2), space.accent, 0.2);
-  pen.beginPath();
-  for (const solid of space.solids) camera.traceBox(pen, solid);
+  const { pen, camera, game, space } = scene;
+  const stone = game.isSideOn ? darken(space.floor, 0.35) : mix(space.floor, space.accent, 0.25);
+  const traceSolids = () => {
+    pen.beginPath();
+    for (const solid of space.solids) camera.traceBox(pen, solid);
+  };
+  traceSolids();
   // Filling after stroking hides the edges where two solids meet.
   stroke(pen, fade(space.accent, 0.1), 12);
   stroke(pen, mix(stone, space.accent, 0.7), 3);
   pen.translate(0, -2);
-  pen.beginPath();
-  for (const solid of space.solids) camera.traceBox(pen, solid);
+  traceSolids();
   fill(pen, lighten(space.accent, 0.25));
   pen.translate(0, 2);
-  pen.beginPath();
-  for (const solid of space.solids) camera.traceBox(pen, solid);
+  traceSolids();
   fill(pen, stone);
   pen.save();
   pen.clip();
@@ -118,14 +119,18 @@ export function drawFlatScenery(scene) {
   pen.fillRect(0, 0, width, height);
   traceRoom();
   if (space.bounds && !game.isSideOn) neon(pen, space.accent);
-  fill(pen, space.floor);
+  fill(pen, game.isSideOn ? space.floor : darken(space.floor, 0.45));
   pen.save();
   pen.clip();
-  glow(pen, { x: width / 2, y: height / 2 }, Math.max(width, height) * 0.7, space.accent, 0.16);
+  glow(pen, { x: width / 2, y: height / 2 }, Math.max(width, height) * 0.7, space.accent, game.isSideOn ? 0.34 : 0.16);
   (game.isSideOn ? drawDistance : drawTiles)(scene);
   if (space.solids.length) drawSolids(scene);
   pen.restore();
   traceRoom();
   if (space.bounds) stroke(pen, fade(space.accent, game.isSideOn ? 0.35 : 0.9), 1.5);
-  for (const portal of space.portals) drawPortal(scene, portal);
+}
+
+/** What stands in the room, all of it behind the entities. @param {Scene} scene */
+export function flatFurniture(scene) {
+  return scene.space.portals.map((portal) => ({ depth: Number.MAX_VALUE, draw: () => drawPortal(scene, portal) }));
 }

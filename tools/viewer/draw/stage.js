@@ -1,10 +1,11 @@
 // Draws a world on the canvas: chooses the room, points the camera, and paints from back to front.
+import { Backdrop } from "./backdrop.js";
 import { drawBody, drawDot, drawGround, drawTags, placeBody } from "./bodies.js";
 import { DeepCamera, FlatCamera } from "./camera.js";
 import { fade } from "./color.js";
-import { drawDeepScenery, furnitureOf } from "./deep.js";
+import { deepFurniture } from "./deep.js";
 import { Effects } from "./effects.js";
-import { drawFlatScenery } from "./flat.js";
+import { flatFurniture } from "./flat.js";
 import { drawOverlay, drawSelection } from "./overlay.js";
 import { fill } from "./pen.js";
 
@@ -66,6 +67,9 @@ export class Stage {
   #game;
   #pen;
   #effects;
+  #backdrop = new Backdrop();
+  /** What the last picture showed. @type {{world?: World, view?: string}} */
+  #drawn = {};
   /** @type {Map<number, number>} */
   #headings = new Map();
   /** Those on the screen in the last picture. @type {Body[]} */
@@ -117,6 +121,9 @@ export class Stage {
   draw(world, now, choices) {
     this.#fitCanvas();
     const entities = this.#pointCamera(world, now, choices);
+    const view = JSON.stringify([choices, this.camera.pose, this.canvas.width, this.canvas.height]);
+    if (world === this.#drawn.world && view === this.#drawn.view) return; // A pause costs nothing.
+    this.#drawn = { world, view };
     this.#effects.now = world.tick;
     /** @type {Scene} */
     const scene = {
@@ -177,9 +184,7 @@ export class Stage {
   /** @param {Scene} scene @param {Body[]} bodies */
   #paint(scene, bodies) {
     const { camera } = scene;
-    if (camera instanceof DeepCamera) drawDeepScenery({ ...scene, camera });
-    else drawFlatScenery({ ...scene, camera });
-
+    this.#backdrop.draw(scene);
     const isCrowded = bodies.length > MOST_SPRITES;
     /** @param {Body} body */
     const isDetailed = ({ entity }) => !isCrowded || entity.player || entity.id === scene.selected;
@@ -187,7 +192,7 @@ export class Stage {
     for (const body of bodies) if (!isDetailed(body)) drawDot(scene, body);
     for (const body of detailed) drawGround(scene, body);
     const standing = [
-      ...(camera instanceof DeepCamera ? furnitureOf({ ...scene, camera }) : []),
+      ...(camera instanceof DeepCamera ? deepFurniture({ ...scene, camera }) : flatFurniture({ ...scene, camera })),
       // Seen flat, the small go in front of the large, so that a boss hides no shot and no gun.
       ...detailed.map((body) => ({ depth: body.depth || body.radius, draw: () => drawBody(scene, body) })),
     ];

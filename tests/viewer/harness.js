@@ -1,0 +1,106 @@
+// Real servers, and a real Chromium with one page at a time.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+import { connect } from "../../proto/clients/javascript/foliot.js";
+
+export const TOKEN = "operator-token-for-tests";
+const PATIENCE_MS = 120000; // Only a hang should reach it.
+const binary = path.resolve(process.env.FOLIOT ?? "build/foliot");
+
+export function launch() {
+  const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(path.delimiter)
+    .map((folder) => path.join(folder, "chromium")).find(fs.existsSync);
+  assert.ok(executablePath, "there is no chromium on PATH; install it or set CHROMIUM");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+export const foliot = (...args) => execFileSync(binary, args.map(String), { encoding: "utf8" });
+
+/** Waits until `check` gives a true value without throwing, and returns it. */
+export async function eventually(check) {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;; await sleep(50)) {
+    try {
+      const value = await check();
+      assert.ok(value, `waited in vain for ${check}`);
+      return value;
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** All that one test starts. `close` ends it, and fails if a page or a server complained. */
+export class Rig {
+  folder = fs.mkdtempSync(path.join(os.tmpdir(), "foliot-viewer-"));
+  complaints = [];
+  pages = [];
+  servers = [];
+
+  constructor(browser) {
+    this.browser = browser;
+  }
+
+  file(name, text) {
+    const file = path.join(this.folder, name);
+    if (text !== undefined) fs.writeFileSync(file, text);
+    return file;
+  }
+
+  /** Runs `serve` or `view`, on a free port unless the arguments name one. */
+  async start(...args) {
+    const env = { ...process.env, FOLIOT_OPERATOR_TOKEN: TOKEN, XDG_RUNTIME_DIR: this.folder };
+    const port = args.includes("--port") ? [] : ["--port", 0];
+    const child = spawn(binary, [...args, ...port].map(String), { cwd: this.folder, env });
+    const ended = once(child, "close");
+    const clients = [];
+    let log = "";
+    child.stderr.on("data", (chunk) => (log += chunk));
+    const server = {
+      async connect(options) {
+        clients.push(await connect(`tcp://${server.address}`, { patience: 0, ...options }));
+        return clients.at(-1);
+      },
+      async stop() {
+        for (const client of clients) client.close();
+        if (!child.killed) child.kill();
+        assert.deepEqual(await ended, [0, null], log);
+      },
+    };
+    this.servers.push(server);
+    const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
+    assert.match(String(line), /^listening on /, log);
+    server.address = line.split(" ").at(-1);
+    const operator = await server.connect({ role: "operator", token: TOKEN });
+    server.ask = (command, keys) => operator.request(command, keys);
+    server.find = async (kind) => (await server.ask("state")).entities.find((each) => each.kind === kind);
+    return server;
+  }
+
+  async open(server, rest = "", options = {}) {
+    const page = await this.browser.newPage({ viewport: { width: 960, height: 600 }, ...options });
+    this.pages.push(page);
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => this.complaints.push(error.stack));
+    page.on("console", (message) => message.type() === "error" && this.complaints.push(message.text()));
+    page.on("request", (request) => {
+      if (!request.url().includes(`//${server.address}/`)) this.complaints.push(`loaded ${request.url()}`);
+    });
+    await page.goto(`http://${server.address}/${rest}`);
+    return page;
+  }
+
+  async close() {
+    for (const page of this.pages) await page.close();
+    await Promise.all(this.servers.map((server) => server.stop()));
+    fs.rmSync(this.folder, { recursive: true });
+    assert.deepEqual(this.complaints, []);
+  }
+}

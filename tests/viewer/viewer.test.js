@@ -1,0 +1,238 @@
+// The viewer in a real browser. Servers are paused and stepped by hand wherever time would matter.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { eventually, foliot, launch, Rig, TOKEN } from "./harness.js";
+
+const YARD = fileURLToPath(new URL("yard.yaml", import.meta.url));
+const [RED, GREEN] = [0, 1];
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+function viewerTest(claim, body) {
+  test(claim, async () => {
+    const rig = new Rig(browser);
+    try {
+      await body(rig);
+    } finally {
+      await rig.close();
+    }
+  });
+}
+
+const servePaused = (rig, game = YARD, ...more) => rig.start("serve", game, "--paused", "--no-record", ...more);
+const reads = (page, selector, pattern) =>
+  eventually(async () => pattern.test((await page.locator(selector).allTextContents()).join("|")));
+
+/** Opens a page as a player, and runs the tick in which it joins. */
+async function join(rig, server, rest = "") {
+  const page = await rig.open(server, rest);
+  await page.locator("kbd").first().waitFor();
+  await server.ask("step");
+  await reads(page, "#vitals", /health/);
+  return page;
+}
+
+/** Steps until the server has heard whatever the page was made to send. */
+const stepUntil = (server, kind, check) => eventually(async () => {
+  await server.ask("step");
+  return check(await server.find(kind));
+});
+
+/** The middle of the canvas's pixels that are nearly pure in one channel, or null. */
+function locate(page, channel) {
+  return page.locator("canvas").evaluate((canvas, channel) => {
+    const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    let [x, y, count] = [0, 0, 0];
+    for (let i = 0; i < data.length; i += 4) {
+      if (data[i + channel] < 200 || data[i] + data[i + 1] + data[i + 2] > 300) continue;
+      [x, y, count] = [x + ((i / 4) % width), y + Math.floor(i / 4 / width), count + 1];
+    }
+    return count > 20 ? { x: x / count, y: y / count } : null;
+  }, channel);
+}
+
+async function scrubTo(page, tick) {
+  await page.locator("#scrubber").fill(String(tick));
+  await reads(page, "#tick", new RegExp(`^tick ${tick} `));
+}
+
+viewerTest("a visitor plays at once, with keys that the game did not name", async (rig) => {
+  const server = await rig.start("serve", YARD, "--no-record");
+  const page = await rig.open(server, "?name=ann");
+  await reads(page, "#vitals", /health5 \/ 5/);
+  assert.deepEqual(await page.locator("#controls span").allTextContents(),
+    ["WASDmove", "Spacepunch", "ClickJThrow a stone"]);
+  await reads(page, "#players", /^ann$/);
+  await reads(page, "#progress", /lawn · wave 1 of 1/);
+
+  await page.keyboard.down("ArrowDown");
+  await eventually(async () => assert.deepEqual((await server.find("hero")).position, [-100, 90]) ?? true);
+  await page.keyboard.up("ArrowDown");
+  await eventually(async () => (await locate(page, GREEN))?.y > (await locate(page, RED))?.y + 100);
+
+  await page.keyboard.press("Space");
+  await eventually(async () => (await server.find("ogre")).health === 1);
+  await reads(page, "#scores", /punches1/);
+  await server.ask("input", { input: { entity: (await server.find("ogre")).id, send: "yield" } });
+  await reads(page, "#banner", /Victory/);
+});
+
+viewerTest("a click aims from the player to the pointer, and losing focus lets keys go", async (rig) => {
+  const server = await servePaused(rig);
+  const page = await join(rig, server);
+  await eventually(async () => {
+    const hero = await locate(page, GREEN);
+    await page.mouse.click(hero.x, hero.y - 150);
+    await server.ask("step");
+    const [x, y] = (await server.find("hero")).vars.thrown;
+    return Math.abs(x) < 0.2 && Math.abs(y + 7) < 0.1;
+  });
+  await page.keyboard.down("KeyA");
+  await stepUntil(server, "hero", ({ velocity }) => velocity[0] === -50);
+  await page.evaluate(() => dispatchEvent(new Event("blur")));
+  await stepUntil(server, "hero", ({ velocity, position }) => velocity[0] === 0 && position[0] > -190);
+});
+
+viewerTest("an operator hurts an enemy, inspects its machine, scrubs back and saves", async (rig) => {
+  const server = await servePaused(rig);
+  const page = await join(rig, server);
+  await page.click("#debug");
+  await page.fill("#secret", "not-the-token-of-this-server");
+  await page.keyboard.press("Enter");
+  await reads(page, "dialog[open] #hint", /refused/);
+  await page.fill("#secret", TOKEN);
+  await page.keyboard.press("Enter");
+  await server.ask("step", { ticks: 9 });
+  await reads(page, "#tick", /^tick 10 of 10$/);
+
+  await page.keyboard.press("Space");
+  await stepUntil(server, "ogre", ({ states }) => states.temper === "awake.angry");
+  await server.ask("step", { ticks: 100 });
+  await eventually(async () => {
+    const ogre = await locate(page, RED);
+    await page.mouse.click(ogre.x, ogre.y);
+    return /^ogre #/.test(await page.textContent("#subject"));
+  });
+  await reads(page, ".state.active > .name", /^awake\|angry initial$/);
+  await reads(page, ".state.leaf > .timer", /^2\.00s$/);
+  await reads(page, "#fields", /health1.*vars\.grudge42/);
+  assert.equal(await page.locator(".arrow").count(), 2);
+
+  await scrubTo(page, 5);
+  await reads(page, ".state.active > .name", /^asleep initial$/);
+  await reads(page, "#fields", /health2.*vars\.grudge0/);
+  await page.keyboard.press("Period");
+  await reads(page, "#clock", /^0:00\.12$/);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  assert.equal(download.suggestedFilename(), "yard-6.save");
+  const saved = JSON.parse(foliot("show", await download.path(), "--json"));
+  assert.equal(saved.hash, (await server.ask("state", { tick: 6 })).hash);
+
+  await page.click("#signals >> text=hurt");
+  await stepUntil(server, "ogre", ({ states }) => states.temper === "awake.angry");
+  await page.click("#pause");
+  await eventually(async () => !(await server.ask("status")).paused);
+});
+
+viewerTest("foliot view opens a recording, with its marks, and a save", async (rig) => {
+  const log = [{ tick: 1, join: "ann" }, { tick: 20, signal: "punch" }, { tick: 30, signal: "punch" }];
+  const inputs = rig.file("log.jsonl", log.map((line) => JSON.stringify({ player: 1, ...line })).join("\n"));
+  const [recording, save] = [rig.file("fight.replay"), rig.file("end.save")];
+  foliot("run", YARD, "--ticks", 60, "--inputs", inputs, "--record", recording, "--save", save);
+
+  const server = await rig.start("view", recording);
+  const page = await rig.open(server, `#token=${TOKEN}`);
+  await reads(page, "#tick", /^tick 0 of 60$/);
+  assert.equal(page.url(), `http://${server.address}/`);
+  await scrubTo(page, 25);
+  await reads(page, "#scores", /punches1/);
+  await page.click("#pause");
+  await reads(page, "#progress", /lawn · cleared/);
+  await reads(page, "#marks title", /lawn: wave 1, at 0:00\.00\|ogre died, at 0:00\.6/);
+  await page.locator("#marks .wave").dispatchEvent("click");
+  await eventually(() => locate(page, RED));
+  await page.close();
+
+  const savedServer = await rig.start("view", save);
+  const savedPage = await rig.open(savedServer, `#token=${TOKEN}`);
+  await reads(savedPage, "#tick", /^tick 60 of 60$/);
+  await reads(savedPage, "#scores", /punches2/);
+  assert.equal((await savedServer.ask("status")).spectators, 1);
+});
+
+viewerTest("hostile names stay text, and a look of the wrong types does no harm", async (rig) => {
+  const bait = "<img src=x onerror=alert(1)><u>";
+  const game = {
+    name: bait,
+    look: { about: bait, background: "url(x)", scale: "big", events: { [bait]: 7 } },
+    inputs: { go: { type: "signal", look: { label: bait, keys: [bait, 3] } } },
+    player: { kind: bait },
+    machines: { [bait]: { states: { [bait]: { transitions: [{ signal: "go", to: bait }] } } } },
+    kinds: { [bait]: {
+      machines: [bait], health: 1,
+      look: { boss: true, shape: "constructor", color: [1], radius: -1, states: { [bait]: null }, bars: 5 },
+    } },
+    zones: { [bait]: { bounds: { min: [-9, -9], max: [9, 9] }, look: 3 } },
+  };
+  game.player.zone = bait;
+  const server = await servePaused(rig, rig.file("bait.json", JSON.stringify(game)));
+  const page = await join(rig, server, `?name=${encodeURIComponent(bait)}`);
+  await page.evaluate((token) => (location.hash = `token=${token}`), TOKEN);
+  await page.fill("#mark-name", bait);
+  await page.click("#bookmark");
+  await page.click("#roster button");
+  for (const place of ["#title", "#about", "#players", "#controls", "#progress", "#subject", "#marks", "#machines"]) {
+    await reads(page, place, /<img src=x onerror=alert\(1\)><u>/);
+  }
+  assert.equal(await page.locator("img, u").count(), 0);
+});
+
+viewerTest("a reload keeps the player, and a restarted server is joined again", async (rig) => {
+  const server = await servePaused(rig);
+  const page = await join(rig, server);
+  await page.reload();
+  await reads(page, "#vitals", /health/);
+  await server.ask("step");
+  assert.equal((await server.ask("state")).entities.filter(({ kind }) => kind === "hero").length, 1);
+
+  await server.stop();
+  await reads(page, "#notice", /Reconnecting|Waiting/);
+  const again = await rig.start("serve", "duel", "--no-record", "--port", server.address.split(":")[1]);
+  await reads(page, "#title", /duel/i);
+  await reads(page, "#notice", /^$/);
+  await eventually(async () => (await again.ask("status")).players === 1);
+  rig.complaints = rig.complaints.filter((text) => !text.startsWith("WebSocket connection to"));
+});
+
+const builtIn = fs.readdirSync(new URL("../../sim/games", import.meta.url))
+  .filter((name) => name.endsWith(".yaml")).map((name) => name.replace(".yaml", ""));
+assert.ok(builtIn.includes("arena") && builtIn.includes("portals"));
+
+for (const game of builtIn) {
+  viewerTest(`${game} draws its player, and its machine`, async (rig) => {
+    const server = await servePaused(rig, game, "--seed", 1);
+    const page = await join(rig, server);
+    await server.ask("step", { ticks: 60 });
+    await page.evaluate((token) => (location.hash = `token=${token}`), TOKEN);
+    await page.uncheck("#overlay");
+    const { player } = await server.ask("game");
+    await page.locator("#roster button", { hasText: new RegExp(`^${player}#`) }).click();
+    await reads(page, ".state.leaf", /./);
+    // The selection's brackets show where the page believes the player to be.
+    await eventually(() => page.locator("canvas").evaluate((canvas) => {
+      const pen = canvas.getContext("2d");
+      const pixels = new Uint32Array(pen.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+      const [gold] = new Uint32Array(Uint8Array.of(0xfb, 0xbf, 0x24, 0xff).buffer);
+      const corners = [pixels.indexOf(gold), pixels.lastIndexOf(gold)];
+      const [x, y] = [(i) => i % canvas.width, (i) => i / canvas.width].map(
+        (axis) => (axis(corners[0]) + axis(corners[1])) / 2);
+      const patch = pen.getImageData(x - 6, y - 6, 12, 12).data;
+      return corners[0] >= 0 && patch.filter((value, i) => i % 4 < 3 && value > 170).length > 10;
+    }));
+  });
+}
