@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
+import net from "node:net";
 import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -54,11 +55,10 @@ export class Rig {
     return file;
   }
 
-  /** Runs `serve` or `view`, on a free port unless the arguments name one. */
+  /** Runs `serve` or `view`, on a free port. */
   async start(...args) {
     const env = { ...process.env, FOLIOT_OPERATOR_TOKEN: TOKEN, XDG_RUNTIME_DIR: this.folder };
-    const port = args.includes("--port") ? [] : ["--port", 0];
-    const child = spawn(binary, [...args, ...port].map(String), { cwd: this.folder, env });
+    const child = spawn(binary, [...args, "--port", 0].map(String), { cwd: this.folder, env });
     const ended = once(child, "close");
     const clients = [];
     let log = "";
@@ -82,6 +82,31 @@ export class Rig {
     server.ask = (command, keys) => operator.request(command, keys);
     server.find = async (kind) => (await server.ask("state")).entities.find((each) => each.kind === kind);
     return server;
+  }
+
+  /** One address that can be cut off or turned to another server, as a network or a restart would. */
+  async relay(target) {
+    const sockets = [];
+    const listener = net.createServer((near) => {
+      if (!target) return near.destroy();
+      const far = net.connect(target.address.split(":")[1], "127.0.0.1");
+      for (const [from, to] of [[near, far], [far, near]]) from.on("error", () => to.destroy()).pipe(to);
+      sockets.push(near, far);
+    });
+    await once(listener.listen(0, "127.0.0.1"), "listening");
+    const relay = {
+      address: `127.0.0.1:${listener.address().port}`,
+      turnTo(next) {
+        target = next;
+        for (const socket of sockets.splice(0)) socket.destroy();
+      },
+      stop() {
+        relay.turnTo(undefined);
+        listener.close();
+      },
+    };
+    this.servers.push(relay);
+    return relay;
   }
 
   async open(server, rest = "", options = {}) {

@@ -55,6 +55,21 @@ function locate(page, channel) {
   }, channel);
 }
 
+/** The range of brightness in the middle of the selection's brackets. A bare floor has next to none. */
+function contrastInSelection(page) {
+  return page.locator("canvas").evaluate((canvas) => {
+    const pen = canvas.getContext("2d");
+    const pixels = new Uint32Array(pen.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+    const [bracket] = new Uint32Array(Uint8Array.of(0xfd, 0xe0, 0x47, 0xff).buffer);
+    const [first, last] = [pixels.indexOf(bracket), pixels.lastIndexOf(bracket)];
+    if (first < 0) return 0;
+    const [x, y] = [(first % canvas.width + last % canvas.width) / 2, (first + last) / canvas.width / 2];
+    const { data } = pen.getImageData(x - 7, y - 7, 14, 14);
+    const sums = Array.from({ length: 14 * 14 }, (_, i) => data[4 * i] + data[4 * i + 1] + data[4 * i + 2]);
+    return Math.max(...sums) - Math.min(...sums);
+  });
+}
+
 async function scrubTo(page, tick) {
   await page.locator("#scrubber").fill(String(tick));
   await reads(page, "#tick", new RegExp(`^tick ${tick} `));
@@ -70,7 +85,7 @@ viewerTest("a visitor plays at once, with keys that the game did not name", asyn
   await reads(page, "#progress", /lawn · wave 1 of 1/);
 
   await page.keyboard.down("ArrowDown");
-  await eventually(async () => assert.deepEqual((await server.find("hero")).position, [-100, 90]) ?? true);
+  await eventually(async () => String((await server.find("hero")).position) === "-100,90");
   await page.keyboard.up("ArrowDown");
   await eventually(async () => (await locate(page, GREEN))?.y > (await locate(page, RED))?.y + 100);
 
@@ -92,9 +107,9 @@ viewerTest("a click aims from the player to the pointer, and losing focus lets k
     return Math.abs(x) < 0.2 && Math.abs(y + 7) < 0.1;
   });
   await page.keyboard.down("KeyA");
-  await stepUntil(server, "hero", ({ velocity }) => velocity[0] === -50);
+  await stepUntil(server, "hero", ({ vars }) => vars.leaning === -1);
   await page.evaluate(() => dispatchEvent(new Event("blur")));
-  await stepUntil(server, "hero", ({ velocity, position }) => velocity[0] === 0 && position[0] > -190);
+  await stepUntil(server, "hero", ({ vars }) => vars.leaning === 0);
 });
 
 viewerTest("an operator hurts an enemy, inspects its machine, scrubs back and saves", async (rig) => {
@@ -192,20 +207,26 @@ viewerTest("hostile names stay text, and a look of the wrong types does no harm"
   assert.equal(await page.locator("img, u").count(), 0);
 });
 
-viewerTest("a reload keeps the player, and a restarted server is joined again", async (rig) => {
+viewerTest("a drop and a reload keep the player, and a new server is joined", async (rig) => {
   const server = await servePaused(rig);
-  const page = await join(rig, server);
+  const relay = await rig.relay(server);
+  const page = await rig.open(relay);
+  await stepUntil(server, "hero", Boolean);
+  await reads(page, "#vitals", /health/);
+
+  relay.turnTo(undefined);
+  await reads(page, "#notice", /Reconnecting/);
+  relay.turnTo(server);
+  await reads(page, "#notice", /^$/);
   await page.reload();
   await reads(page, "#vitals", /health/);
   await server.ask("step");
   assert.equal((await server.ask("state")).entities.filter(({ kind }) => kind === "hero").length, 1);
 
-  await server.stop();
-  await reads(page, "#notice", /Reconnecting|Waiting/);
-  const again = await rig.start("serve", "duel", "--no-record", "--port", server.address.split(":")[1]);
+  const next = await rig.start("serve", "duel", "--no-record");
+  relay.turnTo(next);
   await reads(page, "#title", /duel/i);
-  await reads(page, "#notice", /^$/);
-  await eventually(async () => (await again.ask("status")).players === 1);
+  await eventually(async () => (await next.ask("status")).players === 1);
   rig.complaints = rig.complaints.filter((text) => !text.startsWith("WebSocket connection to"));
 });
 
@@ -223,16 +244,6 @@ for (const game of builtIn) {
     const { player } = await server.ask("game");
     await page.locator("#roster button", { hasText: new RegExp(`^${player}#`) }).click();
     await reads(page, ".state.leaf", /./);
-    // The selection's brackets show where the page believes the player to be.
-    await eventually(() => page.locator("canvas").evaluate((canvas) => {
-      const pen = canvas.getContext("2d");
-      const pixels = new Uint32Array(pen.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
-      const [gold] = new Uint32Array(Uint8Array.of(0xfb, 0xbf, 0x24, 0xff).buffer);
-      const corners = [pixels.indexOf(gold), pixels.lastIndexOf(gold)];
-      const [x, y] = [(i) => i % canvas.width, (i) => i / canvas.width].map(
-        (axis) => (axis(corners[0]) + axis(corners[1])) / 2);
-      const patch = pen.getImageData(x - 6, y - 6, 12, 12).data;
-      return corners[0] >= 0 && patch.filter((value, i) => i % 4 < 3 && value > 170).length > 10;
-    }));
+    await eventually(async () => await contrastInSelection(page) > 100);
   });
 }

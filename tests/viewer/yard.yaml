@@ -12,10 +12,12 @@ player: {kind: hero, at: [-100, 0]}
 
 machines:
   hero:
-    vars: {thrown: [0, 0]}
+    vars: {thrown: [0, 0], leaning: 0}
     states:
       alive:
-        tick: velocity = input.move * 50 # One unit a tick.
+        tick: |
+          velocity = input.move * 50
+          leaning = input.move.x
         transitions:
           - signal: punch
             do: |

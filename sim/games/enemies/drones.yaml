@@ -108,7 +108,7 @@ kinds:
     size: [16, 16]
     drag: 2
     touch: {group: hero, damage: 1}
-    look: {color: "#ff5468", shape: bug}
+    look: {color: "#ff5468", shape: bug, radius: 11}
 
   squid:
     machines: [squid, weapon, bounty]

@@ -65,6 +65,7 @@ kinds:
     look:
       color: "#6ef3c5"
       shape: ship
+      radius: 14
       angle: angle
       states:
         shielded: {ring: 22, alpha: 0.6}

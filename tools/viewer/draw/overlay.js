@@ -57,5 +57,5 @@ export function drawSelection({ pen }, { x, y, rx, ry }) {
     pen.lineTo(corner.x, corner.y);
     pen.lineTo(corner.x, corner.y - down * 8);
   }
-  stroke(pen, "#fbbf24", 2);
+  stroke(pen, "#fde047", 2);
 }
