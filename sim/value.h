@@ -42,7 +42,10 @@ typedef enum fo_type {
 typedef struct fo_value {
     fo_type type;
     union {
-        fo_cell cell; // Any type but FO_VEC.
         fo_vec vec;
+        struct {
+            fo_cell cell;      // Any type but FO_VEC.
+            fo_cell unused[2]; // So that initialising `cell` zeroes the rest, on every compiler.
+        };
     };
 } fo_value;
