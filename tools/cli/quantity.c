@@ -111,7 +111,7 @@ fo_label fo_time_label(int64_t tick, unsigned tick_rate) {
     }
     if (thousandths) {
         int end = snprintf(fraction, sizeof fraction, ".%03d", thousandths);
-        while (fraction[--end] == '0') {
+        while (end > 1 && fraction[--end] == '0') {
             fraction[end] = '\0';
         }
     }
