@@ -42,6 +42,7 @@ static inline void estimate_slots(const search *s, const fo_tree_node *node, est
     const fo_pair zero = {0, 0};
     const fo_region place = s->place;
     bool deep = s->tree->dimensions == 3;
+    __builtin_prefetch(node->child);
     for (unsigned i = 0; i < FO_SLOTS / 2; i++) {
         fo_pair x = FO_PAIR_MAX(FO_PAIR_GAP(node, 0, i, &place), zero);
         fo_pair y = FO_PAIR_MAX(FO_PAIR_GAP(node, 1, i, &place), zero);
@@ -82,16 +83,25 @@ static estimate least_of(const estimates *all) {
     return FO_MIN(a, c);
 }
 
+// A large tree is not in the cache, and the runner-up can be on its way while the best is searched.
+static void fetch_early(const fo_tree_node *node) {
+    for (size_t at = 0; at <= offsetof(fo_tree_node, axis[2]); at += 64) {
+        __builtin_prefetch((const char *)node + at);
+    }
+}
+
 static void find_nearest(search *s, const fo_tree_node *node) {
     estimates slots;
     estimate_slots(s, node, &slots);
-    for (estimate next; (next = least_of(&slots)) <= s->reach + DOUBT;) {
+    for (estimate next = least_of(&slots), after; next <= s->reach + DOUBT; next = after) {
         unsigned slot = next & SLOT_BITS;
         slots.slot[slot] = VISITED;
+        after = least_of(&slots);
         if (s->best_node && next >= s->reach - DOUBT && !beats_best(s, node, slot)) {
             continue;
         }
         if (node->child[slot]) {
+            fetch_early(&s->tree->nodes.items[node->child[after & SLOT_BITS]]);
             find_nearest(s, &s->tree->nodes.items[node->child[slot]]);
         } else if (node->lowest[slot] != s->except) {
             s->reach = next;

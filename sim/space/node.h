@@ -68,6 +68,7 @@ static inline fo_box fo_slot_box(const fo_tree_node *node, unsigned slot, unsign
 static inline unsigned fo_slots_overlapping(const fo_tree_node *node, const fo_region *region,
                                             unsigned dimensions) {
     unsigned slots = 0;
+    __builtin_prefetch(node->child);
     for (unsigned i = 0; i < FO_SLOTS / 2; i++) {
         // How far apart they are on the axis that parts them most.
         fo_pair gap = FO_PAIR_MAX(FO_PAIR_GAP(node, 0, i, region), FO_PAIR_GAP(node, 1, i, region));

@@ -159,14 +159,29 @@ void fo_op_in_state(fo_worker *worker, const fo_instruction *step) {
     }
 }
 
+// In a large world each of these is far from the last in memory. Short passes that decide nothing
+// let the CPU wait for many at once.
+static void find_others(const fo_worker *worker, const fo_instruction *step, fo_lanes ids,
+                        fo_row *others) {
+    const fo_directory *directory = &worker->world->directory;
+    FO_EACH_LANE (lane, worker, step) {
+        __builtin_prefetch(&directory->slots[(size_t)fo_lane(ids, lane) & directory->mask]);
+    }
+    FO_EACH_LANE (lane, worker, step) {
+        others[lane] = fo_find(worker->world, fo_lane(ids, lane));
+    }
+}
+
 void fo_op_way(fo_worker *worker, const fo_instruction *step) {
     const fo_world *world = worker->world;
     fo_vec_lanes from = fo_in_vec(&worker->frame, step, 0);
     fo_lanes ids = fo_in(&worker->frame, step, 3);
     vec_output way = blank_vec_output(worker, step);
     fo_cell *there = blank_output(worker, step, 3);
+    fo_row others[FO_LANES];
+    find_others(worker, step, ids, others);
     FO_EACH_LANE (lane, worker, step) {
-        fo_row self = fo_self(worker, lane), other = fo_find(world, fo_lane(ids, lane));
+        fo_row self = fo_self(worker, lane), other = others[lane];
         there[lane] = other.store && fo_space_of(world, other) == fo_space_of(world, self);
         if (there[lane] && (other.store != self.store || other.index != self.index)) {
             fo_vec to = fo_get_vec_before(other, FO_POSITION);

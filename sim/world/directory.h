@@ -21,12 +21,12 @@ typedef struct fo_directory {
     size_t used;
 } fo_directory;
 
-// The id's slot, or the unused one where it would go. The first probe keeps neighbouring ids
-// together; later ones stride, so that new ids do not crawl through a long run of old ones.
+// The id's slot, or the unused one where it would go. Probes stride, so that new ids do not crawl
+// through a long run of old ones; and neighbouring ids stride alike, so that they share the cache.
 static inline fo_address *fo_directory_slot(const fo_directory *directory, fo_id id) {
     size_t at = (size_t)id & directory->mask;
     while (directory->slots[at].id != id && directory->slots[at].id != FO_NONE) {
-        at = (at + ((size_t)fo_mix(0, (uint64_t)id) | 1)) & directory->mask;
+        at = (at + ((size_t)fo_mix(0, (uint64_t)id / 32) | 1)) & directory->mask;
     }
     return &directory->slots[at];
 }
