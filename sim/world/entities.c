@@ -25,13 +25,19 @@ fo_number fo_draw(const fo_world *world, fo_row entity, fo_number low, fo_number
 
 // The directory ----------------------------------------------------------------------------------
 
-static bool record_address(fo_world *world, fo_row row) {
-    fo_id id = row.store->columns[FO_ID][row.index];
-    fo_address *slot = fo_directory_slot(&world->directory, id);
-    bool is_new = slot->id == FO_NONE;
-    *slot = (fo_address){id, (uint32_t)(row.store - world->stores), row.index};
-    world->directory.used += is_new;
-    return is_new;
+// Of the rows from `first` on. Gives how many of their ids were new to the directory.
+static size_t record_addresses(fo_world *world, const fo_store *store, uint32_t first) {
+    const fo_directory directory = world->directory;
+    const fo_cell *ids = store->columns[FO_ID];
+    uint32_t table = (uint32_t)(store - world->stores);
+    size_t added = 0;
+    for (uint32_t row = first, count = store->count; row < count; row++) {
+        fo_address *slot = fo_directory_slot(&directory, ids[row]);
+        added += slot->id == FO_NONE;
+        *slot = (fo_address){ids[row], table, row};
+    }
+    world->directory.used += added;
+    return added;
 }
 
 // Also sweeps out the gone. False if an id comes twice, or memory runs out.
@@ -54,9 +60,7 @@ static bool rebuild_directory(fo_world *world, size_t room) {
     directory->used = 0;
     bool are_unique = true;
     FO_EACH_KIND (store, world) {
-        FO_EACH_ROW (row, store) {
-            are_unique &= record_address(world, row);
-        }
+        are_unique &= record_addresses(world, store, 0) == store->count;
     }
     return are_unique;
 }
@@ -128,7 +132,7 @@ fo_row fo_create(fo_world *world, uint32_t kind, uint64_t key, fo_vec position, 
             fo_put(row, plan->entered_column + i, world->tick * FO_ONE);
         }
     }
-    record_address(world, row);
+    record_addresses(world, row.store, row.index);
     world->entity_count++;
     return row;
 }
@@ -251,9 +255,7 @@ static void compact(fo_world *world, fo_store *store) {
     }
     memset(doomed + first, 0, (store->count - first) * sizeof *doomed);
     store->count = kept;
-    for (fo_row row = {store, first}; row.index < kept; row.index++) {
-        record_address(world, row);
-    }
+    record_addresses(world, store, first);
 }
 
 void fo_remove_doomed(fo_world *world) {
