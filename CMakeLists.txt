@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(foliot VERSION 0.1.0 LANGUAGES C DESCRIPTION "A deterministic game simulation server")
+project(foliot VERSION 1.0.0 LANGUAGES C DESCRIPTION "A deterministic game simulation server")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Optimised unless told otherwise" FORCE)

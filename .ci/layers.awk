@@ -23,6 +23,9 @@ function refuse(why) {
     split(FILENAME, ours, "/")
     # A client library is copied into other people's programs, so it names its files as they will.
     client = FILENAME ~ /^proto\/clients\//
+    if (header == "foliot.h") {
+        theirs[1] = "proto" # The library's headers go by the names that they are installed under.
+    }
     if (theirs[1] in height) {
         if (height[theirs[1]] > height[ours[1]]) {
             refuse(ours[1] "/ may not use " theirs[1] "/")

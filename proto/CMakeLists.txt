@@ -2,10 +2,34 @@ pkg_search_module(msgpack REQUIRED IMPORTED_TARGET GLOBAL msgpack-c msgpack) # R
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 
 foliot_glob(sources *.c)
-list(FILTER sources EXCLUDE REGEX "/proto/clients/")
+list(FILTER sources EXCLUDE REGEX "/proto/(clients|examples)/")
 add_library(foliot_proto STATIC ${sources})
 target_link_libraries(foliot_proto PUBLIC foliot_sim PkgConfig::msgpack PkgConfig::zstd)
+target_include_directories(foliot_proto PUBLIC include)
+set_source_files_properties(api/files.c PROPERTIES
+    COMPILE_DEFINITIONS FO_RELEASE="${PROJECT_VERSION}")
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/clients/CMakeLists.txt)
-    add_subdirectory(clients)
-endif()
+# libfoliot is the very objects that the binary is made of. Only what the headers in the two
+# include/ folders declare is visible.
+set_target_properties(foliot_sim foliot_proto PROPERTIES
+    POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+foreach(type STATIC SHARED)
+    string(TOLOWER foliot_${type} library)
+    add_library(${library} ${type} $<TARGET_OBJECTS:foliot_sim> $<TARGET_OBJECTS:foliot_proto>)
+    set_target_properties(${library} PROPERTIES
+        OUTPUT_NAME foliot VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_include_directories(${library} INTERFACE
+        "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sim/include;${PROJECT_SOURCE_DIR}/proto/include>")
+    target_link_libraries(${library} PRIVATE
+        PkgConfig::sim_libraries PkgConfig::msgpack PkgConfig::zstd m)
+endforeach()
+add_library(foliot::foliot ALIAS foliot_shared)
+add_library(foliot::static ALIAS foliot_static)
+
+add_subdirectory(clients)
+
+add_executable(foliot_host_example examples/host.c)
+target_link_libraries(foliot_host_example PRIVATE foliot::static)
+add_executable(foliot_predict_example examples/predict.c)
+target_link_libraries(foliot_predict_example PRIVATE foliot::static foliot_client)

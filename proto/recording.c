@@ -29,6 +29,14 @@ const fo_recording_info *fo_recording_about(const fo_recording *recording) {
     return &recording->info;
 }
 
+void fo_recording_warn(const fo_recording *recording, fo_listener listener) {
+    if (recording->info.warning) {
+        fo_error warning;
+        fo_fail(&warning, FO_OK, "%s", recording->info.warning);
+        fo_hear(listener, &warning);
+    }
+}
+
 fo_game *fo_recording_game(const fo_recording *recording, int64_t tick, bool explain,
                            fo_error *error) {
     size_t span = fo_find_span(recording, tick == FO_LAST_TICK ? FO_TICK_MAX : tick);

@@ -43,6 +43,7 @@ typedef struct fo_recording_info {
 fo_recording *fo_recording_open(fo_bytes file, fo_error *error);
 void fo_recording_close(fo_recording *recording); // Accepts NULL.
 const fo_recording_info *fo_recording_about(const fo_recording *recording);
+void fo_recording_warn(const fo_recording *recording, fo_listener listener); // If it ends early.
 
 // Compiles the game that was in play at `tick`. The caller owns it.
 fo_game *fo_recording_game(const fo_recording *recording, int64_t tick, bool explain,

@@ -17,11 +17,7 @@ static fo_loaded load_own(const fo_load_def *def, fo_error *error) {
     if (!recording) {
         return (fo_loaded){0};
     }
-    if (recording->info.warning && def->listener.hear) {
-        fo_error warning;
-        fo_fail(&warning, FO_OK, "%s", recording->info.warning);
-        def->listener.hear(def->listener.context, &warning);
-    }
+    fo_recording_warn(recording, def->listener);
     fo_replay_def playing = {.recording = recording, .world = def->world};
     playing.world.game = NULL;
     fo_replay *replay = fo_replay_create(&playing, def->has_tick ? def->tick : FO_LAST_TICK, error);

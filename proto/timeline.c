@@ -33,6 +33,14 @@ static void drop_bookmarks_after(fo_timeline *timeline, int64_t tick) {
     }
 }
 
+// Frees one that could never be stepped.
+static bool is_playable(fo_loaded *next, fo_error *error) {
+    if (next->world && !fo_world_check_functions(next->world, error)) {
+        fo_loaded_free(next);
+    }
+    return next->world;
+}
+
 // Puts a world with no past in place of the present one.
 static void adopt(fo_timeline *timeline, fo_loaded next) {
     timeline->def.game = fo_world_game(next.world);
@@ -60,7 +68,7 @@ fo_timeline *fo_timeline_create(const fo_timeline_def *def, fo_error *error) {
     } else {
         fo_load(&def->start, &first, error);
     }
-    if (!first.world) {
+    if (!is_playable(&first, error)) {
         return NULL;
     }
     fo_timeline *timeline = malloc(sizeof *timeline);
@@ -227,7 +235,7 @@ bool fo_timeline_load(fo_timeline *timeline, const fo_load_def *def, fo_error *e
     loading.world = timeline->def;
     loading.world.game = def->world.game;
     fo_loaded next;
-    if (!fo_load(&loading, &next, error)) {
+    if (!fo_load(&loading, &next, error) || !is_playable(&next, error)) {
         return false;
     }
     cut_to(timeline, next, FO_MARK_LOAD);
@@ -238,13 +246,15 @@ bool fo_timeline_reload(fo_timeline *timeline, const fo_game *game, fo_listener 
                         fo_error *error) {
     fo_world_def def = timeline->def;
     def.game = game;
-    fo_world *world = check_whole(timeline, error)
-                          ? fo_carry_world(&def, timeline->now.world, losses, error)
-                          : NULL;
-    if (world) {
-        cut_to(timeline, (fo_loaded){world}, FO_MARK_RELOAD);
+    fo_loaded next = {0};
+    if (check_whole(timeline, error)) {
+        next.world = fo_carry_world(&def, timeline->now.world, losses, error);
     }
-    return world;
+    if (!is_playable(&next, error)) {
+        return false;
+    }
+    cut_to(timeline, next, FO_MARK_RELOAD);
+    return true;
 }
 
 // Looking back -----------------------------------------------------------------------------------

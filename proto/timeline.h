@@ -1,18 +1,9 @@
 // A timeline joins a world, its recent history and its recorder. Whatever changes the world goes
-// through it, so that all of it is recorded.
+// through it, so that all of it is recorded. foliot.h has the part that hosts may use.
 #pragma once
 
+#include "foliot.h"
 #include "proto/recording.h"
-
-typedef struct fo_timeline fo_timeline;
-
-// Where a recording goes. `write` takes all of the bytes, or refuses and takes none. After a
-// refusal play goes on unrecorded, and about once a second of it the sink is offered a keyframe
-// that marks the gap. Bytes that were taken must reach the file in order, with none left out.
-typedef struct fo_sink {
-    bool (*write)(void *context, const void *bytes, size_t size);
-    void *context;
-} fo_sink;
 
 fo_sink fo_buffer_sink(fo_buffer *buffer);
 
@@ -27,17 +18,9 @@ typedef struct fo_timeline_def {
 } fo_timeline_def;
 
 fo_timeline *fo_timeline_create(const fo_timeline_def *def, fo_error *error);
-void fo_timeline_destroy(fo_timeline *timeline); // Ends the recording properly. Accepts NULL.
 
-// Borrowed until the next load or reload. Read it, query it or observe it, but do not step it.
-fo_world *fo_timeline_world(const fo_timeline *timeline);
-
-// The inputs reach the sink before the tick runs. It fails as fo_world_step does, except that after
-// FO_LIMIT or FO_NO_MEMORY the world is back at its last whole tick, unless `is_broken` says not.
-bool fo_timeline_step(fo_timeline *timeline, const fo_input *inputs, size_t count, fo_error *error);
-
-// The three cuts. One that is refused changes nothing. A load or reload empties the history.
-bool fo_timeline_rewind(fo_timeline *timeline, int64_t tick, fo_error *error);
+// With fo_timeline_rewind, the three cuts. One that is refused changes nothing. A load or reload
+// replaces the world, and empties the history.
 // Of `def->world`, only `game` is used.
 bool fo_timeline_load(fo_timeline *timeline, const fo_load_def *def, fo_error *error);
 bool fo_timeline_reload(fo_timeline *timeline, const fo_game *game, fo_listener losses,

@@ -2,7 +2,7 @@ pkg_check_modules(sim_libraries REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 jansson
 
 foliot_glob(sources *.c)
 add_library(foliot_sim STATIC ${sources})
-target_include_directories(foliot_sim PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(foliot_sim PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_link_libraries(foliot_sim PUBLIC PkgConfig::sim_libraries m)
 target_compile_options(foliot_sim PRIVATE -fno-math-errno -ffp-contract=off)
 

@@ -12,6 +12,7 @@ void fo_query_destroy(fo_query *query); // Accepts NULL.
 fo_type fo_query_type(const fo_query *query);
 
 // Changes no state. `observer`, if it has a `note`, gets an FO_NOTE_VALUE for each part that was
-// evaluated, innermost first. Fails only past the `loops` limit or out of memory.
+// evaluated, innermost first. Fails past the `loops` limit, out of memory, or without a host
+// function.
 bool fo_query_ask(const fo_query *query, fo_world *world, fo_observer observer, fo_value *answer,
                   fo_error *error);

@@ -2,7 +2,7 @@
 // JSON and streaming all walk this view, so none of them can leave a field out.
 #pragma once
 
-#include "sim/value.h"
+#include "foliot/value.h"
 
 #include <stddef.h>
 

@@ -25,8 +25,6 @@ foreach(library foliot_server foliot_proto foliot_sim Threads::Threads)
         target_link_libraries(foliot_tools PUBLIC ${library})
     endif()
 endforeach()
-set_source_files_properties(cli/help.c PROPERTIES
-    COMPILE_DEFINITIONS FO_RELEASE="${PROJECT_VERSION}")
 
 foliot_glob(viewer_files viewer/*)
 foliot_embed(foliot_tools fo_viewer_files ${CMAKE_CURRENT_SOURCE_DIR}/viewer ${viewer_files})

@@ -110,8 +110,8 @@ static bool read_source(const msgpack_object *from, fo_source *source, fo_error 
 
 static fo_game *compile(const fo_source *sources, size_t count, bool explain, fo_error *error) {
     fo_error cause;
-    fo_game_def def = {.sources = sources, .source_count = count, .explain = explain};
-    fo_game *game = fo_game_create(&def, &cause);
+    fo_game_def def = {.sources = sources, .source_count = count};
+    fo_game *game = fo_game_compile(&def, explain, &cause);
     if (!game) {
         fo_fail(error, cause.code == FO_NO_MEMORY ? FO_NO_MEMORY : FO_BAD_FILE,
                 "the game in the file does not load: %s:%" PRIu32 ":%" PRIu32 ": %s", cause.file,

@@ -1,6 +1,6 @@
 #include "proto/wire/scene.h"
 
-#include "sim/number/number.h"
+#include "foliot/number.h"
 #include "sim/number/vec.h"
 #include "sim/state/describe.h"
 

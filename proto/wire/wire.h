@@ -2,7 +2,7 @@
 // reads one whole message, or appends one to a buffer. docs/protocol.md describes the bytes.
 #pragma once
 
-#include "sim/value.h"
+#include "foliot/value.h"
 
 #include <stdbool.h>
 

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "proto/wire/wire.h"
-#include "sim/error.h"
+#include "foliot/error.h"
 
 enum { FO_ROOM_NAME_MAX = 64, FO_KEY_BYTES = 32 };
 

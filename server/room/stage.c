@@ -9,11 +9,7 @@ static bool open_playback(fo_stage *stage, fo_error *error) {
         return false;
     }
     const fo_recording_info *about = fo_recording_about(stage->recording);
-    if (about->warning && def->listener.hear) {
-        fo_error warning;
-        fo_fail(&warning, FO_OK, "%s", about->warning);
-        def->listener.hear(def->listener.context, &warning);
-    }
+    fo_recording_warn(stage->recording, def->listener);
     stage->replay = fo_replay_create(&(fo_replay_def){.recording = stage->recording},
                                      def->has_tick ? def->tick : about->first_tick, error);
     stage->world = stage->replay ? fo_replay_world(stage->replay) : NULL;

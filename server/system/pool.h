@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/system/clock.h"
-#include "sim/error.h"
+#include "foliot/error.h"
 
 #define FO_TASK_DONE (FO_NEVER - 1)
 

@@ -4,7 +4,7 @@
 // silence when descriptors run out, and let just one thread write.
 #pragma once
 
-#include "sim/error.h"
+#include "foliot/error.h"
 
 #include <sys/uio.h>
 

@@ -48,6 +48,19 @@ bool fo_fail_at(fo_error *error, fo_status code, fo_where where, const char *for
     return false;
 }
 
+bool fo_pass_on(fo_error *error, const fo_error *cause) {
+    if (error) {
+        *error = *cause;
+    }
+    return false;
+}
+
+void fo_hear(fo_listener listener, const fo_error *problem) {
+    if (listener.hear) {
+        listener.hear(listener.context, problem);
+    }
+}
+
 bool fo_fail_memory(fo_error *error) {
     return fo_fail(error, FO_NO_MEMORY, "out of memory");
 }
@@ -72,8 +85,8 @@ void fo_report_problem(fo_report *report, const fo_error *problem) {
     if (is_first) {
         report->first = *problem;
     }
-    if ((is_news(report, problem) || is_first) && report->listener.hear) {
-        report->listener.hear(report->listener.context, problem);
+    if (is_news(report, problem) || is_first) {
+        fo_hear(report->listener, problem);
     }
 }
 

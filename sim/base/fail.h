@@ -1,7 +1,7 @@
 // Reporting failure. A bad file or packet earns an fo_error; a bug of ours trips FO_ASSERT.
 #pragma once
 
-#include "sim/error.h"
+#include "foliot/error.h"
 
 #include <stdarg.h>
 
@@ -24,6 +24,9 @@ bool fo_fail_at(fo_error *error, fo_status code, fo_where where, const char *for
 bool fo_vfail_at(fo_error *error, fo_status code, fo_where where, const char *format,
                  va_list values) FO_PRINTF(4, 0);
 bool fo_fail_memory(fo_error *error);
+bool fo_pass_on(fo_error *error, const fo_error *cause);
+
+void fo_hear(fo_listener listener, const fo_error *problem); // If there is one.
 
 // Gathers the problems of a job that goes on after the first.
 typedef struct fo_report {

@@ -30,12 +30,9 @@ static void file_problem(void *context, const fo_error *problem) {
 }
 
 static void tell_problems(const loading *job, fo_error *error) {
-    fo_listener listener = job->def->listener;
     for (const fo_error *problem = job->problems; problem < job->problems + job->problem_count;
          problem++) {
-        if (listener.hear) {
-            listener.hear(listener.context, problem);
-        }
+        fo_hear(job->def->listener, problem);
         if (error && problem->code != FO_OK) {
             *error = *problem;
             error = NULL;
@@ -60,7 +57,7 @@ static void load(void *context) {
     }
 }
 
-fo_game *fo_game_create(const fo_game_def *def, fo_error *error) {
+fo_game *fo_game_compile(const fo_game_def *def, bool explain, fo_error *error) {
     if (!def->source_count) {
         fo_fail(error, FO_BAD_GAME, "the game has no files");
         return NULL;
@@ -69,7 +66,7 @@ fo_game *fo_game_create(const fo_game_def *def, fo_error *error) {
     loading *job = calloc(1, sizeof *job);
     bool had_memory = game && job, is_good = false;
     if (had_memory) {
-        game->explains = def->explain;
+        game->explains = explain;
         job->def = def;
         job->game = game;
         job->report = (fo_report){{file_problem, job}, FO_BAD_GAME};
@@ -87,6 +84,10 @@ fo_game *fo_game_create(const fo_game_def *def, fo_error *error) {
         return NULL;
     }
     return game;
+}
+
+fo_game *fo_game_create(const fo_game_def *def, fo_error *error) {
+    return fo_game_compile(def, false, error);
 }
 
 void fo_game_destroy(fo_game *game) {

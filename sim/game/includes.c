@@ -90,19 +90,13 @@ static bool is_built_in(const fo_source *source) {
     return false;
 }
 
-static const fo_source *find_built_in(const char *name) {
-    size_t count;
-    const fo_source *built_in = fo_builtin_sources(&count);
-    return find_source(built_in, count, name);
-}
-
 bool fo_fetch_file(fo_loader *loader, const char *name, fo_source *source, fo_error *error) {
     const fo_game_def *def = loader->def;
     const char *path = shown_name(loader, name);
     const fo_source *found = fo_given_file(loader, name);
     fo_fail(error, FO_IO, "it is not among the game's files");
     if (!found && is_built_in(def->sources)) {
-        found = find_built_in(path);
+        found = fo_builtin_file(path);
     } else if (!found && def->read) {
         *source = (fo_source){path};
         found = def->read(def->read_context, path, source, error) ? source : NULL;
@@ -112,7 +106,7 @@ bool fo_fetch_file(fo_loader *loader, const char *name, fo_source *source, fo_er
     }
     if (found) {
         *source = (fo_source){path, found->text, found->size};
-    } else if (begins(name, "std/") && (found = find_built_in(name))) {
+    } else if (begins(name, "std/") && (found = fo_builtin_file(name))) {
         *source = *found;
     }
     return found;

@@ -4,6 +4,7 @@
 // Whatever came from a map is in name order, so the order of keys in a file cannot matter.
 #pragma once
 
+#include "foliot/host.h"
 #include "sim/base/arena.h"
 #include "sim/game.h"
 #include "sim/space/tree.h"
@@ -75,6 +76,9 @@ typedef struct fo_function {
     fo_where where;
     FO_LIST(const char *) arguments;
     fo_script body;
+    // One that the host supplies has these in place of a body.
+    uint32_t host_version; // From 1.
+    fo_type takes[FO_MAX_HOST_ARGUMENTS], gives;
 } fo_function;
 
 // Machines ---------------------------------------------------------------------------------------

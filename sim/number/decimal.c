@@ -1,7 +1,7 @@
 #include "sim/number/decimal.h"
 
 #include "sim/base/list.h"
-#include "sim/number/number.h"
+#include "foliot/number.h"
 
 #include <math.h>
 #include <string.h>
@@ -168,4 +168,9 @@ fo_decimal fo_spell(fo_number number) {
         }
     }
     return out;
+}
+
+fo_number fo_number_near(double real) {
+    fo_number number = real > 0 ? FO_NUMBER_MAX : real < 0 ? -FO_NUMBER_MAX : 0, nearest;
+    return fo_number_from_double(real, &nearest) == FO_PARSED ? nearest : number;
 }

@@ -1,7 +1,7 @@
 // Numbers as text and as floats. Nothing here depends on the locale or on rounding modes.
 #pragma once
 
-#include "sim/value.h"
+#include "foliot/number.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -17,10 +17,6 @@ fo_parsed fo_parse_duration(const char *text, size_t size, unsigned tick_rate, f
 
 // Rounds to the nearest, halves away from zero. Infinities and NaN are not numbers.
 fo_parsed fo_number_from_double(double real, fo_number *number);
-
-static inline double fo_number_to_double(fo_number number) {
-    return (double)number / FO_ONE; // Always exact.
-}
 
 // The shortest decimal that reads back as the same number: printf("%s", fo_spell(n).text).
 typedef struct fo_decimal {

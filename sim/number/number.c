@@ -1,6 +1,6 @@
 // Roots and trigonometry. An angle is folded into one quadrant or octant first and the result is
 // unfolded after rounding, which is what makes mirrored angles agree exactly.
-#include "sim/number/number.h"
+#include "foliot/number.h"
 
 #include "sim/base/list.h"
 #include "sim/number/root.h"

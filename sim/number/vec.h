@@ -1,7 +1,7 @@
 // Vectors of exact numbers. All three axes are always computed, and z stays 0 in two dimensions.
 #pragma once
 
-#include "sim/number/number.h"
+#include "foliot/number.h"
 
 static inline fo_vec fo_vec_add(fo_vec a, fo_vec b) {
     return (fo_vec){{fo_add(a.x, b.x), fo_add(a.y, b.y), fo_add(a.z, b.z)}};

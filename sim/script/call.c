@@ -231,6 +231,32 @@ static bool is_recursive(fo_compiler *c, const fo_syntax *node, const fo_functio
     return chain;
 }
 
+// An instruction has too few inputs for all the arguments, so each is handed over by its own. They
+// are linked, so that if the result is unused they all go.
+static fo_term call_host(fo_compiler *c, const fo_syntax *node, const fo_function *function,
+                         fo_term *arguments) {
+    size_t count = 0;
+    bool is_right = true;
+    for (const fo_syntax *argument = node->first; argument; argument = argument->next, count++) {
+        const char *what =
+            fo_arena_format(c->code.arena, "argument %zu of %s()", count + 1, function->name);
+        arguments[count] = fo_require(c, argument, arguments[count], function->takes[count], what);
+        is_right &= arguments[count].form != FO_TERM_WRONG;
+    }
+    if (!is_right) {
+        return FO_WRONG;
+    }
+    fo_ref link = FO_REF_ZERO;
+    for (uint32_t i = 0; i < count; i++) {
+        const fo_term cells = fo_to_cells(c, arguments[i]);
+        fo_draft argument = {FO_OP_ARGUMENT, {cells.parts[0], cells.parts[1], cells.parts[2], link},
+                             i, function};
+        link = fo_emit(&c->code, argument);
+    }
+    fo_ref value = fo_emit(&c->code, (fo_draft){FO_OP_CALL, {link}, .data = function});
+    return fo_from_cells(c, function->gives, (fo_ref[3]){value, value + 1, value + 2});
+}
+
 static fo_term call_function(fo_compiler *c, const fo_syntax *node, const fo_function *function) {
     size_t count = 0, wanted = function->arguments.count;
     fo_term *arguments = FO_NEW(c->code.arena, fo_term, wanted);
@@ -241,6 +267,9 @@ static fo_term call_function(fo_compiler *c, const fo_syntax *node, const fo_fun
     }
     if (count != wanted) {
         return wrong_count(c, node, wanted, wanted);
+    }
+    if (function->host_version) {
+        return call_host(c, node, function, arguments);
     }
     if (!function->body.syntax || is_recursive(c, node, function) || !fo_descend(c, node)) {
         return FO_WRONG;

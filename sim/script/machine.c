@@ -2,7 +2,7 @@
 // states around it, go into one program, so that they share what they ask of the world.
 #include "sim/script/compiler.h"
 
-#include "sim/number/number.h"
+#include "foliot/number.h"
 
 typedef struct chain {
     uint32_t states[FO_MAX_STATE_DEPTH + 1]; // Outermost first.

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "sim/base/list.h"
-#include "sim/value.h"
+#include "foliot/value.h"
 
 // A point is a box whose corners are equal. Corners are not saturated, so a box that hangs over
 // the end of the numbers may reach twice FO_NUMBER_MAX.

@@ -1,6 +1,6 @@
 #include "sim/state/diff.h"
 
-#include "sim/number/number.h"
+#include "foliot/number.h"
 #include "sim/state/describe.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "sim/base/buffer.h"
-#include "sim/value.h"
+#include "foliot/value.h"
 
 enum { FO_WRITER_DEPTH = 64 };
 

@@ -1,7 +1,7 @@
 // The operations that change the entity itself, or leave word for later.
 #include "sim/vm/vm.h"
 
-#include "sim/number/number.h"
+#include "foliot/number.h"
 
 enum { RUN = 8 };
 

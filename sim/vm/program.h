@@ -75,6 +75,8 @@ enum {
     X(CLEARANCE,  clearance,  1, 0)             /* from, direction */                             \
     X(BONE,       bone,       3, FO_READS_SELF) /* -> where bone i is */                          \
     X(FINISHED,   finished,   1, 0)             /* animation, played */                           \
+    X(ARGUMENT,   argument,   1, FO_UNSHARED)   /* value, the last one -> a link; as argument i */ \
+    X(CALL,       call,       3, FO_UNSHARED)   /* the last link -> the host function's value */  \
     X(RANDOM,     random,     1, FO_ACTS)       /* low, high */                                   \
     X(STORE,      store,      0, FO_ACTS)       /* value; to own column i */                      \
     X(ACCELERATE, accelerate, 0, FO_ACTS)       /* vec */                                         \

@@ -4,13 +4,6 @@
 #include "sim/number/vec.h"
 #include "sim/space/solids.h"
 
-#include <string.h>
-
-// An output that starts as zeros, since arithmetic goes on to use the lanes outside the mask too.
-static fo_cell *blank_output(const fo_worker *worker, const fo_instruction *step, size_t index) {
-    return memset(fo_out(&worker->frame, step, index), 0, worker->frame.lanes * sizeof(fo_cell));
-}
-
 static void give_one(const fo_worker *worker, const fo_instruction *step, fo_cell value) {
     for (size_t i = 0; i < FO_LANE_GROUP; i++) {
         fo_out(&worker->frame, step, 0)[i] = value;
@@ -22,8 +15,8 @@ typedef struct vec_output {
 } vec_output;
 
 static vec_output blank_vec_output(const fo_worker *worker, const fo_instruction *step) {
-    return (vec_output){blank_output(worker, step, 0), blank_output(worker, step, 1),
-                        blank_output(worker, step, 2)};
+    return (vec_output){fo_blank_output(worker, step, 0), fo_blank_output(worker, step, 1),
+                        fo_blank_output(worker, step, 2)};
 }
 
 static void give_vec(vec_output out, size_t lane, fo_vec value) {
@@ -85,7 +78,7 @@ void fo_op_settled(fo_worker *worker, const fo_instruction *step) {
 void fo_op_zone(fo_worker *worker, const fo_instruction *step) {
     const fo_game *game = worker->world->game;
     fo_lanes names = fo_in(&worker->frame, step, 0);
-    fo_cell *out = blank_output(worker, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
         const fo_zone *zone = fo_zone_named(game, fo_lane(names, lane));
         if (zone) {
@@ -104,7 +97,7 @@ void fo_op_bone(fo_worker *worker, const fo_instruction *step) {
 
 void fo_op_finished(fo_worker *worker, const fo_instruction *step) {
     fo_lanes names = fo_in(&worker->frame, step, 0), played = fo_in(&worker->frame, step, 1);
-    fo_cell *out = blank_output(worker, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
         const fo_animation *animation =
             fo_animation_named(worker->world->game, fo_lane(names, lane));
@@ -128,7 +121,7 @@ static size_t kind_index(const fo_worker *worker, fo_row entity) {
 void fo_op_read(fo_worker *worker, const fo_instruction *step) {
     fo_lanes ids = fo_in(&worker->frame, step, 0);
     const uint32_t *by_kind = step->data;
-    fo_cell *out = blank_output(worker, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
         fo_row other = fo_find(worker->world, fo_lane(ids, lane));
         if (other.store) {
@@ -141,7 +134,7 @@ void fo_op_read(fo_worker *worker, const fo_instruction *step) {
 void fo_op_in_state(fo_worker *worker, const fo_instruction *step) {
     fo_lanes ids = fo_in(&worker->frame, step, 0);
     const fo_state_range *const *by_kind = step->data;
-    fo_cell *is_in = blank_output(worker, step, 0), *ticks = blank_output(worker, step, 1);
+    fo_cell *is_in = fo_blank_output(worker, step, 0), *ticks = fo_blank_output(worker, step, 1);
     FO_EACH_LANE (lane, worker, step) {
         fo_row other = fo_find(worker->world, fo_lane(ids, lane));
         if (!other.store) {
@@ -177,7 +170,7 @@ void fo_op_way(fo_worker *worker, const fo_instruction *step) {
     fo_vec_lanes from = fo_in_vec(&worker->frame, step, 0);
     fo_lanes ids = fo_in(&worker->frame, step, 3);
     vec_output way = blank_vec_output(worker, step);
-    fo_cell *there = blank_output(worker, step, 3);
+    fo_cell *there = fo_blank_output(worker, step, 3);
     fo_row others[FO_LANES];
     find_others(worker, step, ids, others);
     FO_EACH_LANE (lane, worker, step) {
@@ -232,7 +225,7 @@ void fo_op_nearest(fo_worker *worker, const fo_instruction *step) {
         return;
     }
     blank_vec_output(worker, step);
-    blank_output(worker, step, 3);
+    fo_blank_output(worker, step, 3);
     FO_EACH_LANE (lane, worker, step) {
         search_tree(worker, step, lane);
     }
@@ -240,7 +233,7 @@ void fo_op_nearest(fo_worker *worker, const fo_instruction *step) {
 
 void fo_op_group_size(fo_worker *worker, const fo_instruction *step) {
     fo_lanes askers = fo_in(&worker->frame, step, 0);
-    fo_cell *out = blank_output(worker, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
         uint32_t count = crowd_around(worker, step->index, lane)->count;
         out[lane] = (count - (fo_lane(askers, lane) != FO_NONE)) * FO_ONE;
@@ -249,7 +242,7 @@ void fo_op_group_size(fo_worker *worker, const fo_instruction *step) {
 
 void fo_op_member(fo_worker *worker, const fo_instruction *step) {
     fo_lanes places = fo_in(&worker->frame, step, 0), askers = fo_in(&worker->frame, step, 1);
-    fo_cell *out = blank_output(worker, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
         const fo_crowd *crowd = crowd_around(worker, step->index, lane);
         size_t place = (size_t)(fo_lane(places, lane) / FO_ONE);
@@ -266,7 +259,7 @@ static const fo_space *space_around(const fo_worker *worker, size_t lane) {
 }
 
 void fo_op_bound(fo_worker *worker, const fo_instruction *step) {
-    fo_cell *out = blank_output(worker, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
     bool is_max = step->index >= 3;
     FO_EACH_LANE (lane, worker, step) {
         const fo_space *space = space_around(worker, lane);
@@ -278,7 +271,7 @@ void fo_op_bound(fo_worker *worker, const fo_instruction *step) {
 
 void fo_op_solid_at(fo_worker *worker, const fo_instruction *step) {
     fo_vec_lanes points = fo_in_vec(&worker->frame, step, 0);
-    fo_cell *out = blank_output(worker, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
         out[lane] = fo_solids_hold(&space_around(worker, lane)->tree, fo_vec_lane(points, lane));
     }
@@ -286,7 +279,7 @@ void fo_op_solid_at(fo_worker *worker, const fo_instruction *step) {
 
 void fo_op_crosses(fo_worker *worker, const fo_instruction *step) {
     fo_vec_lanes from = fo_in_vec(&worker->frame, step, 0), to = fo_in_vec(&worker->frame, step, 3);
-    fo_cell *out = blank_output(worker, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
         out[lane] = fo_solids_cross(&space_around(worker, lane)->tree, fo_vec_lane(from, lane),
                                     fo_vec_lane(to, lane));
@@ -296,7 +289,7 @@ void fo_op_crosses(fo_worker *worker, const fo_instruction *step) {
 void fo_op_clearance(fo_worker *worker, const fo_instruction *step) {
     fo_vec_lanes from = fo_in_vec(&worker->frame, step, 0),
                  ways = fo_in_vec(&worker->frame, step, 3);
-    fo_cell *out = blank_output(worker, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
         fo_vec way = fo_vec_lane(ways, lane);
         unsigned axis = fo_abs(way.y) > fo_abs(way.x) ? 1 : 0;
@@ -310,7 +303,7 @@ void fo_op_clearance(fo_worker *worker, const fo_instruction *step) {
 
 void fo_op_random(fo_worker *worker, const fo_instruction *step) {
     fo_lanes low = fo_in(&worker->frame, step, 0), high = fo_in(&worker->frame, step, 1);
-    fo_cell *out = blank_output(worker, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
         out[lane] =
             fo_draw(worker->world, fo_self(worker, lane), fo_lane(low, lane), fo_lane(high, lane));

@@ -3,6 +3,8 @@
 
 #include "sim/world/core.h"
 
+#include <string.h>
+
 // `rows` are of the worker's store, and have room to be padded to a whole group of lanes.
 void fo_run(fo_worker *worker, const fo_program *program, uint32_t *rows, size_t count);
 
@@ -21,6 +23,12 @@ FO_WORLD_OPS(FO_DECLARE_OP)
 
 static inline fo_row fo_self(const fo_worker *worker, size_t lane) {
     return (fo_row){worker->store, worker->rows[lane]};
+}
+
+// An output that starts as zeros, since arithmetic goes on to use the lanes outside the mask too.
+static inline fo_cell *fo_blank_output(const fo_worker *worker, const fo_instruction *step,
+                                       size_t index) {
+    return memset(fo_out(&worker->frame, step, index), 0, worker->frame.lanes * sizeof(fo_cell));
 }
 
 // What TAKE leaves for the machine's driver, beside the row. Sorting by it brings together the

@@ -3,7 +3,7 @@
 
 #include "sim/base/text.h"
 #include "sim/number/decimal.h"
-#include "sim/number/number.h"
+#include "foliot/number.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Each entity's own time: how fast it runs, and where that leaves its animation.
 #include "sim/world/core.h"
 
-#include "sim/number/number.h"
+#include "foliot/number.h"
 
 static fo_number current_slow(const fo_world *world, fo_row row, uint32_t column, uint32_t until) {
     if (fo_get(row, until) && fo_get(row, until) < world->tick) {

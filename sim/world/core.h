@@ -52,6 +52,10 @@ typedef struct fo_contact {
     fo_vec normal;
 } fo_contact;
 
+typedef struct fo_host_arguments {
+    fo_value values[FO_MAX_HOST_ARGUMENTS];
+} fo_host_arguments;
+
 // What one thread owns. Workers never write to anything but their own rows and this.
 typedef struct fo_worker {
     _Alignas(128) fo_world *world; // Aligned so that no two share a cache line.
@@ -65,6 +69,7 @@ typedef struct fo_worker {
     uint32_t *rows;
     bool has_entered; // Some row of this machine has entered a state in this step.
     fo_vec answer;
+    fo_host_arguments *arguments; // For each lane; NULL until a host function is called.
 
     uint32_t *queues, *queue_sizes; // For each state, as in fo_deal.
     FO_LIST(fo_mail) reading;
@@ -103,6 +108,7 @@ typedef struct fo_zone_notes {
 struct fo_world {
     fo_world_def def;
     const fo_game *game;
+    fo_game *own_game; // The same, if it is to be destroyed with the world.
     fo_kernels kernels;
     fo_observer observer;
 

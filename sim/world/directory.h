@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/base/mix.h"
-#include "sim/value.h"
+#include "foliot/value.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -24,6 +24,9 @@ static fo_value ask(fo_world *world, const fo_query *query, fo_observer observer
 
 bool fo_query_ask(const fo_query *query, fo_world *world, fo_observer observer, fo_value *answer,
                   fo_error *error) {
+    if (!fo_world_check_functions(world, error)) {
+        return false;
+    }
     fo_error earlier = world->failure;
     world->failure.code = FO_OK;
     fo_clear_charges(world);

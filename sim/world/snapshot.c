@@ -49,7 +49,9 @@ void fo_snapshot_destroy(fo_snapshot *snapshot) {
 }
 
 bool fo_world_roll_back(fo_world *world, const fo_snapshot *snapshot, fo_error *error) {
-    FO_ASSERT(snapshot->game == world->game);
+    if (snapshot->game != world->game) {
+        return fo_fail(error, FO_BAD_INPUT, "the snapshot is of another game");
+    }
     world->failure.code = FO_OK;
     world->def.seed = snapshot->seed;
     world->tick = snapshot->tick;

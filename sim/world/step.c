@@ -43,6 +43,9 @@ static void run_phases(fo_world *world, const fo_input *inputs, size_t count) {
 }
 
 bool fo_world_step(fo_world *world, const fo_input *inputs, size_t count, fo_error *error) {
+    if (!fo_world_check_functions(world, error)) {
+        return false;
+    }
     for (size_t i = 0; i < count; i++) {
         if (!fo_game_check_input(world->game, &inputs[i], error)) {
             return false;
@@ -57,9 +60,7 @@ bool fo_world_step(fo_world *world, const fo_input *inputs, size_t count, fo_err
     if (!fo_has_failed(world)) {
         return true;
     }
-    if (error) {
-        *error = world->failure;
-    }
+    fo_pass_on(error, &world->failure);
     // The tick was whole, so whether to go on is for the caller to say.
     if (world->failure.code == FO_INVARIANT) {
         world->failure.code = FO_OK;

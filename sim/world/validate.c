@@ -3,7 +3,7 @@
 #include "sim/world/transfer.h"
 
 #include "sim/base/text.h"
-#include "sim/number/number.h"
+#include "foliot/number.h"
 
 #include <inttypes.h>
 #include <string.h>

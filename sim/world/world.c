@@ -86,9 +86,7 @@ fo_world *fo_world_unless_failed(fo_world *world, fo_error *error) {
         fo_publish(world);
         return world;
     }
-    if (error) {
-        *error = world->failure;
-    }
+    fo_pass_on(error, &world->failure);
     fo_world_destroy(world);
     return NULL;
 }
@@ -110,6 +108,7 @@ static void free_worker(fo_worker *worker) {
     free(worker->queues);
     free(worker->queue_sizes);
     free(worker->blame);
+    free(worker->arguments);
     fo_sorter_free(&worker->taking);
     FO_FREE(worker->reading);
     FO_FREE(worker->found);
@@ -145,7 +144,12 @@ void fo_world_destroy(fo_world *world) {
     free(world->zones);
     free(world->rosters);
     free(world->workers);
+    fo_game_destroy(world->own_game);
     free(world);
+}
+
+void fo_world_keep_game(fo_world *world, fo_game *game) {
+    world->own_game = game;
 }
 
 void fo_publish(fo_world *world) {

@@ -1,7 +1,7 @@
 // Zones: starting, entry and exit, and their waves.
 #include "sim/world/core.h"
 
-#include "sim/number/number.h"
+#include "foliot/number.h"
 
 // A zone's part of the world's row.
 typedef struct turn {

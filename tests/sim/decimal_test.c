@@ -1,6 +1,6 @@
 #include "sim/base/list.h"
 #include "sim/number/decimal.h"
-#include "sim/number/number.h"
+#include "foliot/number.h"
 #include "tests/support/dice.h"
 
 #include <criterion/criterion.h>

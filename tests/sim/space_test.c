@@ -1,5 +1,5 @@
 // Every spatial query against brute force, in scenes chosen to be awkward.
-#include "sim/number/number.h"
+#include "foliot/number.h"
 #include "sim/space/solids.h"
 #include "sim/space/sweep.h"
 #include "tests/support/dice.h"

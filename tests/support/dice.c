@@ -2,7 +2,7 @@
 
 #include "sim/base/list.h"
 #include "sim/base/mix.h"
-#include "sim/number/number.h"
+#include "foliot/number.h"
 
 #include <criterion/criterion.h>
 #include <inttypes.h>

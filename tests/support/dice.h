@@ -1,7 +1,7 @@
 // Seeded random values for property tests. The same seed gives the same values on every machine.
 #pragma once
 
-#include "sim/value.h"
+#include "foliot/value.h"
 
 #include <stdbool.h>
 

@@ -7,9 +7,9 @@
 
 fo_game *play_game(const char *text, bool explain) {
     fo_source source = {"game.yaml", text, strlen(text)};
-    fo_game_def def = {.sources = &source, .source_count = 1, .explain = explain};
+    fo_game_def def = {.sources = &source, .source_count = 1};
     fo_error error = {0};
-    fo_game *game = fo_game_create(&def, &error);
+    fo_game *game = fo_game_compile(&def, explain, &error);
     cr_assert(game, "%u:%u: %s\n%s", error.line, error.column, error.message, text);
     return game;
 }

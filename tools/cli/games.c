@@ -5,35 +5,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#define DEFAULT_GAME "arena"
-
 typedef struct reader {
     fo_buffer text;
     fo_paths *files;
 } reader;
 
-static const fo_source *find_builtin(const char *name, const char *ending) {
-    size_t count, size = strlen(name);
-    const fo_source *files = fo_builtin_sources(&count);
-    for (size_t i = 0; i < count; i++) {
-        if (strncmp(files[i].name, name, size) == 0 && strcmp(files[i].name + size, ending) == 0) {
-            return &files[i];
-        }
-    }
-    return NULL;
-}
-
-const fo_source *fo_builtin_game(const char *name) {
-    return strchr(name, '/') ? NULL : find_builtin(name, ".yaml");
-}
-
-const char *fo_default_game(void) {
-    return fo_builtin_game(DEFAULT_GAME) ? DEFAULT_GAME : "duel";
-}
-
-static bool read_builtin(void *context, const char *path, fo_source *source, fo_error *error) {
-    (void)context;
-    const fo_source *found = find_builtin(path, "");
+static bool read_builtin(const char *path, fo_source *source, fo_error *error) {
+    const fo_source *found = fo_builtin_file(path);
     if (!found) {
         return fo_fail(error, FO_IO, "it is not built in");
     }
@@ -48,7 +26,7 @@ static bool read_disk(void *context, const char *path, fo_source *source, fo_err
     if (built_in) {
         // The loader has std/ under one name of its own, so that it is included only once.
         const char *name = built_in + strlen(FO_BUILT_IN_FOLDER);
-        return read_builtin(NULL, strncmp(name, "std/", strlen("std/")) == 0 ? "" : name, source,
+        return read_builtin(strncmp(name, "std/", strlen("std/")) == 0 ? "" : name, source,
                             error);
     }
     if ((from->files && !fo_paths_add(from->files, path, error)) ||
@@ -62,25 +40,16 @@ static bool read_disk(void *context, const char *path, fo_source *source, fo_err
 
 // A word with no ending was more likely meant for a built-in game than for a file.
 static void refuse_name(const char *name, fo_error *error) {
-    size_t count;
-    const fo_source *files = fo_builtin_sources(&count);
-    fo_buffer names = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (!strchr(files[i].name, '/') && fo_ends_with(files[i].name, ".yaml")) {
-            fo_buffer_format(&names, "%s%.*s", names.size ? ", " : "",
-                             (int)(strlen(files[i].name) - strlen(".yaml")), files[i].name);
-        }
-    }
-    fo_fail(error, FO_IO, "\"%.100s\" is neither a file nor a built-in game (%s)", name,
-            names.bytes ? names.bytes : "");
-    fo_buffer_free(&names);
+    char names[256];
+    fo_list_builtin_games(names, sizeof names);
+    fo_fail(error, FO_IO, "\"%.100s\" is neither a file nor a built-in game (%s)", name, names);
 }
 
 fo_game *fo_open_sources(const fo_source *sources, size_t count, fo_opening opening,
                          fo_error *error) {
     reader others = {.files = opening.files};
-    fo_game_def def = {sources, count, read_disk, &others, opening.listener, opening.explain};
-    fo_game *game = fo_game_create(&def, error);
+    fo_game_def def = {sources, count, read_disk, &others, opening.listener};
+    fo_game *game = fo_game_compile(&def, opening.explain, error);
     fo_buffer_free(&others.text);
     return game;
 }
@@ -96,21 +65,19 @@ static fo_game *open_file(const char *path, fo_opening opening, fo_error *error)
         if (!strchr(base, '.') && access(path, F_OK) != 0) {
             refuse_name(base, error);
         }
-        if (opening.listener.hear) {
-            opening.listener.hear(opening.listener.context, error);
-        }
+        fo_hear(opening.listener, error);
     }
     fo_buffer_free(&own.text);
     return game;
 }
 
 fo_game *fo_open_game(const char *name, fo_opening opening, fo_error *error) {
-    const fo_source *built_in = fo_builtin_game(name ? name : fo_default_game());
+    const fo_source *built_in = fo_builtin_game(name ? name : FO_DEFAULT_GAME);
     if (name && (!built_in || (access(name, F_OK) == 0 && !fo_is_folder(name)))) {
         return open_file(name, opening, error);
     }
-    fo_game_def def = {built_in, 1, read_builtin, NULL, opening.listener, opening.explain};
-    return fo_game_create(&def, error);
+    fo_game_def def = {built_in, 1, .listener = opening.listener};
+    return fo_game_compile(&def, opening.explain, error);
 }
 
 static void hear_error(void *context, const fo_error *problem) {

@@ -4,13 +4,11 @@
 #include "sim/game.h"
 #include "tools/cli/files.h"
 
-const char *fo_default_game(void);
-// The file of a built-in game such as "duel", or NULL.
-const fo_source *fo_builtin_game(const char *name);
+#define FO_DEFAULT_GAME "arena"
 
 typedef struct fo_opening {
     fo_listener listener; // Optional; hears every error and warning, even that there is no file.
-    bool explain;         // As in fo_game_def.
+    bool explain;         // As for fo_game_compile.
     fo_paths *files;      // Optional; gets each path asked of the disk, so that it can be watched.
 } fo_opening;
 

@@ -2,6 +2,7 @@
 
 #include "sim/base/buffer.h"
 #include "sim/base/list.h"
+#include "foliot.h"
 #include "sim/world.h"
 #include "tools/cli/output.h"
 
@@ -112,5 +113,5 @@ void fo_print_help(const fo_command *command) {
 }
 
 void fo_print_version(void) {
-    fo_print(stdout, "foliot %s (rules %d)\n", FO_RELEASE, FO_RULES);
+    fo_print(stdout, "foliot %s (rules %d)\n", fo_version(), FO_RULES);
 }

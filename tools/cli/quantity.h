@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/base/fail.h"
-#include "sim/value.h"
+#include "foliot/value.h"
 
 bool fo_parse_whole(const char *text, uint64_t *whole);
 // K, M and G are powers of 1024, in either case, and may be followed by "B" or "iB".

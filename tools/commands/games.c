@@ -13,13 +13,13 @@ static void list_game(const char *name, const fo_game *game, fo_writer *json) {
         fo_write_text(fo_key(json, "name"), name);
         fo_write_text(fo_key(json, "about"), about);
         fo_write_integer(fo_key(json, "dimensions"), game->dimensions);
-        fo_write_bool(fo_key(json, "default"), strcmp(name, fo_default_game()) == 0);
+        fo_write_bool(fo_key(json, "default"), strcmp(name, FO_DEFAULT_GAME) == 0);
         fo_write_end(json);
     } else {
         about = about ? about : "";
         fo_paint(stdout, FO_BOLD, "%-9s", name);
         fo_print(stdout, "%.*s", (int)strcspn(about, "\n"), about);
-        fo_paint(stdout, FO_DIM, "%s\n", strcmp(name, fo_default_game()) == 0 ? " (default)" : "");
+        fo_paint(stdout, FO_DIM, "%s\n", strcmp(name, FO_DEFAULT_GAME) == 0 ? " (default)" : "");
     }
     json_decref(look);
 }

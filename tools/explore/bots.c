@@ -1,6 +1,6 @@
 // A bot knows nothing of a game but its inputs. Each outing has its own habits, and leaves some
 // inputs out altogether: one that pressed everything would keep interrupting itself.
-#include "sim/number/number.h"
+#include "foliot/number.h"
 #include "sim/number/vec.h"
 #include "sim/state/describe.h"
 #include "sim/world/fields.h"

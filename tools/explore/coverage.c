@@ -1,5 +1,5 @@
 // What a search has seen: states, transitions, and the rough values of a game's own fields.
-#include "sim/number/number.h"
+#include "foliot/number.h"
 #include "sim/state/describe.h"
 #include "tools/explore/explore.h"
 

@@ -1,6 +1,6 @@
 // Novelty alone seldom wins a fight: most new things are ways to lose it. The front is the worlds
 // that have done the most harm to others for the health that their players have left.
-#include "sim/number/number.h"
+#include "foliot/number.h"
 #include "sim/world/fields.h"
 #include "tools/explore/explore.h"
 

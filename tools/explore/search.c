@@ -1,5 +1,5 @@
 // The search: pick a camp, go on an outing from it, and make a camp wherever something is new.
-#include "sim/number/number.h"
+#include "foliot/number.h"
 #include "tools/cli/progress.h"
 #include "tools/explore/explore.h"
 

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Later releases may add to the end.
 typedef enum fo_status {
     FO_OK,
     FO_BAD_GAME,  // A mistake in a game, level, script or scenario.
@@ -16,6 +17,7 @@ typedef enum fo_status {
     FO_DIVERGED,  // A replay's hash differs from the recorded one.
     FO_IO,        // The system refused to read or write.
     FO_NO_MEMORY,
+    FO_NO_FUNCTION, // The game needs a host function that was not given.
 } fo_status;
 
 typedef struct fo_error {

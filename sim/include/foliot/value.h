@@ -13,7 +13,7 @@ typedef int64_t fo_number;
 
 // In two dimensions z is 0.
 typedef union fo_vec {
-    struct {
+    __extension__ struct {
         fo_number x, y, z;
     };
     fo_number axis[3];
@@ -41,9 +41,9 @@ typedef enum fo_type {
 
 typedef struct fo_value {
     fo_type type;
-    union {
+    __extension__ union {
         fo_vec vec;
-        struct {
+        __extension__ struct {
             fo_cell cell;      // Any type but FO_VEC.
             fo_cell unused[2]; // So that initialising `cell` zeroes the rest, on every compiler.
         };

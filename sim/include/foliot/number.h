@@ -2,9 +2,18 @@
 // mirrored scene stays exactly mirrored.
 #pragma once
 
-#include "sim/value.h"
+#include "foliot/api.h"
+#include "foliot/value.h"
 
 #include <stdbool.h>
+
+FO_BEGIN_API
+
+fo_number fo_number_near(double real); // The nearest; 0 for a NaN.
+
+static inline double fo_number_to_double(fo_number number) {
+    return (double)number / FO_ONE; // Always exact.
+}
 
 static inline fo_number fo_saturate(int64_t raw) {
     return raw > FO_NUMBER_MAX ? FO_NUMBER_MAX : raw < -FO_NUMBER_MAX ? -FO_NUMBER_MAX : raw;
@@ -58,3 +67,5 @@ fo_number fo_sqrt(fo_number a); // Truncates; 0 for a negative.
 fo_number fo_sin(fo_number degrees);
 fo_number fo_cos(fo_number degrees);
 fo_number fo_atan2(fo_number y, fo_number x); // From -180 to 180; 0 for (0, 0).
+
+FO_END_API
