@@ -51,7 +51,8 @@ static bool simulate(predictor *p, int64_t tick) {
     moment *m = &p->moments[tick % KEPT];
     fo_id you = fo_world_player_entity(p->world, PLAYER);
     fo_input inputs[] = {
-        {FO_SET, .player = PLAYER, .name = "move", .value = {FO_VEC, .vec = p->moves[m->seq % KEPT]}},
+        {FO_SET, .player = PLAYER, .name = "move",
+         .value = {FO_VEC, .vec = p->moves[m->seq % KEPT]}},
         {FO_EDIT, .entity = you, .name = "position", .value = {FO_VEC, .vec = m->true_position}},
         {FO_EDIT, .entity = you, .name = "velocity", .value = {FO_VEC, .vec = m->true_velocity}},
     };

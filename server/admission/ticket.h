@@ -7,8 +7,8 @@
 // is "foliot-ticket-1." and the first three parts.
 #pragma once
 
-#include "proto/wire/wire.h"
 #include "foliot/error.h"
+#include "proto/wire/wire.h"
 
 enum { FO_ROOM_NAME_MAX = 64, FO_KEY_BYTES = 32 };
 

@@ -2,8 +2,8 @@
 // time and belongs to none, so a slow one takes up a single thread while the rest go round it.
 #pragma once
 
-#include "server/system/clock.h"
 #include "foliot/error.h"
+#include "server/system/clock.h"
 
 #define FO_TASK_DONE (FO_NEVER - 1)
 

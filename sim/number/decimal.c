@@ -1,7 +1,7 @@
 #include "sim/number/decimal.h"
 
-#include "sim/base/list.h"
 #include "foliot/number.h"
+#include "sim/base/list.h"
 
 #include <math.h>
 #include <string.h>

@@ -249,8 +249,8 @@ static fo_term call_host(fo_compiler *c, const fo_syntax *node, const fo_functio
     fo_ref link = FO_REF_ZERO;
     for (uint32_t i = 0; i < count; i++) {
         const fo_term cells = fo_to_cells(c, arguments[i]);
-        fo_draft argument = {FO_OP_ARGUMENT, {cells.parts[0], cells.parts[1], cells.parts[2], link},
-                             i, function};
+        fo_draft argument = {
+            FO_OP_ARGUMENT, {cells.parts[0], cells.parts[1], cells.parts[2], link}, i, function};
         link = fo_emit(&c->code, argument);
     }
     fo_ref value = fo_emit(&c->code, (fo_draft){FO_OP_CALL, {link}, .data = function});

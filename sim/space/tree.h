@@ -3,8 +3,8 @@
 // are exact, and cost little also when everything is on one point or very far apart.
 #pragma once
 
-#include "sim/base/list.h"
 #include "foliot/value.h"
+#include "sim/base/list.h"
 
 // A point is a box whose corners are equal. Corners are not saturated, so a box that hangs over
 // the end of the numbers may reach twice FO_NUMBER_MAX.

@@ -3,8 +3,8 @@
 // Nothing here fails: look at the buffer's `failed` at the end.
 #pragma once
 
-#include "sim/base/buffer.h"
 #include "foliot/value.h"
+#include "sim/base/buffer.h"
 
 enum { FO_WRITER_DEPTH = 64 };
 

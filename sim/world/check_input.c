@@ -1,9 +1,9 @@
 // Refusing inputs that the rules do not allow, before they can change anything.
 #include "sim/world/core.h"
 
+#include "foliot/number.h"
 #include "sim/base/text.h"
 #include "sim/number/decimal.h"
-#include "foliot/number.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // Where each id's row is. An index, so it is rebuilt and never saved.
 #pragma once
 
-#include "sim/base/mix.h"
 #include "foliot/value.h"
+#include "sim/base/mix.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -2,8 +2,8 @@
 // on all of this without checking again.
 #include "sim/world/transfer.h"
 
-#include "sim/base/text.h"
 #include "foliot/number.h"
+#include "sim/base/text.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -9,9 +9,10 @@ import time
 class Relay:
     """Listens on a port of its own. With `trickle`, it passes on one byte at a time."""
 
-    def __init__(self, server_port, trickle=False):
+    def __init__(self, server_port, trickle=False, input_delay=0):
         self.server_port = server_port
         self.trickle = trickle
+        self.input_delay = input_delay  # Seconds for which what the client sends is held up.
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.port = self.listener.getsockname()[1]
         self.flowing = threading.Event()  # Clear it, and nothing more is read from the server.
@@ -37,6 +38,8 @@ class Relay:
             while data := source.recv(1 if self.trickle else 65536):
                 if source is self.server:
                     self.flowing.wait()
+                else:
+                    time.sleep(self.input_delay)
                 sink.sendall(data)
                 time.sleep(0.00005 if self.trickle else 0)
             sink.shutdown(socket.SHUT_WR)

@@ -1,6 +1,6 @@
+#include "foliot/number.h"
 #include "sim/base/list.h"
 #include "sim/number/decimal.h"
-#include "foliot/number.h"
 #include "tests/support/dice.h"
 
 #include <criterion/criterion.h>

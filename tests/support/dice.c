@@ -1,8 +1,8 @@
 #include "tests/support/dice.h"
 
+#include "foliot/number.h"
 #include "sim/base/list.h"
 #include "sim/base/mix.h"
-#include "foliot/number.h"
 
 #include <criterion/criterion.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "tools/cli/help.h"
 
+#include "foliot.h"
 #include "sim/base/buffer.h"
 #include "sim/base/list.h"
-#include "foliot.h"
 #include "sim/world.h"
 #include "tools/cli/output.h"
 

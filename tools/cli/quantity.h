@@ -1,8 +1,8 @@
 // Counts, sizes and times as people write them. Each reader takes the whole text or fails.
 #pragma once
 
-#include "sim/base/fail.h"
 #include "foliot/value.h"
+#include "sim/base/fail.h"
 
 bool fo_parse_whole(const char *text, uint64_t *whole);
 // K, M and G are powers of 1024, in either case, and may be followed by "B" or "iB".

@@ -13,9 +13,7 @@ typedef int64_t fo_number;
 
 // In two dimensions z is 0.
 typedef union fo_vec {
-    __extension__ struct {
-        fo_number x, y, z;
-    };
+    __extension__ struct { fo_number x, y, z; };
     fo_number axis[3];
 } fo_vec;
 

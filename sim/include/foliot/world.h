@@ -22,7 +22,8 @@ typedef struct fo_world_def {
     void *pool;
     size_t threads;
     bool portable; // Use the portable kernels even where the CPU has faster ones.
-    // Borrowed. A world that lacks one of its game's can be read, saved and diffed, but not stepped.
+    // Borrowed. A world that lacks one of its game's can be read, saved and diffed, but not
+    // stepped.
     const fo_host_function *functions;
     size_t function_count;
     void *reserved[8]; // Room for later releases. Leave it zero.
@@ -44,7 +45,8 @@ const fo_game *fo_world_game(const fo_world *world);
 int64_t fo_world_tick(const fo_world *world);
 uint64_t fo_world_hash(const fo_world *world); // Of all the state; the same on every machine.
 
-// Gives how many entities there are, and if `capacity` is enough, puts their ids in `ids`, in order.
+// Gives how many entities there are, and if `capacity` is enough, puts their ids in `ids`, in
+// order.
 size_t fo_world_entities(const fo_world *world, fo_id *ids, size_t capacity);
 // A player's entity: FO_NONE if it has none or has not joined.
 fo_id fo_world_player_entity(const fo_world *world, int64_t player);
