@@ -20,7 +20,7 @@ file(CONFIGURE OUTPUT commands.c @ONLY CONTENT [[
 foliot_glob(sources *.c)
 list(FILTER sources EXCLUDE REGEX "/tools/(main\\.c|viewer/.*|sdl/.*)$")
 add_library(foliot_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/commands.c)
-foreach(library foliot_server foliot_proto foliot_sim Threads::Threads)
+foreach(library foliot_server foliot_client foliot_proto foliot_sim Threads::Threads)
     if(TARGET ${library})
         target_link_libraries(foliot_tools PUBLIC ${library})
     endif()

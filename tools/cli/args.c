@@ -139,6 +139,12 @@ uint64_t fo_flag_milliseconds(const fo_args *args, const char *name) {
     return ((uint64_t)time.nanoseconds + 999999) / 1000000;
 }
 
+uint64_t fo_flag_nanoseconds(const fo_args *args, const char *name) {
+    const uint64_t ten_years = UINT64_C(10) * 365 * 24 * 3600 * 1000; // Safe to add to a clock.
+    uint64_t milliseconds = fo_flag_milliseconds(args, name);
+    return (milliseconds < ten_years ? milliseconds : ten_years) * 1000000;
+}
+
 int64_t fo_flag_ticks(const fo_args *args, const char *name, unsigned tick_rate) {
     fo_time time;
     FO_ASSERT(fo_parse_time(text_or_zero(args, name, FO_FLAG_TIME), &time));

@@ -76,6 +76,7 @@ const char *fo_flag_nth(const fo_args *args, const char *name, size_t n); // NUL
 uint64_t fo_flag_whole(const fo_args *args, const char *name);            // Also bytes.
 fo_number fo_flag_number(const fo_args *args, const char *name);
 uint64_t fo_flag_milliseconds(const fo_args *args, const char *name);
+uint64_t fo_flag_nanoseconds(const fo_args *args, const char *name); // At most ten years.
 // The first tick that reaches the time; at most FO_TICK_MAX.
 int64_t fo_flag_ticks(const fo_args *args, const char *name, unsigned tick_rate);
 

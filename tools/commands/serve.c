@@ -1,3 +1,4 @@
+#include "server/agones/agent.h"
 #include "tools/hosting/serving.h"
 
 #include <sodium.h>
@@ -15,6 +16,7 @@ typedef struct setup {
     fo_serving serving;
     allowed hosts, origins;
     fo_paths game_files;
+    fo_agent *agent;
 } setup;
 
 static bool read_allowed(const fo_args *args, const char *flag, allowed *list, fo_error *error) {
@@ -52,11 +54,6 @@ static bool read_admission(const fo_args *args, setup *all, fo_error *error) {
            read_allowed(args, "allow-origin", &all->origins, error);
 }
 
-static fo_nanos span(const fo_args *args, const char *flag) {
-    const uint64_t ten_years = UINT64_C(10) * 365 * 24 * 3600 * 1000;
-    return FO_MIN(fo_flag_milliseconds(args, flag), ten_years) * FO_MILLISECOND;
-}
-
 static size_t amount(const fo_args *args, const char *flag) {
     return (size_t)FO_MIN(fo_flag_whole(args, flag), SIZE_MAX);
 }
@@ -69,11 +66,11 @@ static void read_settings(const fo_args *args, fo_server_def *def) {
     def->max_connections = amount(args, "max-connections");
     def->max_threads = amount(args, "threads");
     def->history_bytes = amount(args, "room-history");
-    def->hello_time = span(args, "hello-timeout");
-    def->stall_time = span(args, "stall-timeout");
-    def->grace_time = span(args, "grace");
-    def->empty_time = span(args, "empty-timeout");
-    def->drain_time = span(args, "drain");
+    def->hello_time = fo_flag_nanoseconds(args, "hello-timeout");
+    def->stall_time = fo_flag_nanoseconds(args, "stall-timeout");
+    def->grace_time = fo_flag_nanoseconds(args, "grace");
+    def->empty_time = fo_flag_nanoseconds(args, "empty-timeout");
+    def->drain_time = fo_flag_nanoseconds(args, "drain");
     def->folder = fo_flag_given(args, "no-record") ? NULL : fo_flag_text(args, "record-dir");
     def->rotate_bytes = fo_flag_whole(args, "rotate");
     def->budget_bytes = fo_flag_whole(args, "disk-budget");
@@ -144,6 +141,9 @@ static int serve(const fo_args *args, setup *all) {
          !fo_watch_game(serving->server, game, &all->game_files, &error))) {
         return fo_complain(error.code == FO_BAD_FILE ? start_file(args) : NULL, &error);
     }
+    if (!fo_agent_attach(serving->server, serving->def.empty_time, &all->agent, &error)) {
+        return fo_complain(NULL, &error);
+    }
     return fo_serving_run(serving);
 }
 
@@ -155,6 +155,10 @@ static int run(const fo_args *args) {
     setup all = {0};
     int status = serve(args, &all);
     fo_serving_end(&all.serving);
+    fo_error error;
+    if (!fo_agent_finish(all.agent, &error)) {
+        fo_warn("%s", error.message);
+    }
     fo_paths_free(&all.game_files);
     fo_buffer_free(&all.hosts.text);
     fo_buffer_free(&all.origins.text);
