@@ -11,7 +11,7 @@ endfunction()
 #     const fo_source *<function>(size_t *count);
 function(foliot_embed target function folder)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.c)
-    set(script ${PROJECT_SOURCE_DIR}/tools/cmake/embed.cmake)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake)
     add_custom_command(
         OUTPUT ${output}
         COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} -DFOLDER=${folder} "-DFILES=${ARGN}"
