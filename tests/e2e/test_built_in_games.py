@@ -30,7 +30,7 @@ def test_check_has_nothing_to_say(foliot, game):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_kept_playthrough_wins_and_its_recording_replays(foliot, root, game):
     kept = root / "tests/playthroughs/kept.test.yaml"
-    played = foliot("test", kept, "--filter", game, "--record", "recordings")
+    played = foliot("test", kept, "--filter", game, "--record-dir", "recordings")
     assert played.stdout.splitlines()[-1] == "1 passed, 0 failed"
     foliot("replay", f"recordings/{game}.replay")
 

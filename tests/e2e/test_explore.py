@@ -13,7 +13,7 @@ CODE = "red green blue green red red blue blue green red green blue".split()
 @pytest.fixture(scope="module")
 def report(binary, tmp_path_factory):
     command = [binary, "explore", VAULT, "--ticks", "100000", "--json",
-               "--record", tmp_path_factory.mktemp("findings")]
+               "--record-dir", tmp_path_factory.mktemp("findings")]
     done = subprocess.run(command, capture_output=True, text=True, timeout=600)
     assert done.returncode == 1, done.stderr
     return json.loads(done.stdout)
@@ -47,7 +47,7 @@ def test_a_leak_is_found_and_shrunk_to_one_walk(report):
 def test_each_recording_fails_the_same_way(report, foliot):
     assert len(report["findings"]) == 3
     for found in report["findings"]:
-        done = foliot("replay", found["recording"], status=1)
+        done = foliot("replay", found["file"], status=1)
         assert found["message"] in done.stdout + done.stderr
 
 
@@ -61,7 +61,7 @@ def test_what_cannot_be_reached_is_listed_and_nothing_else(report):
 
 def test_a_seed_gives_the_same_search_even_with_little_memory(foliot):
     def search(seed):
-        return foliot("explore", VAULT, "--ticks", 5000, "--seed", seed, "--players", 3,
+        return foliot("explore", VAULT, "--ticks", 5000, "--seed", seed, "--bots", 3,
                       "--memory", "8K", status=1).stdout
     assert search(5) == search(5) != search(6)
 
@@ -80,7 +80,7 @@ def test_it_can_start_from_a_save(foliot):
     found = finding(foliot.json("explore", "--load", "nearly.save", "--ticks", 5000, status=1),
                     "the vault stays shut")
     assert (found["tick"], actions(found)) == (11, ["blue"])
-    foliot("replay", found["recording"], status=1)
+    foliot("replay", found["file"], status=1)
 
 
 def test_a_long_fight_is_won_a_blow_at_a_time(foliot):

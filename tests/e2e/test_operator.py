@@ -138,7 +138,7 @@ def test_the_size_of_history_changes_nothing_and_it_replays(foliot, serve):
     for budget in "1K", "64M":
         server = serve("--paused", "--seed", 3, "--history", budget, game=crowd(3))
         ends.append(server.operator().ask("step", ticks=1200))
-        server.ctl("history", "history.replay")
+        server.ctl("history", "history.replay", "--force")
         states = foliot.trace("replay", "history.replay")
         assert (states[0]["tick"], states[-1]["hash"]) == (ends[-1]["first"], ends[-1]["hash"])
     assert ends[0]["first"] > ends[1]["first"] == 0
@@ -169,6 +169,23 @@ def test_ctl_changes_are_recorded(foliot, serve):
     assert foliot.json("replay", "play.replay") == state
     marks = serve("play.replay", command="view", game=None).operator().ask("marks")["marks"]
     assert {"tick": 25, "type": "bookmark", "name": "calm"} in marks
+
+
+def test_ctl_replaces_a_save_but_not_the_live_recording(foliot, serve):
+    server = serve("--paused", "--record", "play.replay")
+    server.ctl("step", 5)
+    eventually(lambda: (foliot.folder / "play.replay").stat().st_size)
+    for action in "save", "history":
+        assert "--force" in server.ctl(action, "play.replay", status=2).stderr
+    for place, tick in ("start", 0), ("end", 5):
+        server.ctl("save", "a.save", place)
+        assert foliot.json("show", "a.save")["tick"] == tick
+    server.ctl("bookmark", "late")
+    server.ctl("step")
+    server.stop()
+    for place, tick in ("late", 5), ("end", 6):
+        viewed = serve("play.replay", "--from", place, command="view", game=None)
+        assert viewed.operator().ask("status")["tick"] == tick
 
 
 def test_bad_requests_change_nothing(serve):
@@ -242,7 +259,7 @@ def test_a_player_takes_over_a_recording_when_the_operator_says(foliot, serve, r
 
 
 def test_take_over_waits_for_its_player(serve, recording):
-    zed = serve("--play", recording, "--from", "2s", "--take-over", game=None).join()
+    zed = serve("--play", recording, "--from", "2s", "--takeover", game=None).join()
     assert (zed.welcome["tick"], zed.welcome["player"]) == (200, 1)
     zed.until(lambda: zed.frame["tick"] > 200)
     assert zed.me["position"] == [200, 0]

@@ -94,6 +94,36 @@ def test_a_replay_can_be_filtered_stopped_and_cut(foliot):
                                                                 "--to", 140)
 
 
+def test_an_entity_is_chosen_by_kind_or_script_once_it_is_there(foliot):
+    record(foliot, "a.replay", 1100, *PLAY)
+    states = foliot.trace("replay", "a.replay", "--entity", "cone", "--to", 6)
+    assert [(state["tick"], state["entities"][0]["id"]) for state in states] == [(5, 3), (6, 3)]
+    assert foliot.json("replay", "a.replay", "--entity", "runner", "--transitions")["tick"] == 1001
+    assert foliot("replay", "a.replay", "--entity", "cone", "--transitions").stdout == ""
+    shown = foliot.json("show", "a.replay", "--at", 9, "--entity", "first(fan)")
+    assert [entity["id"] for entity in shown["entities"]] == [2]
+    for command, last in ("replay", "--to"), ("show", "--at"), ("why", "--at"):
+        for who, cause in [("cone", "is no entity"), ("coen", "did you mean"), (0, "ids run from"),
+                           ("count(cone)", "is a number")]:
+            assert cause in foliot(command, "a.replay", "--entity", who, last, 4, status=2).stderr
+
+
+def test_no_report_or_finding_replaces_a_recording_unasked(foliot):
+    kept = record(foliot, "out/wins.replay", 5).read_bytes()
+    scenario = foliot.write("wins.test.yaml", "{game: race.yaml, expect: [at 1: now == 1]}")
+    for path in "out/wins.replay", scenario:
+        foliot("test", "--junit", path, status=2)
+    foliot.write("lost.yaml", RACE.replace("on_track:", "wins: now < 3, on_track:"))
+    writers = [(["test"], 0), (["explore", "lost.yaml", "--ticks", 50], 1)]
+    for words, status in writers * 2:
+        foliot(*words, "--record-dir", "out", status=status)
+    assert sorted(path.stem for path in foliot.folder.glob("out/*")) == ["wins", "wins-2", "wins-3"]
+    assert (foliot.folder / "out/wins.replay").read_bytes() == kept
+    for (words, status), tick in zip(writers, (1, 3)):
+        foliot(*words, "--record-dir", "out", "--force", status=status)
+        assert foliot.json("show", "out/wins.replay")["tick"] == tick
+
+
 @pytest.mark.parametrize("tick", [1, 99, 100, 101, 250])
 def test_diff_names_the_first_tick_entity_field_and_values(foliot, tick):
     record(foliot, "a.replay", 250)
@@ -158,7 +188,7 @@ def test_many_recordings_are_judged_by_hashes_outcome_or_invariants(foliot, suit
     assert [(row["verdict"], row["first_change"]) for row in found] == [("failed", 1)] * 3
     found = verdicts(foliot, "--game", "faster.yaml", "--judge", "outcome", status=1)
     assert [row["verdict"] for row in found] == ["passed", "failed", "passed"]
-    assert (found[1]["outcome"], found[1]["recorded_outcome"]) == ("won", "none")
+    assert (found[1]["outcome"], found[1]["recorded_outcome"]) == ("won", None)
     verdicts(foliot, "--game", "faster.yaml", "--judge", "invariants", status=0)
     verdicts(foliot, "--game", "race.yaml", status=0)
 

@@ -240,7 +240,7 @@ def test_odds_are_judged_over_seeds(foliot):
     run(foliot, coin + "\n            share: 16%..34%")
     assert "of 400 seeds" in run(foliot, coin + "\n            share: 34%..", status=1)
     assert "of 400 seeds" in run(foliot, coin + "\n            share: ..16%", status=1)
-    seed = re.search(r"with seed (\d+)", run(foliot, coin, "--record", "out", status=1))[1]
+    seed = re.search(r"with seed (\d+)", run(foliot, coin, "--record-dir", "out", status=1))[1]
     run(foliot, coin.replace("seeds: 1..400", f"seed: {seed}"), status=1)
     assert foliot.json("replay", "out/a.replay")["entities"][0]["vars"]["heads"] is False
 

@@ -91,7 +91,7 @@ def test_it_shows_the_signals_read_and_the_values_that_decided_a_transition(why)
 def test_it_finds_what_last_changed_a_field_long_ago(why, flags, tick, phase, cause):
     answer = why(*flags.split(), "--at", 1999)
     (change,) = answer["changes"]
-    assert (answer["changed"], change["phase"], change["to"]) == (tick, phase, answer["value"])
+    assert (answer["last_change"], change["phase"], change["to"]) == (tick, phase, answer["value"])
     assert [{key: each[key] for key in cause} for each in change["causes"]] == [cause] * bool(cause)
 
 
@@ -102,13 +102,13 @@ def test_a_push_is_named_though_motion_applies_it(why):
 
 def test_a_state_was_changed_by_its_transition(why):
     answer = why("--entity", 1, "--field", "state", "--at", 2004)
-    assert answer["changed"] == 2001
+    assert answer["last_change"] == 2001
     assert answer["changes"][0]["causes"][0]["line"] == line_of("to: open")
 
 
 def test_a_field_may_never_have_changed(why):
     answer = why("--entity", 1, "--field", "position.y", "--at", 1999)
-    assert (answer["value"], answer["changed"], answer["changes"]) == (0, None, [])
+    assert (answer["value"], answer["last_change"], answer["changes"]) == (0, None, [])
 
 
 def test_a_bad_question_gets_help(why, foliot):

@@ -17,7 +17,7 @@ HERE = pathlib.Path(__file__).resolve().parent
 def main() -> int:
     foliot = sys.argv[1] if len(sys.argv) > 1 else str(HERE.parents[1] / "build" / "foliot")
     with tempfile.TemporaryDirectory() as folder:
-        played = subprocess.run([foliot, "test", HERE / "bots.test.yaml", "--record", folder])
+        played = subprocess.run([foliot, "test", HERE / "bots.test.yaml", "--record-dir", folder])
         if played.returncode:
             return played.returncode
         for recording in sorted(pathlib.Path(folder).iterdir()):

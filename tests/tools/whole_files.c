@@ -84,8 +84,8 @@ Test(whole_files, files_are_found_in_name_order_and_not_through_links) {
 
 Test(whole_files, a_title_cannot_lead_out_of_its_folder_or_onto_another) {
     fo_paths written = {0};
-    cr_assert(fo_write_named("out", "../Get up!", ".x", &(fo_buffer){0}, &written, NULL));
-    cr_assert(fo_write_named("out/", "Get up", ".x", &(fo_buffer){0}, &written, NULL));
+    cr_assert(fo_write_named("out", "../Get up!", ".x", &(fo_buffer){0}, false, &written, NULL));
+    cr_assert(fo_write_named("out/", "Get up", ".x", &(fo_buffer){0}, false, &written, NULL));
     fo_paths_free(&written);
     leave_folder((const char *[]){"out/Get-up.x", "out/Get-up-2.x", "out", NULL});
 }

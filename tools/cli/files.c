@@ -126,6 +126,15 @@ bool fo_file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+bool fo_holds_other(const char *path, const char *bytes, size_t size) {
+    fo_buffer old = {0};
+    bool differs =
+        fo_file_exists(path) && !(fo_read_file(path, size, &old, NULL) && old.size == size &&
+                                  (!size || memcmp(old.bytes, bytes, size) == 0));
+    fo_buffer_free(&old);
+    return differs;
+}
+
 bool fo_is_folder(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
@@ -186,7 +195,7 @@ static bool is_taken(const fo_paths *paths, const char *path) {
 }
 
 bool fo_write_named(const char *folder, const char *title, const char *ending,
-                    const fo_buffer *contents, fo_paths *written, fo_error *error) {
+                    const fo_buffer *contents, bool force, fo_paths *written, fo_error *error) {
     char stem[LONGEST_STEM + 2] = "";
     size_t size = 0;
     bool is_parted = false;
@@ -201,7 +210,8 @@ bool fo_write_named(const char *folder, const char *title, const char *ending,
         is_parted = !is_kept;
     }
     fo_buffer path = {0};
-    for (unsigned copy = 1; copy == 1 || (!path.failed && is_taken(written, path.bytes)); copy++) {
+    bool is_free = false;
+    for (unsigned copy = 1; !is_free && !path.failed; copy++) {
         fo_buffer_clear(&path);
         fo_buffer_format(&path, "%s%s%s", folder, fo_ends_with(folder, "/") ? "" : "/",
                          size ? stem : "untitled");
@@ -209,6 +219,8 @@ bool fo_write_named(const char *folder, const char *title, const char *ending,
             fo_buffer_format(&path, "-%u", copy);
         }
         fo_buffer_text(&path, ending);
+        is_free = !path.failed && !is_taken(written, path.bytes) &&
+                  (force || !fo_holds_other(path.bytes, contents->bytes, contents->size));
     }
     bool ok = (!path.failed || fo_fail_memory(error)) && fo_make_folders(folder, error) &&
               fo_write_buffer(path.bytes, contents, error) &&

@@ -18,6 +18,7 @@ bool fo_write_file(const char *path, const void *bytes, size_t size, fo_error *e
 bool fo_write_buffer(const char *path, const fo_buffer *contents, fo_error *error);
 
 bool fo_file_exists(const char *path);
+bool fo_holds_other(const char *path, const char *bytes, size_t size); // It exists, and differs.
 bool fo_is_folder(const char *path);
 bool fo_is_same_file(const char *a, const char *b);      // For refusing to write over an input.
 bool fo_make_folders(const char *path, fo_error *error); // Like mkdir -p.
@@ -32,6 +33,7 @@ bool fo_paths_add(fo_paths *paths, const char *path, fo_error *error); // Copies
 void fo_paths_free(fo_paths *paths);
 
 // Writes FOLDER/TITLE.ENDING, making the folder, and appends its path to `written`. Any text will
-// do as a title: "Boss gets up!" gives Boss-gets-up, and then Boss-gets-up-2 if `written` has that.
+// do as a title: "Boss gets up!" gives Boss-gets-up, and then Boss-gets-up-2 if `written` has that
+// or, unless `force`, if a different file is there.
 bool fo_write_named(const char *folder, const char *title, const char *ending,
-                    const fo_buffer *contents, fo_paths *written, fo_error *error);
+                    const fo_buffer *contents, bool force, fo_paths *written, fo_error *error);

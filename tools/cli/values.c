@@ -63,3 +63,11 @@ void fo_write_script_value(fo_writer *writer, const fo_game *game, fo_value valu
         fo_write_integer(writer, value.cell);
     }
 }
+
+void fo_write_tick(fo_writer *writer, int64_t tick) {
+    if (tick < 0) {
+        fo_write_null(writer);
+    } else {
+        fo_write_integer(writer, tick);
+    }
+}

@@ -15,3 +15,4 @@ fo_shown fo_show_tick(const fo_game *game, int64_t tick);         // "tick 90 (1
 const char *fo_type_phrase(fo_type type);                         // "a number"
 
 void fo_write_script_value(fo_writer *writer, const fo_game *game, fo_value value);
+void fo_write_tick(fo_writer *writer, int64_t tick); // Null if it is below 0.

@@ -92,24 +92,26 @@ const fo_command fo_command_ctl = {
     .name = "ctl",
     .operands = {"ACTION", "[WORD...]"},
     .help = "Pause, rewind, inspect or change a running server.",
-    .details = "  status, pause, resume          Where the room is; stop or start its clock.\n"
-               "  step [N]                       Pause, and move by N ticks.\n"
-               "  seek TICK                      Pause and show a tick; the future is kept.\n"
-               "  rewind [TICK]                  Go back, and drop what came after.\n"
-               "  takeover [TICK]                Turn a recording into live play.\n"
-               "  marks, bookmark NAME           List waves, deaths and bookmarks; add one.\n"
-               "  state [TICK], game             Print the state, or the game, as JSON.\n"
-               "  inspect ID [TICK]              Print one entity.\n"
-               "  save FILE [TICK]               Save any tick in history.\n"
-               "  history FILE                   Write the history as a recording.\n"
-               "  spawn KIND X,Y [ZONE]          Make an entity, on the next tick.\n"
-               "  signal ID NAME [VALUE] [X,Y]   Send it a signal.\n"
-               "  edit ID|world FIELD VALUE      Set a field.\n"
-               "  load SAVE, reload GAME         Replace the world, or its game.\n"
-               "  rooms                          List the rooms.\n"
-               "  create ROOM [GAME], close ROOM\n"
-               "  link                           Print the debugger's address, with the token.\n\n"
-               "A TICK may be a time (39m30s), a distance from the tick shown (-5s) or a bookmark.",
+    .details =
+        "  status, pause, resume          Where the room is; stop or start its clock.\n"
+        "  step [N]                       Pause, and move by N ticks.\n"
+        "  seek TICK                      Pause and show a tick; the future is kept.\n"
+        "  rewind [TICK]                  Go back, and drop what came after.\n"
+        "  takeover [TICK]                Turn a recording into live play.\n"
+        "  marks, bookmark NAME           List waves, deaths and bookmarks; add one.\n"
+        "  state [TICK], game             Print the state, or the game, as JSON.\n"
+        "  inspect ID [TICK]              Print one entity.\n"
+        "  save FILE [TICK]               Save any tick in history.\n"
+        "  history FILE                   Write the history as a recording.\n"
+        "  spawn KIND X,Y [ZONE]          Make an entity, on the next tick.\n"
+        "  signal ID NAME [VALUE] [X,Y]   Send it a signal.\n"
+        "  edit ID|world FIELD VALUE      Set a field.\n"
+        "  load SAVE, reload GAME         Replace the world, or its game.\n"
+        "  rooms                          List the rooms.\n"
+        "  create ROOM [GAME], close ROOM\n"
+        "  link                           Print the debugger's address, with the token.\n\n"
+        "A TICK may be a time (39m30s), a distance from the tick shown (-5s), start, end or a\n"
+        "bookmark.",
     .flags = FO_FLAGS(
         {"host", FO_FLAG_TEXT, "H", "The server's address.", "127.0.0.1"},
         {"port", FO_FLAG_WHOLE, "P", "Its port.", FO_DEFAULT_PORT, 1, 65535, .environment = true},
@@ -118,6 +120,7 @@ const fo_command fo_command_ctl = {
         {"timeout", FO_FLAG_SPAN, "TIME", "How long to wait for the server.", "60s"},
         {"seed", FO_FLAG_WHOLE, "S", "A new room's seed; random unless given."},
         {"paused", FO_FLAG_SWITCH, NULL, "Create the room paused."},
+        {"force", FO_FLAG_SWITCH, NULL, "Let save and history overwrite any file."},
         {"json", FO_FLAG_SWITCH, NULL, "Print the result as JSON."}),
     .run = run,
 };

@@ -103,7 +103,7 @@ static void write_finding(const report *to, const fo_finding *finding, const cha
                   fo_failure_name(to->game, &finding->error));
     fo_write_text(fo_key(json, "message"), finding->error.message);
     fo_write_integer(fo_key(json, "tick"), finding->tick);
-    fo_write_text(fo_key(json, "recording"), path);
+    fo_write_text(fo_key(json, "file"), path);
     fo_write_unsigned(fo_key(json, "shrunk_from"), finding->first_move_count);
     fo_write_list(fo_key(json, "inputs"));
     FO_EACH (move, finding->moves) {
@@ -113,7 +113,7 @@ static void write_finding(const report *to, const fo_finding *finding, const cha
     fo_write_end(json);
 }
 
-static bool tell_findings(const report *to, const fo_search_result *result, const char *folder,
+static bool tell_findings(const report *to, const fo_search_result *result, const fo_args *args,
                           fo_error *error) {
     int64_t budget = FO_MAX(result->ticks * SHRINKING_BUDGET, LEAST_SHRINKING);
     fo_paths written = {0};
@@ -122,8 +122,9 @@ static bool tell_findings(const report *to, const fo_search_result *result, cons
         fo_finding *finding = &result->findings.items[i];
         fo_buffer recording = {0};
         ok = fo_shrink(finding, budget, error) && fo_record_finding(finding, &recording, error) &&
-             fo_write_named(folder, fo_failure_name(to->game, &finding->error), ".replay",
-                            &recording, &written, error);
+             fo_write_named(fo_flag_text(args, "record-dir"),
+                            fo_failure_name(to->game, &finding->error), ".replay", &recording,
+                            fo_flag_given(args, "force"), &written, error);
         if (ok) {
             (to->json ? write_finding : print_finding)(to, finding, written.items[i]);
         }
@@ -135,7 +136,6 @@ static bool tell_findings(const report *to, const fo_search_result *result, cons
 
 static bool tell(const fo_args *args, const fo_game *game, const fo_search_result *result,
                  fo_error *error) {
-    const char *folder = fo_flag_text(args, "record");
     report to = {game};
     if (!fo_flag_given(args, "json")) {
         print_coverage(&to, result);
@@ -143,7 +143,7 @@ static bool tell(const fo_args *args, const fo_game *game, const fo_search_resul
             fo_print(stdout, "No invariant or limit failed.%s\n",
                      game->invariants.count ? "" : " The game has no invariants.");
         }
-        return tell_findings(&to, result, folder, error);
+        return tell_findings(&to, result, args, error);
     }
     fo_buffer out = {0};
     fo_writer json = fo_json_writer(&out);
@@ -151,7 +151,7 @@ static bool tell(const fo_args *args, const fo_game *game, const fo_search_resul
     fo_write_map(&json);
     write_coverage(&to, result);
     fo_write_list(fo_key(&json, "findings"));
-    bool ok = tell_findings(&to, result, folder, error);
+    bool ok = tell_findings(&to, result, args, error);
     fo_write_end(&json);
     fo_write_end(&json);
     ok = ok && fo_print_json(&out, error);
@@ -165,7 +165,7 @@ static int explore(const fo_args *args, fo_load_def start) {
     fo_search_def def = {
         .start = start,
         .seed_count = start.file.size ? 1 : (size_t)fo_flag_whole(args, "seeds"),
-        .bot_count = (size_t)fo_flag_whole(args, "players"),
+        .bot_count = (size_t)fo_flag_whole(args, "bots"),
         .ticks = is_timed ? INT64_MAX / 2 : fo_flag_ticks(args, "ticks", game->tick_rate),
         .milliseconds = is_timed ? FO_MAX(fo_flag_milliseconds(args, "for"), 1) : 0,
         .snapshot_bytes = (size_t)fo_flag_whole(args, "memory"),
@@ -208,15 +208,16 @@ const fo_command fo_command_explore = {
     .flags = FO_FLAGS(
         {"ticks", FO_FLAG_TIME, "N", "How many ticks to play in all.", .fallback = "500000"},
         {"for", FO_FLAG_SPAN, "TIME", "Play for this much real time instead.", .excludes = "ticks"},
-        {"seed", FO_FLAG_WHOLE, "S", "Seeds the bots and the first world.", .fallback = "0"},
+        {"seed", FO_FLAG_WHOLE, "S", "Seed the bots and the first world.", .fallback = "0"},
         {"seeds", FO_FLAG_WHOLE, "N", "How many worlds to play, each with the next seed.",
          .fallback = "4", .least = 1, .most = 4096, .excludes = "load"},
-        {"players", FO_FLAG_WHOLE, "N", "How many bots may join.", .fallback = "1",
+        {"bots", FO_FLAG_WHOLE, "N", "How many bots may join.", .fallback = "1",
          .most = FO_MAX_BOTS},
         {"load", FO_FLAG_TEXT, "SAVE", "Start from a save."},
-        {"record", FO_FLAG_TEXT, "FOLDER", "Where to write a recording of each failure.",
+        {"record-dir", FO_FLAG_TEXT, "FOLDER", "Where to write a recording of each failure.",
          .fallback = "findings"},
-        {"memory", FO_FLAG_BYTES, "SIZE", "How much to spend on snapshots.", .fallback = "256M",
+        {"force", FO_FLAG_SWITCH, NULL, "Overwrite earlier findings, rather than number the new."},
+        {"memory", FO_FLAG_BYTES, "BYTES", "How much to spend on snapshots.", .fallback = "256M",
          .most = SIZE_MAX},
         {"json", FO_FLAG_SWITCH, NULL, "Print the report as JSON."}),
     .run = run_explore,

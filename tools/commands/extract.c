@@ -2,7 +2,6 @@
 #include "tools/play/archive.h"
 
 #include <string.h>
-#include <unistd.h>
 
 // How many folders above the game's own file a name begins, as in "../std/walk.yaml".
 static size_t climb_of(const char *name) {
@@ -37,14 +36,10 @@ static char *find_path(fo_buffer *path, const char *folder, size_t depth, const 
 }
 
 static bool check_free(const char *path, const fo_source *source, fo_error *error) {
-    fo_buffer old = {0};
-    bool is_free = access(path, F_OK) != 0 ||
-                   (fo_read_file(path, FO_MAX_TEXT_FILE, &old, error) && old.size == source->size &&
-                    memcmp(old.bytes, source->text, old.size) == 0);
-    fo_buffer_free(&old);
-    return is_free || fo_fail_at(error, FO_BAD_INPUT, (fo_where){.file = path},
-                                 "a different file already exists here; choose another folder, or "
-                                 "overwrite it with --force");
+    return !fo_holds_other(path, source->text, source->size) ||
+           fo_fail_at(error, FO_BAD_INPUT, (fo_where){.file = path},
+                      "a different file already exists here; choose another folder, or "
+                      "overwrite it with --force");
 }
 
 static bool write_source(char *path, const fo_source *source, fo_error *error) {

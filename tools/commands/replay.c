@@ -1,6 +1,8 @@
-#include "sim/state/writer.h"
 #include "tools/cli/cli.h"
+#include "tools/cli/values.h"
 #include "tools/play/crew.h"
+#include "tools/play/flag_script.h"
+#include "tools/play/outputs.h"
 #include "tools/play/playback.h"
 #include "tools/play/print.h"
 
@@ -76,9 +78,7 @@ static bool check_outputs(const batch *b, fo_error *error) {
     if (def->save && def->record && strcmp(def->save, def->record) == 0) {
         return fo_fail(error, FO_BAD_INPUT, "--save and --record name the same file");
     }
-    // A report replaces the last one, but never a save or a recording.
-    return (!junit || fo_check_output(junit, FO_OTHER_FILE, &b->inputs,
-                                      force || fo_peek_file_type(junit) == FO_OTHER_FILE, error)) &&
+    return (!junit || fo_check_report(junit, &b->inputs, force, error)) &&
            (!def->save || fo_check_output(def->save, FO_SAVE_FILE, &b->inputs, force, error)) &&
            (!def->record ||
             fo_check_output(def->record, FO_RECORDING_FILE, &b->inputs, force, error));
@@ -94,12 +94,8 @@ static void print_lines(FILE *out, const char *before, const char *path, const c
     }
 }
 
-static void write_tick(fo_writer *writer, int64_t tick) {
-    if (tick < 0) {
-        fo_write_null(writer);
-    } else {
-        fo_write_integer(writer, tick);
-    }
+static void write_outcome(fo_writer *writer, const char *outcome) {
+    fo_write_text(writer, outcome && strcmp(outcome, "none") != 0 ? outcome : NULL);
 }
 
 static void write_result(fo_buffer *line, const char *path, const fo_playback_result *result) {
@@ -108,13 +104,13 @@ static void write_result(fo_buffer *line, const char *path, const fo_playback_re
     fo_write_map(&writer);
     fo_write_text(fo_key(&writer, "file"), path);
     fo_write_text(fo_key(&writer, "verdict"), verdicts[result->verdict]);
-    write_tick(fo_key(&writer, "tick"), result->last_tick);
-    write_tick(fo_key(&writer, "first_change"), result->first_change);
-    fo_write_text(fo_key(&writer, "outcome"), result->outcome);
-    fo_write_text(fo_key(&writer, "recorded_outcome"), result->recorded_outcome);
+    fo_write_tick(fo_key(&writer, "tick"), result->last_tick);
+    fo_write_tick(fo_key(&writer, "first_change"), result->first_change);
+    write_outcome(fo_key(&writer, "outcome"), result->outcome);
+    write_outcome(fo_key(&writer, "recorded_outcome"), result->recorded_outcome);
     fo_write_bool(fo_key(&writer, "invariants_hold"), result->invariants_hold);
     fo_write_bool(fo_key(&writer, "rewritten"), result->is_rewritten);
-    fo_write_text(fo_key(&writer, "problem"), result->problem.bytes);
+    fo_write_text(fo_key(&writer, "message"), result->problem.bytes);
     fo_write_end(&writer);
 }
 
@@ -239,7 +235,7 @@ static fo_playback_def read_flags(const fo_args *args) {
                         (fo_flag_given(args, "entity") && !fo_flag_given(args, "json") &&
                          !fo_flag_given(args, "transitions")),
         .prints_transitions = fo_flag_given(args, "transitions"),
-        .entity = (fo_id)fo_flag_whole(args, "entity"),
+        .entity = fo_flag_text(args, "entity"),
     };
 }
 
@@ -284,14 +280,13 @@ const fo_command fo_command_replay = {
         {"json", FO_FLAG_SWITCH, NULL, "Print the last state; for many files, a verdict each."},
         {"trace", FO_FLAG_SWITCH, NULL, "Print each state.", .excludes = "json|transitions"},
         {"transitions", FO_FLAG_SWITCH, NULL, "Print each transition that is taken."},
-        {"entity", FO_FLAG_WHOLE, "ID", "Print only this entity; alone, on every tick.", .least = 1,
-         .most = FO_INTEGER_MAX},
+        {"entity", FO_FLAG_TEXT, "WHO", "Follow only " FO_WHO "."},
         {"save", FO_FLAG_TEXT, "FILE", "Save the last state; an existing save is replaced."},
         {"record", FO_FLAG_TEXT, "FILE", "Write what is played as a new recording."},
         {"force", FO_FLAG_SWITCH, NULL, "Let an output overwrite any file but an input."},
         {"game", FO_FLAG_TEXT, "GAME", "Try the inputs on an edited game."},
         {"judge", FO_FLAG_TEXT, "WHAT",
-         "What --game must keep: hashes, or outcome when recording anew, unless given.",
+         "What --game must keep. The default is hashes, or outcome when recording anew.",
          .choices = "hashes|outcome|invariants"},
         {"rewrite", FO_FLAG_SWITCH, NULL, "Record anew, in place, each that changes but passes.",
          .excludes = "from|to|until|record"},

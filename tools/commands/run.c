@@ -1,5 +1,6 @@
 #include "tools/cli/cli.h"
 #include "tools/play/crew.h"
+#include "tools/play/outputs.h"
 #include "tools/play/print.h"
 #include "tools/play/session.h"
 

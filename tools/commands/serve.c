@@ -80,7 +80,7 @@ static void read_settings(const fo_args *args, fo_server_def *def) {
     fo_room_def *room = &def->main;
     room->record_path = fo_flag_text(args, "record");
     room->is_paused = fo_flag_given(args, "paused");
-    room->awaits_player = fo_flag_given(args, "take-over");
+    room->awaits_player = fo_flag_given(args, "takeover");
     room->has_tick_limit = fo_flag_given(args, "ticks");
     room->stage.is_playback = fo_flag_given(args, "play") && !room->awaits_player;
     room->stage.history_bytes = amount(args, "history");
@@ -97,15 +97,15 @@ static const char *start_file(const fo_args *args) {
 
 // What the flags' own rows cannot say; NULL if all is well.
 static const char *find_misuse(const fo_args *args) {
-    bool plays = fo_flag_given(args, "play"), takes_over = fo_flag_given(args, "take-over");
+    bool plays = fo_flag_given(args, "play"), takes_over = fo_flag_given(args, "takeover");
     if (!start_file(args) && fo_flag_given(args, "from")) {
         return "--from needs --play or --load";
     }
     if (takes_over && !plays) {
-        return "--take-over needs --play";
+        return "--takeover needs --play";
     }
     if (plays && !takes_over && args->operands[0]) {
-        return "a recording plays its own game; GAME needs --take-over";
+        return "a recording plays its own game; GAME needs --takeover";
     }
     return NULL;
 }
@@ -176,8 +176,8 @@ static const fo_flag flags[] = {
     {"seed", FO_FLAG_WHOLE, "S", "The seed; random unless given.", .excludes = "load|play"},
     {"load", FO_FLAG_TEXT, "SAVE", "Start from a save, or from a recording.", .excludes = "play"},
     {"play", FO_FLAG_TEXT, "RECORDING", "Play a recording to the clients."},
-    {"from", FO_FLAG_TIME, "TICK", "Where in the recording to start."},
-    {"take-over", FO_FLAG_SWITCH, NULL, "Wait there for a player, then go on live."},
+    {"from", FO_FLAG_TEXT, "TICK", "Begin a recording at this tick, time or bookmark."},
+    {"takeover", FO_FLAG_SWITCH, NULL, "Wait there for a player, then go on live."},
     {"ticks", FO_FLAG_TIME, "N", "Stop after this many ticks."},
     {"paused", FO_FLAG_SWITCH, NULL, "Wait for an operator to start the clock."},
     {"watch", FO_FLAG_SWITCH, NULL, "Reload the game whenever its files change."},

@@ -1,5 +1,6 @@
 #include "tools/cli/cli.h"
 #include "tools/play/archive.h"
+#include "tools/play/flag_script.h"
 #include "tools/play/print.h"
 
 #include <inttypes.h>
@@ -29,7 +30,12 @@ static bool show(const fo_args *args, const fo_archive *archive, fo_error *error
     if (!fo_archive_load(archive, at, &loaded, error)) {
         return false;
     }
-    fo_id only = (fo_id)fo_flag_whole(args, "entity");
+    const char *who = fo_flag_text(args, "entity");
+    fo_id only = FO_NONE;
+    if (who && !fo_choose_entity(who, loaded.world, &only, error)) {
+        fo_loaded_free(&loaded);
+        return false;
+    }
     bool wants_json = fo_flag_given(args, "json");
     if (archive->recording && !wants_json) {
         print_contents(fo_recording_about(archive->recording), fo_game_tick_rate(loaded.game));
@@ -59,7 +65,6 @@ const fo_command fo_command_show = {
     .flags =
         FO_FLAGS({"json", FO_FLAG_SWITCH, NULL, "Print the state as one line of JSON."},
                  {"at", FO_FLAG_TEXT, "TICK", "Take a recording at this tick, time or bookmark."},
-                 {"entity", FO_FLAG_WHOLE, "ID", "Leave out the other entities.", .least = 1,
-                  .most = FO_INTEGER_MAX}),
+                 {"entity", FO_FLAG_TEXT, "WHO", "Print only " FO_WHO "."}),
     .run = run,
 };

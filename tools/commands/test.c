@@ -1,4 +1,5 @@
 #include "tools/cli/cli.h"
+#include "tools/play/outputs.h"
 #include "tools/scenario/scenario.h"
 
 #include <inttypes.h>
@@ -14,8 +15,9 @@ typedef struct test_run {
 static void keep_recording(test_run *run, const fo_scenario_result *result) {
     fo_error error;
     fo_progress_clear(&run->bar);
-    if (fo_write_named(fo_flag_text(run->args, "record"), result->name, ".replay",
-                       result->recording, &run->recorded, &error)) {
+    if (fo_write_named(fo_flag_text(run->args, "record-dir"), result->name, ".replay",
+                       result->recording, fo_flag_given(run->args, "force"), &run->recorded,
+                       &error)) {
         fo_print(stderr, "recorded %s\n", run->recorded.items[run->recorded.count - 1]);
     } else {
         run->status = fo_complain(NULL, &error);
@@ -69,21 +71,27 @@ static int summarise(test_run *run) {
                              : FO_MAX(run->status, failed ? FO_EXIT_FINDING : FO_EXIT_FINE);
 }
 
+static bool find_scenarios(const fo_args *args, fo_paths *paths, fo_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < FO_MAX(args->operand_count, 1); i++) {
+        ok = fo_find_files(args->operands[i] ? args->operands[i] : ".", ".test.yaml", paths, error);
+    }
+    const char *junit = fo_flag_text(args, "junit");
+    return ok && (!junit || fo_check_report(junit, paths, fo_flag_given(args, "force"), error));
+}
+
 static int run_test(const fo_args *args) {
     fo_paths paths = {0};
     fo_error error;
-    for (size_t i = 0; i < FO_MAX(args->operand_count, 1); i++) {
-        if (!fo_find_files(args->operands[i] ? args->operands[i] : ".", ".test.yaml", &paths,
-                           &error)) {
-            fo_paths_free(&paths);
-            return fo_complain(NULL, &error);
-        }
+    if (!find_scenarios(args, &paths, &error)) {
+        fo_paths_free(&paths);
+        return fo_complain(NULL, &error);
     }
     test_run run = {.args = args, .bar = {.label = "testing", .total = paths.count}};
     for (size_t i = 0; i < paths.count; i++) {
         fo_progress_update(&run.bar, i);
         fo_run_scenarios(&(fo_scenario_def){paths.items[i], fo_flag_text(args, "filter"),
-                                            fo_flag_given(args, "record"), hear, &run});
+                                            fo_flag_given(args, "record-dir"), hear, &run});
     }
     fo_progress_clear(&run.bar);
     int status = summarise(&run);
@@ -102,6 +110,7 @@ const fo_command fo_command_test = {
         {"filter", FO_FLAG_TEXT, "TEXT", "Run only those whose file or name contains this."},
         {"verbose", FO_FLAG_SWITCH, NULL, "List those that pass too."},
         {"junit", FO_FLAG_TEXT, "FILE", "Also write the results as JUnit XML."},
-        {"record", FO_FLAG_TEXT, "FOLDER", "Write a recording of each scenario."}),
+        {"record-dir", FO_FLAG_TEXT, "FOLDER", "Write a recording of each scenario."},
+        {"force", FO_FLAG_SWITCH, NULL, "Let an output overwrite any file but a scenario."}),
     .run = run_test,
 };

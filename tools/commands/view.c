@@ -36,10 +36,10 @@ const fo_command fo_command_view = {
     .details =
         "It serves the file on loopback, paused, and records nothing. On a terminal it prints\n"
         "the debugger's address; elsewhere, open the launcher that the log names.",
-    .flags =
-        FO_FLAGS({"from", FO_FLAG_TIME, "TICK", "Where in a recording to start."},
-                 {"host", FO_FLAG_TEXT, "H", "Which loopback address.", "127.0.0.1"},
-                 {"port", FO_FLAG_WHOLE, "P", "The port; 0 picks a free one.", "0", .most = 65535},
-                 FO_OPERATOR_TOKEN_FLAG),
+    .flags = FO_FLAGS(
+        {"from", FO_FLAG_TEXT, "TICK", "Begin a recording at this tick, time or bookmark."},
+        {"host", FO_FLAG_TEXT, "H", "Which loopback address.", "127.0.0.1"},
+        {"port", FO_FLAG_WHOLE, "P", "The port; 0 picks a free one.", "0", .most = 65535},
+        FO_OPERATOR_TOKEN_FLAG),
     .run = run,
 };

@@ -1,36 +1,14 @@
 #include "tools/why/why.h"
-#include "sim/query.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/values.h"
 #include "tools/play/archive.h"
+#include "tools/play/flag_script.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-// An id, a kind or tag (its first member), or any expression that gives an entity.
 static bool choose_entity(fo_question *question, const char *text, fo_error *error) {
-    uint64_t id;
-    if (fo_parse_whole(text + (text[0] == '#'), &id) && id >= 1 && id <= FO_INTEGER_MAX) {
-        question->entity = (fo_id)id;
-        return true;
-    }
-    fo_world *world = fo_replay_world(question->replay);
-    fo_buffer script = {0};
-    fo_buffer_format(&script, strpbrk(text, "(.") ? "%s" : "first(%s)", text);
-    fo_query *query =
-        script.failed ? NULL : fo_query_create(fo_world_game(world), script.bytes, error);
-    fo_value answer = {0};
-    bool ok = script.failed ? fo_fail_memory(error)
-                            : query && fo_query_ask(query, world, (fo_observer){0}, &answer, error);
-    fo_query_destroy(query);
-    fo_buffer_free(&script);
-    if (!ok) {
-        return fo_fail(error, FO_BAD_INPUT, "--entity %.100s: %s", text, error->message);
-    }
-    question->entity = answer.cell;
-    return (answer.type == FO_ENTITY && answer.cell) ||
-           fo_fail(error, FO_BAD_INPUT, "--entity %.100s is no entity at tick %" PRId64, text,
-                   fo_world_tick(world));
+    return fo_choose_entity(text, fo_replay_world(question->replay), &question->entity, error);
 }
 
 static bool is_there(const fo_question *question) {
@@ -130,8 +108,7 @@ static void tell_field(const fo_question *question, const fo_buffer *value, int6
     if (json) {
         fo_write_text(fo_key(json, "field"), path);
         fo_write_encoded(fo_key(json, "value"), value->bytes, value->size, 1);
-        fo_write_script_value(fo_key(json, "changed"), game,
-                              (fo_value){.type = FO_ENTITY, .cell = FO_MAX(changed, 0)});
+        fo_write_tick(fo_key(json, "last_change"), changed);
     } else if (changed < 0) {
         fo_print(stdout, "%s is %s, as it has been since the recording began.\n", path,
                  value->bytes);
@@ -200,8 +177,7 @@ const fo_command fo_command_why = {
     .operands = {"RECORDING"},
     .help = "Explain what an entity did on a tick, or what last changed a field.",
     .flags = FO_FLAGS(
-        {"entity", FO_FLAG_TEXT, "WHO",
-         "An id, a kind or tag (its first member), or an expression such as first(orb).owner."},
+        {"entity", FO_FLAG_TEXT, "WHO", "Explain " FO_WHO "."},
         {"field", FO_FLAG_TEXT, "NAME",
          "Such as health, position.x, state or a var. Without --entity, one of the world's, such "
          "as shared.score."},

@@ -19,7 +19,7 @@ static json_t *ask_first(fo_control *control, const char *command) {
     return fo_remote_ask(&control->remote, request, &control->error);
 }
 
-static bool find_bookmark(fo_control *control, const char *name, int64_t *tick) {
+static bool find_named_tick(fo_control *control, const char *name, int64_t *tick) {
     json_t *result = ask_first(control, "marks"), *mark;
     size_t i;
     *tick = -1;
@@ -30,9 +30,17 @@ static bool find_bookmark(fo_control *control, const char *name, int64_t *tick) 
         }
     }
     json_decref(result);
-    return result &&
-           (*tick >= 0 || fo_fail(&control->error, FO_BAD_INPUT,
-                                  "\"%.100s\" is not a tick, a time or a bookmark", name));
+    if (!result || *tick >= 0) {
+        return result;
+    }
+    if (strcmp(name, "start") != 0 && strcmp(name, "end") != 0) {
+        return fo_fail(&control->error, FO_BAD_INPUT,
+                       "\"%.100s\" is not a tick, a time, \"start\", \"end\" or a bookmark", name);
+    }
+    json_t *status = ask_first(control, "status");
+    *tick = fo_whole_at(status, name[0] == 's' ? "first" : "last");
+    json_decref(status);
+    return status;
 }
 
 // Reads a tick or a time. A sign makes it count from the tick shown, if `is_place`.
@@ -40,7 +48,7 @@ static bool read_ticks(fo_control *control, const char *text, bool is_place, int
     bool has_sign = text[0] == '-' || text[0] == '+';
     fo_time time;
     if (!fo_parse_time(text + has_sign, &time)) {
-        return is_place ? find_bookmark(control, text, ticks)
+        return is_place ? find_named_tick(control, text, ticks)
                         : fo_fail(&control->error, FO_BAD_INPUT,
                                   "\"%.100s\" is not a number of ticks or a time", text);
     }

@@ -1,5 +1,7 @@
 #include "tools/hosting/serving.h"
 
+#include "tools/play/archive.h"
+
 #include <string.h>
 
 bool fo_serving_begin(fo_serving *serving, const fo_args *args, fo_error *error) {
@@ -43,6 +45,16 @@ static fo_game *game_in(fo_bytes file, fo_error *error) {
     return loaded.game;
 }
 
+static bool find_tick(fo_stage_def *stage, const char *path, const char *text, fo_error *error) {
+    if (fo_file_type_of(stage->file) != FO_RECORDING_FILE) {
+        return fo_fail(error, FO_BAD_INPUT, "--from needs a recording, and %s is not one", path);
+    }
+    fo_archive archive = {path, stage->file, fo_recording_open(stage->file, error)};
+    bool ok = archive.recording && fo_archive_tick(&archive, text, &stage->tick, error);
+    fo_archive_close(&archive);
+    return ok;
+}
+
 bool fo_serving_start_from(fo_serving *serving, const fo_args *args, const char *path,
                            fo_error *error) {
     fo_server_def *def = &serving->def;
@@ -59,9 +71,7 @@ bool fo_serving_start_from(fo_serving *serving, const fo_args *args, const char 
         }
         return false;
     }
-    stage->tick = fo_flag_ticks(args, "from", fo_game_tick_rate(def->game));
-    return !stage->has_tick || fo_file_type_of(stage->file) == FO_RECORDING_FILE ||
-           fo_fail(error, FO_BAD_INPUT, "--from needs a recording, and %s is not one", path);
+    return !stage->has_tick || find_tick(stage, path, fo_flag_text(args, "from"), error);
 }
 
 static bool leave_file(unsigned port, const char *ending, const fo_path *text, fo_path *written,

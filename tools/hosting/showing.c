@@ -1,4 +1,5 @@
 #include "tools/hosting/control.h"
+#include "tools/play/outputs.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -82,10 +83,13 @@ bool fo_keep_data(fo_control *control) {
     if (!bytes) {
         return fo_fail_memory(&control->error);
     }
-    bool is_kept = (sodium_base642bin(bytes, size, text, size, NULL, &size, NULL,
-                                      sodium_base64_VARIANT_ORIGINAL) == 0 ||
-                    fo_fail(&control->error, FO_IO, "the server's data is not base64")) &&
-                   fo_write_file(path, bytes, size, &control->error);
+    bool is_kept =
+        (sodium_base642bin(bytes, size, text, size, NULL, &size, NULL,
+                           sodium_base64_VARIANT_ORIGINAL) == 0 ||
+         fo_fail(&control->error, FO_IO, "the server's data is not base64")) &&
+        fo_check_output(path, fo_file_type_of((fo_bytes){(char *)bytes, size}), &(fo_paths){0},
+                        fo_flag_given(control->args, "force"), &control->error) &&
+        fo_write_file(path, bytes, size, &control->error);
     free(bytes);
     if (!is_kept) {
         return false;

@@ -1,4 +1,4 @@
-// Saves and recordings on disk.
+// Reading saves and recordings from disk.
 #pragma once
 
 #include "proto/replay.h"
@@ -27,22 +27,3 @@ bool fo_archive_load(const fo_archive *archive, const char *tick, fo_loaded *loa
                      fo_error *error);
 
 fo_file_type fo_peek_file_type(const char *path);
-
-// Refuses an output that cannot be written, or that would destroy something: always one of
-// `inputs`, and unless `force` any file that has contents, except that a save may replace a save.
-bool fo_check_output(const char *path, fo_file_type type, const fo_paths *inputs, bool force,
-                     fo_error *error);
-
-bool fo_write_save(const char *path, const fo_world *world, fo_error *error);
-
-// A sink that hands each record to the system at once, so that a crash loses none. After one
-// failure it refuses all, since part of a record may have been written.
-typedef struct fo_file_sink {
-    const char *path;
-    int descriptor;
-    int failure; // An errno, or 0.
-} fo_file_sink;
-
-bool fo_file_sink_open(fo_file_sink *file, const char *path, fo_error *error);
-fo_sink fo_file_sink_of(fo_file_sink *file);
-bool fo_file_sink_close(fo_file_sink *file, fo_error *error); // False if any write failed.

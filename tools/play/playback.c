@@ -1,7 +1,8 @@
 #include "tools/play/playback.h"
 
-#include "sim/query.h"
 #include "tools/cli/cli.h"
+#include "tools/play/flag_script.h"
+#include "tools/play/outputs.h"
 #include "tools/play/print.h"
 #include "tools/play/transitions.h"
 
@@ -17,8 +18,8 @@ typedef struct playback {
 
     fo_replay *replay;
     bool is_whole; // Its world is a whole tick.
-    fo_query *condition;
-    uint64_t condition_epoch;
+    fo_flag_script condition, who;
+    fo_id entity;
     bool condition_holds;
     fo_transitions transitions;
     fo_buffer change; // The first field that another game changes.
@@ -115,25 +116,25 @@ static bool load_recorded(const playback *p, int64_t tick, fo_loaded *loaded, fo
 
 // Each tick --------------------------------------------------------------------------------------
 
-static bool compile_condition(playback *p, fo_error *error) {
-    fo_query_destroy(p->condition);
-    p->condition = fo_query_create(fo_world_game(world_of(p)), p->def->until, error);
-    p->condition_epoch = fo_replay_game_epoch(p->replay);
-    if (!p->condition) {
-        fo_where where = {"--until", error->line, error->column};
-        return fo_fail_at(error, error->code, where, "%s", error->message);
+// Looks for the entity to follow, until there is one.
+static bool find_entity(playback *p, fo_error *error) {
+    if (!fo_ask_who(&p->who, world_of(p), fo_replay_game_epoch(p->replay), &p->entity, error)) {
+        return false;
     }
-    return fo_query_type(p->condition) == FO_BOOL ||
-           fo_fail(error, FO_BAD_INPUT, "--until needs a condition, such as `count(enemy) == 0`");
+    if (p->entity && p->def->prints_transitions) {
+        fo_replay_observe(p->replay, fo_watch_transitions(&p->transitions, p->entity));
+    }
+    return true;
 }
 
-static bool ask_condition(playback *p, fo_error *error) {
-    bool is_stale = !p->condition || p->condition_epoch != fo_replay_game_epoch(p->replay);
-    fo_value answer = {0};
-    bool ok = (!is_stale || compile_condition(p, error)) &&
-              fo_query_ask(p->condition, world_of(p), (fo_observer){0}, &answer, error);
-    p->condition_holds = ok && answer.cell;
-    return ok;
+static bool print_tick(playback *p, fo_error *error) {
+    const fo_playback_def *def = p->def;
+    if (def->entity && !p->entity) {
+        return true;
+    }
+    return (!def->prints_trace || fo_print_state_json(world_of(p), p->entity, error)) &&
+           (!def->prints_transitions ||
+            fo_print_transitions(&p->transitions, world_of(p), def->prints_json, error));
 }
 
 static void explain_change(playback *p) {
@@ -151,10 +152,10 @@ static bool look(playback *p, fo_error *error) {
     if (is_trial(p) && p->result->first_change < 0 && fo_replay_first_change(p->replay) >= 0) {
         explain_change(p);
     }
-    return (!def->until || ask_condition(p, error)) &&
-           (!def->prints_trace || fo_print_state_json(world_of(p), def->entity, error)) &&
-           (!def->prints_transitions ||
-            fo_print_transitions(&p->transitions, world_of(p), def->prints_json, error));
+    return (!def->until ||
+            fo_ask_condition(&p->condition, world_of(p), fo_replay_game_epoch(p->replay),
+                             &p->condition_holds, error)) &&
+           (!def->entity || p->entity || find_entity(p, error)) && print_tick(p, error);
 }
 
 static bool has_more(const playback *p) {
@@ -210,8 +211,8 @@ static void play(playback *p) {
     if (def->record || def->rewrites) {
         fo_replay_record(p->replay, fo_buffer_sink(&p->anew));
     }
-    if (def->prints_transitions) {
-        fo_replay_observe(p->replay, fo_watch_transitions(&p->transitions, def->entity));
+    if (def->prints_transitions && !def->entity) {
+        fo_replay_observe(p->replay, fo_watch_transitions(&p->transitions, FO_NONE));
     }
     bool prints = def->prints_trace || def->prints_transitions;
     bool writes = def->save || def->record;
@@ -300,7 +301,7 @@ static bool give_results(playback *p, fo_error *error) {
     }
     return (!def->save || fo_write_save(def->save, world_of(p), error)) &&
            (!def->prints_json || def->prints_transitions ||
-            fo_print_state_json(world_of(p), def->entity, error));
+            fo_print_state_json(world_of(p), p->entity, error));
 }
 
 static bool conclude(playback *p, fo_error *error) {
@@ -309,6 +310,10 @@ static bool conclude(playback *p, fo_error *error) {
     }
     p->result->outcome = fo_outcome_of(world_of(p));
     fo_add_summary(&p->result->summary, world_of(p));
+    if (p->def->entity && !p->entity) {
+        return fo_fail(error, FO_BAD_INPUT, "--entity %.100s is no entity on any tick played",
+                       p->def->entity);
+    }
     if (p->def->until) {
         judge_condition(p);
     }
@@ -352,12 +357,16 @@ static bool play_back(playback *p, const char *path, fo_error *error) {
 void fo_play_back(const char *path, const fo_playback_def *def, fo_playback_result *result) {
     uint64_t began = fo_milliseconds();
     *result = (fo_playback_result){.last_tick = -1, .first_change = -1, .invariants_hold = true};
-    playback p = {.def = def, .result = result};
+    playback p = {.def = def,
+                  .result = result,
+                  .condition = {"--until", def->until},
+                  .who = {"--entity", def->entity}};
     fo_error error;
     if (!play_back(&p, path, &error) && !(error.code == FO_LOST && result->problem.size)) {
         add_error(&p, &error);
     }
-    fo_query_destroy(p.condition);
+    fo_flag_script_free(&p.condition);
+    fo_flag_script_free(&p.who);
     fo_replay_destroy(p.replay);
     fo_archive_close(&p.archive);
     fo_transitions_free(&p.transitions);

@@ -19,7 +19,7 @@ typedef struct fo_playback_def {
     bool is_alone;
     const char *save, *record;
     bool prints_json, prints_trace, prints_transitions;
-    fo_id entity;
+    const char *entity; // As fo_ask_who reads it, on the first tick on which it gives one.
 } fo_playback_def;
 
 typedef struct fo_playback_result {
@@ -27,8 +27,8 @@ typedef struct fo_playback_result {
     fo_buffer summary;  // Of the last state, and of what changed. Empty if nothing was played.
     fo_buffer problem;  // Why it did not pass.
     fo_buffer warnings; // A line each.
-    int64_t last_tick, first_change; // -1 if there is none.
-    const char *outcome, *recorded_outcome;
+    int64_t last_tick, first_change;        // -1 if there is none.
+    const char *outcome, *recorded_outcome; // As fo_outcome_of gives them.
     bool invariants_hold, is_rewritten;
     uint64_t milliseconds;
 } fo_playback_result;
