@@ -50,6 +50,11 @@ foliot_suite(proto foliot_proto foliot_client)
 foliot_suite(server foliot_server foliot_proto foliot_client)
 foliot_suite(tools foliot_tools foliot_cli foliot_server foliot_proto foliot_client)
 
+# fuzz/run builds these for real. Here they are only compiled, which also tells clang-tidy how.
+foliot_glob(fuzzers fuzz/*.c)
+add_library(foliot_fuzzers OBJECT ${fuzzers})
+target_link_libraries(foliot_fuzzers PRIVATE foliot_server)
+
 foliot_glob(scenarios scenarios/*.test.yaml)
 if(scenarios)
     foliot_test(scenarios scenarios ${PROJECT_BINARY_DIR}/foliot test tests/scenarios)

@@ -42,7 +42,8 @@ def test_bad_usage_says_what_was_meant_and_prints_no_result(foliot):
     for words, hint in [((), "usage: foliot COMMAND"), (("repaly",), 'did you mean "replay"?'),
                         (("run", "--tikcs", "1"), 'did you mean "ticks"?'),
                         (("run", "duel"), "--ticks N is required"),
-                        (("check", "deul"), "duel"), (("check", "no.yaml"), "no.yaml: cannot open")]:
+                        (("check", "deul"), "duel"),
+                        (("check", "no.yaml"), "no.yaml: cannot open")]:
         done = foliot(*words, status=2)
         assert hint in done.stderr and not done.stdout
 

@@ -62,7 +62,8 @@ def steps(answer, kind):
 def test_it_shows_the_signals_read_and_the_values_that_decided_a_transition(why):
     answer = why("--entity", "door", "--at", 11)
     assert (answer["entity"], answer["kind"]) == (1, "door")
-    assert [(s["name"], s["sender"], s["value"]) for s in steps(answer, "signal")] == [("hurt", 2, 2)]
+    signal, = steps(answer, "signal")
+    assert (signal["name"], signal["sender"], signal["value"]) == ("hurt", 2, 2)
     refused = steps(answer, "tried")[-1]
     assert (refused["held"], refused["line"]) == (False, line_of("anger > 3"))
     values = {each["expression"]: each["value"] for each in refused["values"]}
@@ -123,7 +124,7 @@ def test_a_bad_question_gets_help(why, foliot):
 def test_the_tick_that_passed_a_limit_can_be_explained_and_cut(foliot):
     flood = """
         name: flood
-        machines: {tap: {states: {running: {tick: "if ticks >= 9 and %s { spawn(drop, position) }"}}}}
+        machines: {tap: {states: {on: {tick: "if ticks >= 9 and %s { spawn(drop, position) }"}}}}
         kinds: {tap: {machines: [tap]}, drop: {}}
         entities: [{kind: tap}]
         limits: {entities: 4}
@@ -140,7 +141,8 @@ def test_the_tick_that_passed_a_limit_can_be_explained_and_cut(foliot):
 
 def test_a_cut_passes_until_the_game_changes(why, foliot):
     (foliot.folder / "tests").mkdir()
-    cut = ["cut", "r.replay", "tests/a: b.test.yaml", "--from", 4, "--to", 30, "--game", "door.yaml"]
+    cut = ["cut", "r.replay", "tests/a: b.test.yaml", "--from", 4, "--to", 30,
+           "--game", "door.yaml"]
     foliot(*cut)
     assert foliot("test", cwd=foliot.folder / "tests").stdout == "1 passed, 0 failed\n"
     foliot.write("door.yaml", DOOR.replace("first(door), 2", "first(door), 1"))

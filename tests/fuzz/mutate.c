@@ -146,6 +146,7 @@ static void end_value(mutation *m, bool is_json) {
 }
 
 static void write_part(mutation *m, part p, bool is_json) {
+    FO_ASSERT(p.value);
     bool is_victim = p.value == m->victim.value;
     const msgpack_object *other_key = p.key && m->donor.key ? m->donor.key : p.key;
     if (is_victim && m->change == DROP) {

@@ -13,12 +13,12 @@
 enum { TICKS = 5, MOST_ENTITIES = 300, MOST_WORK = 3000 };
 
 const fo_source *fuzz_embedded(size_t *count);
-fo_game *__real_fo_game_create(const fo_game_def *def, fo_error *error);
-fo_game *__wrap_fo_game_create(const fo_game_def *def, fo_error *error);
+fo_game *__real_fo_game_compile(const fo_game_def *def, bool explain, fo_error *error);
+fo_game *__wrap_fo_game_compile(const fo_game_def *def, bool explain, fo_error *error);
 
 // The linker sends every load here. A game may ask for seconds of work a tick, which is no finding.
-fo_game *__wrap_fo_game_create(const fo_game_def *def, fo_error *error) {
-    fo_game *game = __real_fo_game_create(def, error);
+fo_game *__wrap_fo_game_compile(const fo_game_def *def, bool explain, fo_error *error) {
+    fo_game *game = __real_fo_game_compile(def, explain, error);
     if (game) {
         game->limits.entities = FO_MIN(game->limits.entities, MOST_ENTITIES);
         game->limits.effects = FO_MIN(game->limits.effects, MOST_WORK);
@@ -42,7 +42,7 @@ const fo_game *fuzz_stage(void) {
     if (!game) {
         fo_source source = fuzz_stage_source();
         fo_error error;
-        game = fo_game_create(&(fo_game_def){&source, 1}, &error);
+        game = fo_game_compile(&(fo_game_def){&source, 1}, false, &error);
         require(game, &error);
     }
     return game;
@@ -141,14 +141,14 @@ void fuzz_play(fo_world *world, fo_world *twin) {
 void fuzz_game(fo_game_def def) {
     fo_error error;
     def.listener = fuzz_listener();
-    fo_game *game = fo_game_create(&def, &error);
+    fo_game *game = fo_game_compile(&def, false, &error);
     if (!game) {
         FO_ASSERT(error.code == FO_BAD_GAME);
         return;
     }
-    fo_game_def carried = {.explain = true};
+    fo_game_def carried = {0};
     carried.sources = fo_game_sources(game, &carried.source_count);
-    fo_game *copy = fo_game_create(&carried, &error);
+    fo_game *copy = fo_game_compile(&carried, true, &error);
     require(copy, &error);
     fo_world *world = fo_world_create(&(fo_world_def){game}, &error);
     fo_world *twin = fo_world_create(&(fo_world_def){copy, .portable = true}, &error);
