@@ -17,7 +17,7 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 GAMES_FOLDER = ROOT / "sim" / "games"
 BUILT_IN = sorted(path.stem for path in GAMES_FOLDER.glob("*.yaml"))
 BUILDS = dict(way.split(":") for way in os.environ.get("FOLIOT_MATRIX", "").split())
-FLAGS = {"portable": ["--portable"], "3 threads": ["--threads", "3"]}
+FLAGS = {"portable": ["--portable"], **{f"{n} threads": ["--threads", n] for n in (2, 3, 4)}}
 
 # Name, seed of a random game or None, its crowd, and ticks.
 GAMES = [(name, None, 0, 600) for name in BUILT_IN]
