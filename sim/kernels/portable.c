@@ -54,15 +54,26 @@ static bool is_under(fo_number x, fo_number y, uint64_t square, uint64_t *sizes)
     return (uint64_t)x * (uint64_t)x + (uint64_t)y * (uint64_t)y < square;
 }
 
-#define LANEWISE(name, result)                                                \
-    static void name(const fo_frame *frame, const fo_instruction *step) {     \
-        fo_lanes left = fo_in(frame, step, 0), right = fo_in(frame, step, 1); \
-        fo_cell *restrict out = fo_out(frame, step, 0);                       \
-        for (size_t i = 0, lanes = frame->lanes; i < lanes; i++) {            \
-            fo_cell a = fo_lane(left, i), b = fo_lane(right, i);              \
-            (void)b;                                                          \
-            out[i] = (result);                                                \
-        }                                                                     \
+#define EACH_PAIR(first, second, result)   \
+    for (size_t i = 0; i < lanes; i++) {   \
+        fo_cell a = (first), b = (second); \
+        (void)b;                           \
+        out[i] = (result);                 \
+    }
+
+// The usual cases have loops of their own, with plain strides that a compiler can vectorise.
+#define LANEWISE(name, result)                                                     \
+    static void name(const fo_frame *frame, const fo_instruction *step) {          \
+        fo_lanes left = fo_in(frame, step, 0), right = fo_in(frame, step, 1);      \
+        fo_cell *restrict out = fo_out(frame, step, 0), constant = right.cells[0]; \
+        size_t lanes = frame->lanes;                                               \
+        if (left.spread && right.spread) {                                         \
+            EACH_PAIR(left.cells[i], right.cells[i], result)                       \
+        } else if (left.spread) {                                                  \
+            EACH_PAIR(left.cells[i], constant, result)                             \
+        } else {                                                                   \
+            EACH_PAIR(left.cells[0], fo_lane(right, i), result)                    \
+        }                                                                          \
     }
 
 LANEWISE(add, fo_add(a, b))
@@ -90,7 +101,12 @@ LANEWISE(angle, fo_atan2(a, b))
 
 static void less(const fo_frame *frame, const fo_instruction *step) {
     fo_lanes a = fo_in(frame, step, 0), b = fo_in(frame, step, 1);
-    TEST_LANES(fo_lane(a, i) < fo_lane(b, i))
+    if (a.spread && !b.spread) {
+        fo_cell bound = b.cells[0];
+        TEST_LANES(a.cells[i] < bound)
+    } else {
+        TEST_LANES(fo_lane(a, i) < fo_lane(b, i))
+    }
 }
 
 static void equal(const fo_frame *frame, const fo_instruction *step) {
