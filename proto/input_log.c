@@ -89,7 +89,8 @@ static void decode(void *context) {
 }
 
 bool fo_read_input_log(fo_inputs *inputs, fo_bytes text, const fo_game *game, fo_error *error) {
-    log_reader r = {.source = {"", text.size ? text.data : "", text.size}};
+    log_reader r = {.report.code = FO_BAD_INPUT,
+                    .source = {"", text.size ? text.data : "", text.size}};
     bool ok = fo_arena_try(&r.arena, decode, &r) || fo_fail_memory(error);
     if (ok && !r.text) {
         const fo_error *cause = &r.report.first;

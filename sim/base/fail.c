@@ -91,6 +91,7 @@ void fo_report_problem(fo_report *report, const fo_error *problem) {
 }
 
 bool fo_report_error(fo_report *report, fo_where where, const char *format, ...) {
+    FO_ASSERT(report->code != FO_OK); // Or the error would pass for a warning, and be lost.
     fo_error problem;
     va_list values;
     va_start(values, format);

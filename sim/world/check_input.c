@@ -102,6 +102,7 @@ static const fo_field *find_editable(const fo_table *tables, size_t count, const
                                      fo_type wanted, fo_error *error) {
     const fo_field *found = NULL;
     fo_guess guess = {.wrong = path};
+    bool is_var = false; // Named as scripts name it.
     for (const fo_table *table = tables; table < tables + count; table++) {
         for (const fo_field *field = table->fields; field < table->fields + table->field_count;
              field++) {
@@ -112,10 +113,14 @@ static const fo_field *find_editable(const fo_table *tables, size_t count, const
                 found = !found || field->type == wanted ? field : found;
             } else if (!found && error) {
                 fo_guess_consider(&guess, field->path);
+                is_var |=
+                    strncmp(field->path, "vars.", 5) == 0 && strcmp(field->path + 5, path) == 0;
             }
         }
     }
-    if (!found) {
+    if (!found && is_var) {
+        REFUSE("there is no field \"%s\"; did you mean \"vars.%s\"?", path, path);
+    } else if (!found) {
         REFUSE("there is no field \"%s\" that can be edited%s", path, fo_guess_hint(&guess));
     }
     return found;

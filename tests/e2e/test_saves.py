@@ -216,6 +216,8 @@ def test_a_long_decimal_is_rounded_once(foliot):
     ('{"tick": 1, "player": 1, "signal": "hurt"}', "hurt"),
     ('{"tick": 1, "player": 1, "leave": true, "value": 3}', '"value"'),
     ('[{"tick": 1, "player": 1, "leave": true},', "no list"),
+    ('{"tick": 1, "entity": 1, "edit": {"bonus": 1}}', 'did you mean "vars.bonus"'),
+    ('{"tick": 1, "player": 1, "join": "a\0"}', "zero byte"),
     ('{"tick": 1, "tick": 2}', "duplicate"),
     ('{"tick": 1, "player": 1, "join": "an', "JSON"),
 ])
