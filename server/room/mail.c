@@ -1,4 +1,5 @@
 // All that passes between a room and other threads.
+#include "proto/file/keyframe.h"
 #include "server/room/inside.h"
 
 enum { MAX_LETTERS_WAITING = 4096 }; // From one guest, should the room be stuck in a tick.
@@ -103,9 +104,11 @@ bool fo_publish_facts(fo_room *room, const fo_room_facts *facts) {
     return is_empty;
 }
 
+// Saving a file unchanged must not cost the history.
 static void take_edition(fo_room *room, fo_edition *edition) {
     fo_error error;
     if (room->phase == FO_OPEN && room->follows_server && room->stage.timeline &&
+        !fo_is_same_game(edition->game, fo_world_game(room->stage.world)) &&
         !fo_room_reload(room, edition, &error)) {
         fo_log_error(room->house->log, FO_ALARM, room->name, "not reloaded", &error);
     }

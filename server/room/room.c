@@ -189,7 +189,17 @@ bool fo_room_reload(fo_room *room, fo_edition *edition, fo_error *error) {
     }
     fo_log_write(room->house->log, FO_INFO, room->name, "reloaded %s at tick %" PRId64,
                  fo_game_name(edition->game), fo_world_tick(room->stage.world));
+    fo_inputs orders = room->orders; // The world goes on, so they still mean what they did.
+    room->orders = (fo_inputs){0};
     fo_room_after_cut(room);
+    FO_EACH (order, orders) {
+        fo_error cause;
+        if (!fo_world_check_input(room->stage.world, order, &cause) ||
+            !(fo_inputs_add(&room->orders, order) || fo_fail_memory(&cause))) {
+            fo_log_error(room->house->log, FO_WARNING, room->name, "an input is dropped", &cause);
+        }
+    }
+    fo_inputs_free(&orders);
     return true;
 }
 

@@ -13,7 +13,7 @@ pytest_plugins = ["serving"]
 
 
 def bots(server, *flags, time="500ms", **options):
-    return server.foliot.json("bots", "--port", server.port, "--time", time, "--inputs", 50,
+    return server.foliot.json("bots", "--port", server.port, "--for", time, "--input-rate", 50,
                               "--timeout", f"{PATIENCE}s", *flags, **options)
 
 
@@ -44,7 +44,7 @@ def test_bots_fill_rooms_and_every_input_is_answered(serve, encoding):
 
 def test_bots_press_every_input_that_a_game_has(serve, foliot):
     server = serve("--record", "bots.replay")
-    process = start_bots(server, "--time", "1h", "--inputs", 100)
+    process = start_bots(server, "--for", "1h", "--input-rate", 100)
     eventually(lambda: server.metric("inputs_total") > 100)
     process.send_signal(signal.SIGINT)
     assert json.loads(process.stdout.read())["answered"] > 100 and process.wait() == 0
@@ -55,7 +55,7 @@ def test_bots_press_every_input_that_a_game_has(serve, foliot):
 
 def test_latency_includes_a_stall(serve):
     server = serve()
-    process = start_bots(server, "--time", "1h", "--inputs", 100)
+    process = start_bots(server, "--for", "1h", "--input-rate", 100)
     operator = server.operator()
     operator.ask("pause")
     held = server.metric("inputs_total")
@@ -86,13 +86,13 @@ def test_bots_bring_a_secret_or_mint_tickets(serve, foliot):
 
 def test_those_turned_away_are_counted_and_the_rest_play(serve, foliot):
     server = serve("--max-players", 3)
-    shown = foliot("bots", "--port", server.port, "--players", 5, "--time", "0s", status=1).stdout
+    shown = foliot("bots", "--port", server.port, "--players", 5, "--for", "0s", status=1).stdout
     assert "3 of 5 joined" in shown and "errors   2\n  2 full: " in shown
 
 
 def test_a_server_that_dies_ends_the_run(serve):
     server = serve()
-    process = start_bots(server, "--time", "1h")
+    process = start_bots(server, "--for", "1h")
     server.stop(signal.SIGKILL, -signal.SIGKILL)
     assert errors(json.loads(process.stdout.read())) == {"disconnected": 2}
     assert process.wait() == 1
@@ -101,7 +101,7 @@ def test_a_server_that_dies_ends_the_run(serve):
 def test_a_silent_or_absent_server_ends_the_run(foliot):
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
-        flags = "bots", "--port", listener.getsockname()[1], "--time", "1h", "--timeout", "200ms"
+        flags = "bots", "--port", listener.getsockname()[1], "--for", "1h", "--timeout", "200ms"
         assert "cannot connect" in foliot(*flags, status=2).stderr
         listener.listen()
         assert errors(foliot.json(*flags, status=1)) == {"timeout": 4}

@@ -151,7 +151,7 @@ def test_the_fleets_command_reports_the_counters_that_it_declares(
     assert sidecar.counters == {
         name: (each["count"], each["capacity"]) for name, each in spec["counters"].items()}
 
-    flags = "bots", "--port", server.port, "--room", "match", "--time", "0s"
+    flags = "bots", "--port", server.port, "--room", "match", "--for", "0s"
     assert foliot.json(*flags, status=1)["joined"] == 0
     assert foliot.json(*flags, "--key-file", "key")["joined"] == 4
     server.ctl("rooms")

@@ -3,6 +3,7 @@
 import base64
 import json
 import stat
+import time
 
 import pytest
 from serving import GAME, TOKEN, Refused, crowd, eventually, seen
@@ -278,6 +279,35 @@ def test_view_opens_a_recording_or_a_save_paused(foliot, serve, recording):
     assert status["hash"] == foliot.json("replay", recording, "--to", 150)["hash"]
     assert not (foliot.folder / "recordings").exists()
     assert "game.yaml" in foliot("view", "game.yaml", status=2).stderr
+
+
+def test_a_reload_keeps_the_inputs_that_wait_and_an_unchanged_file_keeps_history(foliot, serve):
+    server = serve("--watch", "--paused")
+    operator = server.operator()
+    operator.ask("step", ticks=10)
+    foliot.write("game.yaml", "oops: [")
+    eventually(lambda: "not reloaded" in server.log)
+    foliot.write("game.yaml", GAME)
+    time.sleep(0.6)  # A slow machine can only make this miss a fault.
+    assert operator.ask("status")["first"] == 0
+    server.ctl("edit", 1, "health", 1.5)
+    foliot.write("game.yaml", GAME + "# edited\n")
+    eventually(lambda: operator.ask("status")["first"] == 10)
+    operator.ask("step")
+    assert operator.ask("inspect", entity=1)["entity"]["health"] == 1.5
+
+
+def test_questions_stop_at_a_load(foliot, serve):
+    server = serve("--paused", "--record", "play.replay")
+    foliot("run", "game.yaml", "--ticks", 1000, "--save", "far.save")
+    for words in ("step", 10), ("load", "far.save"), ("step", 400):
+        server.ctl(*words)
+    server.stop()
+    why = "why", "play.replay", "--entity", 1
+    assert "since the load at tick 1000" in foliot(*why, "--field", "health").stdout
+    assert "comes from a load" in foliot(*why, "--at", 1000, status=2).stderr
+    done = foliot("replay", "play.replay", "--from", 5, "--to", 500, "--json", status=2)
+    assert "gap after tick 10" in done.stderr and not done.stdout
 
 
 def test_watch_reloads_a_good_edit_and_only_reports_a_bad_one(foliot, serve):

@@ -102,6 +102,7 @@ def test_an_entity_is_chosen_by_kind_or_script_once_it_is_there(foliot):
     assert foliot("replay", "a.replay", "--entity", "cone", "--transitions").stdout == ""
     shown = foliot.json("show", "a.replay", "--at", 9, "--entity", "first(fan)")
     assert [entity["id"] for entity in shown["entities"]] == [2]
+    assert "no entity" in foliot("replay", "a.replay", "--entity", 9, status=2).stderr
     for command, last in ("replay", "--to"), ("show", "--at"), ("why", "--at"):
         for who, cause in [("cone", "is no entity"), ("coen", "did you mean"), (0, "ids run from"),
                            ("count(cone)", "is a number")]:

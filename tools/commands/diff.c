@@ -224,6 +224,9 @@ static bool compare(comparison *c, fo_error *error) {
         }
         fo_archive_warn(&c->files[side]);
     }
+    if (!c->files[0].recording && !c->files[1].recording && fo_flag_given(c->args, "at")) {
+        return fo_fail(error, FO_BAD_INPUT, "--at needs a recording; a save holds only one tick");
+    }
     bool searches = c->files[0].recording && c->files[1].recording && !fo_flag_given(c->args, "at");
     return (searches ? compare_recordings : compare_states)(c, error) && finish(c, error);
 }

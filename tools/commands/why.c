@@ -20,8 +20,7 @@ static bool is_there(const fo_question *question) {
 static bool find_subject(fo_question *question, const char *text, fo_error *error) {
     int64_t tick = fo_world_tick(fo_replay_world(question->replay));
     bool ok = choose_entity(question, text, error);
-    if ((!ok || !is_there(question)) &&
-        tick > fo_recording_about(question->recording)->first_tick) {
+    if ((!ok || !is_there(question)) && tick > question->origin->tick) {
         fo_error earlier;
         ok = (fo_replay_seek(question->replay, tick - 1, &earlier) &&
               choose_entity(question, text, &earlier)) ||
@@ -36,12 +35,25 @@ static bool find_subject(fo_question *question, const char *text, fo_error *erro
         return false;
     }
     return tick < 0 ? fo_fail(error, FO_BAD_INPUT,
-                              "there is no entity %" PRId64 " at or before tick %" PRId64,
-                              question->entity, question->tick)
+                              "there is no entity %" PRId64 " from tick %" PRId64 " to %" PRId64,
+                              question->entity, question->origin->tick, question->tick)
                     : fo_fail(error, FO_BAD_INPUT,
                               "entity %" PRId64 " was removed at tick %" PRId64
                               "; ask with --at %" PRId64,
                               question->entity, tick, tick);
+}
+
+// What was played before a load is another world's past, and a gap's ticks are not there to search.
+static const fo_mark *find_origin(const fo_recording_info *about, int64_t tick) {
+    const fo_mark *origin = NULL;
+    for (const fo_mark *mark = about->marks; mark < about->marks + about->mark_count; mark++) {
+        bool is_break = mark->type == FO_MARK_LOAD || mark->type == FO_MARK_GAP;
+        if (!mark->is_abandoned && mark->tick <= tick && (!origin || is_break)) {
+            origin = mark;
+        }
+    }
+    FO_ASSERT(origin); // The first keyframe that survives has a cause.
+    return origin;
 }
 
 // The tick that crashed or passed a limit can be asked about too.
@@ -58,6 +70,12 @@ static bool choose_tick(fo_question *question, const fo_archive *archive, const 
                        "it does not compute tick %" PRId64 "; it starts from tick %" PRId64
                        " and ends with tick %" PRId64,
                        question->tick, about->first_tick, last);
+    }
+    question->origin = find_origin(about, question->tick);
+    if (question->origin->tick == question->tick) {
+        return fo_fail(error, FO_BAD_INPUT,
+                       "it does not compute tick %" PRId64 ", which comes from a %s",
+                       question->tick, fo_mark_name(question->origin->type));
     }
     question->recording = archive->recording;
     question->replay = fo_replay_create(&(fo_replay_def){archive->recording},
@@ -110,8 +128,10 @@ static void tell_field(const fo_question *question, const fo_buffer *value, int6
         fo_write_encoded(fo_key(json, "value"), value->bytes, value->size, 1);
         fo_write_tick(fo_key(json, "last_change"), changed);
     } else if (changed < 0) {
-        fo_print(stdout, "%s is %s, as it has been since the recording began.\n", path,
-                 value->bytes);
+        fo_mark_type type = question->origin->type;
+        fo_print(stdout, "%s is %s, as it has been since the %s at %s.\n", path, value->bytes,
+                 fo_mark_name(type == FO_MARK_RESUME ? FO_MARK_START : type),
+                 fo_show_tick(game, question->origin->tick).text);
     } else {
         fo_print(stdout, "%s is %s. It last changed at %s:\n", path, value->bytes,
                  fo_show_tick(game, changed).text);

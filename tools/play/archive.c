@@ -59,7 +59,9 @@ void fo_archive_warn(const fo_archive *archive) {
     const char *warning =
         archive->recording ? fo_recording_about(archive->recording)->warning : NULL;
     if (warning) {
-        fo_warn("%s: %s", archive->path, warning);
+        fo_error error;
+        fo_fail(&error, FO_OK, "%s", warning);
+        fo_complain(archive->path, &error);
     }
 }
 

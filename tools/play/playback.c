@@ -20,6 +20,7 @@ typedef struct playback {
     bool is_whole; // Its world is a whole tick.
     fo_flag_script condition, who;
     fo_id entity;
+    bool has_seen_entity;
     bool condition_holds;
     fo_transitions transitions;
     fo_buffer change; // The first field that another game changes.
@@ -132,6 +133,8 @@ static bool print_tick(playback *p, fo_error *error) {
     if (def->entity && !p->entity) {
         return true;
     }
+    size_t table, row;
+    p->has_seen_entity |= fo_world_find(world_of(p), p->entity, &table, &row);
     return (!def->prints_trace || fo_print_state_json(world_of(p), p->entity, error)) &&
            (!def->prints_transitions ||
             fo_print_transitions(&p->transitions, world_of(p), def->prints_json, error));
@@ -182,6 +185,11 @@ static bool was_played_past(const playback *p, int64_t tick) {
 static bool step(playback *p) {
     fo_error error;
     bool ok = fo_replay_step(p->replay, &error);
+    if (ok && fo_world_tick(world_of(p)) > p->end) {
+        ok = fo_fail(&error, FO_BAD_FILE,
+                     "there is no tick %" PRId64 ": the recording has a gap after tick %" PRId64,
+                     p->end, p->result->last_tick);
+    }
     if (!ok && error.code == FO_INVARIANT && was_played_past(p, p->result->last_tick + 1)) {
         // Whoever made the recording saw this, and rewound or played on.
         fo_buffer_format(&p->result->warnings, "%s; play went on\n", error.message);
@@ -310,7 +318,7 @@ static bool conclude(playback *p, fo_error *error) {
     }
     p->result->outcome = fo_outcome_of(world_of(p));
     fo_add_summary(&p->result->summary, world_of(p));
-    if (p->def->entity && !p->entity) {
+    if (p->def->entity && !p->has_seen_entity) {
         return fo_fail(error, FO_BAD_INPUT, "--entity %.100s is no entity on any tick played",
                        p->def->entity);
     }

@@ -109,12 +109,12 @@ static bool search_window(const fo_question *question, int64_t first, int64_t la
 
 bool fo_find_last_change(const fo_question *question, int64_t *tick, fo_error *error) {
     const fo_recording_info *about = fo_recording_about(question->recording);
-    int64_t last = FO_MIN(question->tick, about->last_tick);
-    fo_progress bar = {.label = "searching", .total = (uint64_t)(last - about->first_tick)};
+    int64_t last = FO_MIN(question->tick, about->last_tick), origin = question->origin->tick;
+    fo_progress bar = {.label = "searching", .total = (uint64_t)(last - origin)};
     bool ok = true;
     *tick = -1;
-    for (int64_t window = FIRST_WINDOW; ok && *tick < 0 && last > about->first_tick; window *= 2) {
-        int64_t first = FO_MAX(last - window, about->first_tick);
+    for (int64_t window = FIRST_WINDOW; ok && *tick < 0 && last > origin; window *= 2) {
+        int64_t first = FO_MAX(last - window, origin);
         fo_progress_update(&bar, (uint64_t)(question->tick - last));
         ok = search_window(question, first, last, tick, error);
         last = first;

@@ -8,9 +8,10 @@ typedef struct fo_question {
     const fo_recording *recording;
     fo_replay *replay; // Without `explain`, which would slow a search.
     int64_t tick;
-    fo_id entity;      // FO_NONE for the world.
-    const char *field; // A whole path.
-    int axis;          // Of a vec, or -1 for all of it.
+    const fo_mark *origin; // The start, load or gap that this tick was played from.
+    fo_id entity;          // FO_NONE for the world.
+    const char *field;     // A whole path.
+    int axis;              // Of a vec, or -1 for all of it.
 } fo_question;
 
 // A field as it stood when a phase began, as JSON.
@@ -51,7 +52,8 @@ const char *fo_kind_in(const fo_account *account, fo_id entity); // NULL if it w
 bool fo_choose_field(fo_question *question, const char *name, fo_error *error);
 // Replaces `value` with the field's JSON, or with nothing if there is no such entity or field.
 void fo_read_answer(const fo_question *question, const fo_world *world, fo_buffer *value);
-// The last tick, up to the question's, on which its field changed; -1 if there is none.
+// The last tick, after the question's origin and up to its own, on which its field changed; -1 if
+// there is none.
 bool fo_find_last_change(const fo_question *question, int64_t *tick, fo_error *error);
 
 // Each prints for people if `json` is NULL.
