@@ -34,7 +34,7 @@ def read_options():
     parser.add_argument("--players", type=int, default=4, help="bots in each room")
     parser.add_argument("--seconds", type=int, default=60, help="how long they play")
     parser.add_argument("--rate", type=int, default=20, help="frames a second for each bot")
-    parser.add_argument("--input-rate", type=int, default=5, help="inputs a second from each bot")
+    parser.add_argument("--input-rate", type=int, default=5, help="inputs a second from a bot")
     parser.add_argument("--encoding", default="packed", help="packed, plain or json")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
     return parser.parse_args()
@@ -98,7 +98,7 @@ def watch(options, port, bots):
 def play(options, port):
     with running(options, "bots", "--port", port, "--rooms", options.rooms, "--room", "load",
                  "--players", options.players, "--for", f"{options.seconds}s",
-                 "--rate", options.rate, "--input-rate", options.inputs,
+                 "--rate", options.rate, "--input-rate", options.input_rate,
                  "--encoding", options.encoding, "--timeout", f"{PATIENCE}s", "--json") as bots:
         samples = watch(options, port, bots)
         return samples, json.loads(bots.stdout.read() or give_up(options, "bots"))
