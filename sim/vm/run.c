@@ -44,7 +44,7 @@ static bool may_go_round(fo_worker *worker, const fo_instruction *step) {
         worker->runaway = worker->runaway ? worker->runaway : step->site;
         return false;
     }
-    return lanes > 0;
+    return lanes > 0 && worker->load <= worker->world->game->limits.effects; // Else the tick fails.
 }
 
 // Gives the instruction to do next.
