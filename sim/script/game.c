@@ -36,8 +36,9 @@ static void parse_all(const job *j) {
     FO_EACH (function, j->game->functions) {
         parse(j, &function->body, FO_STATEMENTS);
         if (fo_is_builtin_function(function->name)) {
-            fo_report_error(j->report, function->where, "\"%s\" is a built-in function already",
-                            function->name);
+            // Not an error, or each new built-in would break the games and saves with its name.
+            fo_report_warning(j->report, function->where, "\"%s\" hides the built-in function",
+                              function->name);
         }
     }
     FO_EACH (invariant, j->game->invariants) {

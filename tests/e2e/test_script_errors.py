@@ -95,3 +95,11 @@ def test_a_function_may_not_call_itself_even_through_another(foliot):
 
 def test_a_bare_param_used_as_a_duration_is_named_where_it_was_given(foliot):
     assert re.search(r"game\.yaml:11:21: .*3s", check(foliot, "after", "speed"))
+
+
+def test_a_function_may_hide_a_built_in_so_that_a_new_one_breaks_no_game(foliot):
+    foliot.write("game.yaml", "functions: {abs(a): a + 10}\nshared: {x: 0}\n"
+                              "machines: {m: {states: {s: {tick: shared.x += abs(-1)}}}}\n"
+                              "kinds: {k: {machines: [m]}}\nentities: [{kind: k}]")
+    assert "hides the built-in" in foliot("check", "--strict", "game.yaml", status=1).stderr
+    assert foliot.json("run", "game.yaml", "--ticks", 1)["shared"]["x"] == 9
