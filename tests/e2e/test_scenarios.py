@@ -289,3 +289,16 @@ def test_a_machine_cannot_name_an_entity_that_is_not_there(foliot):
           kinds: {seer: {machines: [seer]}}
         refused: only for invariants and queries
     """)
+
+
+@pytest.mark.parametrize("encoding, line_end", [
+    ("utf-8", "\r\n"), ("utf-8-sig", "\n\n"), ("utf-16", "\r\n")])
+def test_a_scenario_as_people_save_it_gives_the_same_verdicts(foliot, encoding, line_end):
+    foliot.write("mes tests/lämp.yaml", LAMP)
+    text = ("scenarios:\n"
+            "  - {expect: [at .25s: shared.flashes == 1e0], name: right}\n"
+            "  - {name: wrong, expect: [at 1e1: shared.flashes == +1]}\n"
+            "game: lämp.yaml").replace("\n", line_end)
+    (foliot.folder / "mes tests/é.test.yaml").write_bytes(text.encode(encoding))
+    said = foliot("test", "--verbose", status=1).stdout
+    assert "ok    right" in said and "FAIL  wrong" in said

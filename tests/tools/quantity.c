@@ -18,6 +18,8 @@ Test(quantity, a_time_is_the_first_tick_that_reaches_it) {
     cr_assert_eq(ticks("1h1m1s1ms", 1000), 3661001);
     cr_assert_eq(ticks("0.1s", 60), 6);
     cr_assert_eq(ticks("0.075s", 60), 5); // 4.5 ticks.
+    cr_assert_eq(ticks(".5s", 60), 30);
+    cr_assert_eq(ticks("1e3", 60), 1000);
     cr_assert_eq(ticks("0s", 60), 0);
     cr_assert_eq(ticks("1000000h", 1000), FO_TICK_MAX);
 }

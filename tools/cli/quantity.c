@@ -1,6 +1,7 @@
 #include "tools/cli/quantity.h"
 
 #include "sim/base/list.h"
+#include "sim/number/decimal.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -51,7 +52,8 @@ static bool read_term(const char **text, int64_t *longest, int64_t *total) {
         int64_t size;
     } units[] = {{"ms", SECOND / 1000}, {"s", SECOND}, {"m", 60 * SECOND}, {"h", 3600 * SECOND}};
     uint64_t whole;
-    if (!read_digits(text, &whole)) {
+    bool is_bare_fraction = (*text)[0] == '.' && is_digit((*text)[1]);
+    if (!read_digits(text, &whole) && !is_bare_fraction) {
         return false;
     }
     const char *fraction = **text == '.' ? *text + 1 : *text;
@@ -77,11 +79,12 @@ static bool read_term(const char **text, int64_t *longest, int64_t *total) {
 
 bool fo_parse_time(const char *text, fo_time *time) {
     *time = (fo_time){0};
-    const char *rest = text;
-    uint64_t ticks;
-    if (read_digits(&rest, &ticks) && (!*rest || strcmp(rest, "t") == 0)) {
-        time->ticks = (int64_t)FO_MIN(ticks, (uint64_t)FO_TICK_MAX);
-        return ticks <= FO_TICK_MAX;
+    size_t size = strspn(text, "0123456789.eE");
+    fo_number ticks;
+    if ((!text[size] || strcmp(text + size, "t") == 0) &&
+        fo_parse_number(text, size, &ticks) == FO_PARSED) {
+        time->ticks = ticks / FO_ONE;
+        return ticks % FO_ONE == 0;
     }
     int64_t longest = INT64_MAX;
     do {
