@@ -1,5 +1,6 @@
 // msgpack-c allocates whatever a count asks for, and takes any text and any keys. So the bytes are
 // walked before it sees them, and its result afterwards.
+#include "proto/json.h"
 #include "proto/msgpack.h"
 #include "sim/base/sort.h"
 #include "sim/base/text.h"
@@ -221,12 +222,9 @@ static bool convert(fo_writer *writer, json_t *json) {
 
 bool fo_unpack_json(fo_unpacked *value, fo_bytes text, fo_error *error) {
     value->root = (msgpack_object){.type = MSGPACK_OBJECT_NIL};
-    json_error_t problem;
-    json_t *json = json_loadb(text.size ? text.data : "", text.size,
-                              JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
+    json_t *json = fo_parse_json(text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, error);
     if (!json) {
-        problem.text[fo_utf8_prefix(problem.text, strlen(problem.text))] = '\0';
-        return fo_fail(error, FO_BAD_INPUT, "this is not valid JSON: %s", problem.text);
+        return false;
     }
     fo_buffer *converted = &value->converted;
     fo_buffer_clear(converted);

@@ -1,4 +1,5 @@
 // Reopening the rooms of an earlier run, each from its note and the recording that the note names.
+#include "proto/json.h"
 #include "server/inside.h"
 
 #include "server/store/folder.h"
@@ -42,7 +43,7 @@ static void resume_room(void *context, const char *file) {
     fo_buffer bytes = {0};
     fo_error error;
     bool is_read = fo_disk_read(fo_note_path(server->def.folder, name).text, &bytes, &error);
-    json_t *note = is_read ? json_loadb(bytes.bytes, bytes.size, 0, NULL) : NULL;
+    json_t *note = is_read ? fo_parse_json((fo_bytes){bytes.bytes, bytes.size}, 0, NULL) : NULL;
     if (!is_read || !reopen(server, name, note, &bytes, &error)) {
         fo_log_error(server->house.log, FO_ALARM, name, "cannot resume", &error);
     }

@@ -55,6 +55,16 @@ foliot_glob(fuzzers fuzz/*.c)
 add_library(foliot_fuzzers OBJECT ${fuzzers})
 target_link_libraries(foliot_fuzzers PRIVATE foliot_server)
 
+# These replace malloc, as ThreadSanitizer must do itself.
+if(NOT FOLIOT_SANITIZE MATCHES "thread|fuzzer")
+    foliot_suite(faults foliot_proto foliot_client)
+    add_executable(foliot_faulty ../tools/main.c faulty/system.c faults/heap.c)
+    target_link_libraries(foliot_faulty PRIVATE foliot_tools)
+    foreach(call read write fsync rename accept recv sendmsg uv_hrtime uv_cond_timedwait)
+        target_link_options(foliot_faulty PRIVATE LINKER:--wrap=${call})
+    endforeach()
+endif()
+
 foliot_glob(scenarios scenarios/*.test.yaml)
 if(scenarios)
     foliot_test(scenarios scenarios ${PROJECT_BINARY_DIR}/foliot test tests/scenarios)

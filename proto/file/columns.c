@@ -3,6 +3,7 @@
 // Planes put like bytes side by side, which is what lets zstd's fastest level do well.
 #include "proto/file/columns.h"
 
+#include "proto/file/records.h"
 #include "sim/base/arena.h"
 #include "sim/state/describe.h"
 
@@ -31,6 +32,7 @@ typedef struct packer {
     fo_indices places;      // For each name, its place in the file's list plus one; else 0.
     fo_buffer planes, squeezed;
     ZSTD_CCtx *zstd;
+    uint64_t cell_count; // Of all fields so far.
 } packer;
 
 static bool gather_cells(packer *p, const fo_table *table, const fo_field *field) {
@@ -44,6 +46,7 @@ static bool gather_cells(packer *p, const fo_table *table, const fo_field *field
         }
     }
     p->cells.count = table->row_count * field->width;
+    p->cell_count += p->cells.count;
     return true;
 }
 
@@ -95,7 +98,10 @@ static bool write_planes(packer *p) {
         }
         size_t squeezed = ZSTD_compressCCtx(p->zstd, room, p->squeezed.size, p->planes.bytes, size,
                                             COMPRESSION_LEVEL);
-        if (!ZSTD_isError(squeezed) && squeezed < size) {
+        if (ZSTD_isError(squeezed)) {
+            return false; // Out of memory. Plain cells would give the same world other bytes.
+        }
+        if (squeezed < size) {
             fo_write_bytes(fo_key(p->writer, "zstd"), room, squeezed);
             return true;
         }
@@ -146,8 +152,25 @@ static void write_table(packer *p, const char *name, const fo_table *table) {
     fo_write_end(p->writer);
 }
 
+static uint64_t cells_allowed(size_t size) {
+    return FO_FREE_CELLS + FO_CELLS_PER_BYTE * (uint64_t)size;
+}
+
+// Whatever is written must be readable, however well it compresses.
+static void write_padding(packer *p, size_t size_so_far) {
+    if (p->cell_count <= cells_allowed(size_so_far)) {
+        return;
+    }
+    size_t size = (size_t)((p->cell_count - cells_allowed(size_so_far)) / FO_CELLS_PER_BYTE) + 1;
+    char *zeros = calloc(size, 1);
+    fo_write_bytes(fo_key(p->writer, "padding"), zeros ? zeros : "", zeros ? size : 0);
+    p->writer->out->failed |= !zeros;
+    free(zeros);
+}
+
 void fo_write_columns(fo_writer *writer, const fo_state *state) {
     packer p = {.writer = writer};
+    size_t start = writer->out->size;
     fo_write_map(writer);
     fo_write_integer(fo_key(writer, "tick"), state->tick);
     fo_write_unsigned(fo_key(writer, "seed"), state->seed);
@@ -161,6 +184,7 @@ void fo_write_columns(fo_writer *writer, const fo_state *state) {
         }
     }
     fo_write_end(writer);
+    write_padding(&p, writer->out->size - start);
     fo_write_end(writer);
     FO_FREE(p.cells);
     FO_FREE(p.places);
@@ -343,11 +367,10 @@ static void read_state(void *context) {
 }
 
 fo_world *fo_read_columns(fo_bytes bytes, const fo_world_def *def, fo_error *error) {
-    uint64_t allowed = FO_FREE_CELLS + FO_CELLS_PER_BYTE * (uint64_t)bytes.size;
-    unpacker u = {.cells_left = FO_MIN(allowed, SIZE_MAX / 16), .error = error};
+    unpacker u = {.cells_left = FO_MIN(cells_allowed(bytes.size), SIZE_MAX / 16), .error = error};
     fo_error cause;
     if (!fo_unpack(&u.value, bytes, &cause)) {
-        fo_fail(error, FO_BAD_FILE, "the state cannot be read: %s", cause.message);
+        fo_fail_part(error, &cause, "the state cannot be read: %s", cause.message);
     } else if (!fo_arena_try(&u.arena, read_state, &u)) {
         fo_fail_memory(error);
     }

@@ -5,8 +5,8 @@
 #include "proto/msgpack.h"
 #include "sim/world.h"
 
-// A small file must not unpack to more memory than there is. Real states stay far below this, since
-// each entity has eight bytes of key that do not compress.
+// A small file must not unpack to more memory than there is. A state with hundreds of vars that
+// are all alike could pass this, so the writer pads one that would.
 #define FO_FREE_CELLS (UINT64_C(1) << 26)
 #define FO_CELLS_PER_BYTE 32
 

@@ -10,6 +10,7 @@ typedef struct scanner {
     fo_recording *recording;
     fo_cursor cursor;
     fo_unpacked scratch;
+    fo_error unpacking;         // Why a record did not fit in it.
     FO_LIST(size_t) live_marks; // Those not abandoned so far.
     uint64_t last_hash;
     bool has_inputs; // The tick after the last whole one has begun.
@@ -62,7 +63,7 @@ static bool can_follow(const scanner *s, const fo_span *before, const fo_keyfram
     }
     if (!frame->has_cause) {
         return frame->tick == before->played && frame->hash == s->last_hash &&
-               frame->game.size == 0;
+               frame->seed == before->frame.seed && frame->game.size == 0;
     }
     return !opens_file;
 }
@@ -72,7 +73,7 @@ static bool take_keyframe(scanner *s, fo_bytes record) {
     const fo_span *before = last_span(recording);
     fo_span span = {.records = s->cursor};
     span.records.file.size = s->cursor.at;
-    if (!fo_read_keyframe(record, &s->scratch, &span.frame) ||
+    if (!fo_read_keyframe(record, &s->scratch, &span.frame, &s->unpacking) ||
         !can_follow(s, before, &span.frame)) {
         return false;
     }
@@ -94,7 +95,7 @@ static bool take_keyframe(scanner *s, fo_bytes record) {
 // {"bookmark": NAME, "tick": T} or {"failure": MESSAGE, "tick": T}
 static bool take_mark(scanner *s, fo_bytes record, fo_mark_type type) {
     int64_t played = last_span(s->recording)->played, tick;
-    if (!fo_unpack(&s->scratch, record, NULL)) {
+    if (!fo_unpack(&s->scratch, record, &s->unpacking)) {
         return false;
     }
     const msgpack_object *text = fo_get(&s->scratch.root, fo_mark_name(type));
@@ -110,6 +111,13 @@ static bool take_mark(scanner *s, fo_bytes record, fo_mark_type type) {
 // False if the record has no place here.
 static bool take_record(scanner *s, fo_bytes record) {
     fo_span *span = last_span(s->recording);
+    if (span && fo_record_is(record, "end")) {
+        s->has_ended = true;
+        return true;
+    }
+    if (span && s->recording->type == FO_SAVE_FILE) {
+        return false;
+    }
     if (span && span->played < FO_TICK_MAX && fo_read_hash(record, &s->last_hash)) {
         span->kept = ++span->played;
         s->has_inputs = s->recording->info.hit_limit = false;
@@ -127,8 +135,7 @@ static bool take_record(scanner *s, fo_bytes record) {
             return take_mark(s, record, (fo_mark_type)type);
         }
     }
-    s->has_ended = span && fo_record_is(record, "end");
-    return s->has_ended;
+    return false;
 }
 
 // Returns what is wrong at the cursor, or NULL if the file ended as it should.
@@ -190,6 +197,7 @@ fo_recording *fo_index_file(fo_bytes file, fo_error *error) {
         s.recording ? fo_read_header(&s.cursor, &s.recording->type, error) : fo_fail_memory(error);
     if (ok && s.recording) {
         const char *fault = scan(&s);
+        s.is_out_of_memory |= s.unpacking.code == FO_NO_MEMORY;
         ok = s.is_out_of_memory ? fo_fail_memory(error) : sum_up(&s, fault, error);
     }
     fo_unpacked_free(&s.scratch);
@@ -229,14 +237,15 @@ fo_tick_records fo_next_tick(fo_cursor *records) {
 
 bool fo_read_tick_inputs(fo_bytes record, const fo_game *game, int64_t tick, fo_unpacked *scratch,
                          fo_inputs *inputs, fo_error *error) {
-    if (record.size == 0) {
-        return true;
-    }
-    fo_error cause;
-    bool ok = fo_unpack(scratch, record, &cause);
     fo_input_source source = {.game = game, .tick = tick, .is_strict = true};
-    for (size_t i = 0; ok && i < scratch->root.via.array.size; i++) {
-        ok = fo_read_input(inputs, &scratch->root.via.array.ptr[i], source, &cause);
+    fo_error cause;
+    bool ok = true;
+    // One at a time, so that a tick may have any number.
+    for (fo_bytes rest = fo_inputs_within(record); ok && rest.size > 0;) {
+        fo_bytes input = {rest.data, fo_measure(rest)};
+        ok = fo_unpack(scratch, input, &cause) &&
+             fo_read_input(inputs, &scratch->root, source, &cause);
+        rest = (fo_bytes){rest.data + input.size, rest.size - input.size};
     }
     return ok || fo_fail(error, cause.code, "an input of tick %" PRId64 " is refused: %s", tick,
                          cause.message);

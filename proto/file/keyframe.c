@@ -72,11 +72,11 @@ static bool read_cause(const msgpack_object *cause, fo_keyframe *frame) {
     return frame->has_cause || !cause;
 }
 
-bool fo_read_keyframe(fo_bytes record, fo_unpacked *scratch, fo_keyframe *frame) {
+bool fo_read_keyframe(fo_bytes record, fo_unpacked *scratch, fo_keyframe *frame, fo_error *error) {
     *frame = (fo_keyframe){.game = fo_record_part(record, "game"),
                            .state = fo_record_part(record, "state")};
     const msgpack_object *head = &scratch->root;
-    if (!fo_unpack(scratch, fo_record_part(record, "keyframe"), NULL) ||
+    if (!fo_unpack(scratch, fo_record_part(record, "keyframe"), error) ||
         !fo_as_integer(fo_get(head, "tick"), 0, FO_TICK_MAX, &frame->tick)) {
         return false;
     }
@@ -113,9 +113,9 @@ static fo_game *compile(const fo_source *sources, size_t count, bool explain, fo
     fo_game_def def = {.sources = sources, .source_count = count};
     fo_game *game = fo_game_compile(&def, explain, &cause);
     if (!game) {
-        fo_fail(error, cause.code == FO_NO_MEMORY ? FO_NO_MEMORY : FO_BAD_FILE,
-                "the game in the file does not load: %s:%" PRIu32 ":%" PRIu32 ": %s", cause.file,
-                cause.line, cause.column, cause.message);
+        fo_fail_part(error, &cause,
+                     "the game in the file does not load: %s:%" PRIu32 ":%" PRIu32 ": %s",
+                     cause.file, cause.line, cause.column, cause.message);
     }
     return game;
 }
@@ -141,11 +141,12 @@ static fo_game *read_game(msgpack_object_array list, bool explain, fo_error *err
 fo_game *fo_keyframe_game(const fo_keyframe *frame, bool explain, fo_error *error) {
     fo_unpacked value = {0};
     fo_game *game = NULL;
-    if (fo_unpack(&value, frame->game, NULL) && value.root.type == MSGPACK_OBJECT_ARRAY &&
+    fo_error cause = {0};
+    if (fo_unpack(&value, frame->game, &cause) && value.root.type == MSGPACK_OBJECT_ARRAY &&
         value.root.via.array.size > 0) {
         game = read_game(value.root.via.array, explain, error);
     } else {
-        fo_fail(error, FO_BAD_FILE, "the game in the file is malformed");
+        fo_fail_part(error, &cause, "the game in the file is malformed");
     }
     fo_unpacked_free(&value);
     return game;
@@ -153,9 +154,11 @@ fo_game *fo_keyframe_game(const fo_keyframe *frame, bool explain, fo_error *erro
 
 fo_world *fo_keyframe_world(const fo_keyframe *frame, const fo_world_def *def, fo_error *error) {
     fo_world *world = fo_read_columns(frame->state, def, error);
-    if (world && (fo_world_tick(world) != frame->tick || fo_world_hash(world) != frame->hash)) {
-        fo_fail(error, FO_BAD_FILE, "the state of tick %" PRId64 " does not match its own hash",
-                frame->tick);
+    if (world &&
+        (fo_world_tick(world) != frame->tick || fo_world_state(world).seed != frame->seed ||
+         fo_world_hash(world) != frame->hash)) {
+        fo_fail(error, FO_BAD_FILE,
+                "the state of tick %" PRId64 " does not match its own hash or seed", frame->tick);
         fo_world_destroy(world);
         return NULL;
     }

@@ -17,7 +17,8 @@ void fo_write_keyframe(fo_buffer *out, const fo_world *world, const fo_keyframe 
                        bool with_game, uint32_t *chain);
 
 // Reads its head, and finds the rest without reading it. False if it is malformed.
-bool fo_read_keyframe(fo_bytes record, fo_unpacked *scratch, fo_keyframe *frame);
+// `error` is filled only if the record could not be unpacked.
+bool fo_read_keyframe(fo_bytes record, fo_unpacked *scratch, fo_keyframe *frame, fo_error *error);
 
 fo_game *fo_keyframe_game(const fo_keyframe *frame, bool explain, fo_error *error);
 fo_world *fo_keyframe_world(const fo_keyframe *frame, const fo_world_def *def, fo_error *error);

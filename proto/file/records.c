@@ -107,6 +107,11 @@ bool fo_holds_inputs(fo_bytes record) {
     return (first & 0xf0) == SHORT_LIST || first == LIST16 || first == LIST32;
 }
 
+fo_bytes fo_inputs_within(fo_bytes record) {
+    unsigned first = first_byte(record);
+    return record.size ? after(record, first == LIST32 ? 5 : first == LIST16 ? 3 : 1) : record;
+}
+
 static bool begins_with_text(fo_bytes bytes, const char *text) {
     size_t size = strlen(text);
     return bytes.size > size && first_byte(bytes) == SHORT_TEXT + size &&
@@ -146,6 +151,17 @@ fo_file_type fo_file_type_of(fo_bytes file) {
                                                                     : FO_OTHER_FILE;
 }
 
+bool fo_fail_part(fo_error *error, const fo_error *cause, const char *format, ...) {
+    if (cause->code == FO_NO_MEMORY) {
+        return fo_fail_memory(error);
+    }
+    va_list values;
+    va_start(values, format);
+    fo_vfail_at(error, FO_BAD_FILE, (fo_where){0}, format, values);
+    va_end(values);
+    return false;
+}
+
 static bool check_not_newer(const msgpack_object *header, const char *key, uint64_t known,
                             fo_error *error) {
     uint64_t found = 0;
@@ -163,8 +179,9 @@ static bool check_not_newer(const msgpack_object *header, const char *key, uint6
 static bool check_versions(fo_bytes file, fo_error *error) {
     file.size = fo_measure((fo_bytes){file.data, FO_MIN(file.size, HEADER_MAX)});
     fo_unpacked header = {0};
-    bool ok = fo_unpack(&header, file, NULL) ||
-              fo_fail(error, FO_BAD_FILE, "the header is cut short or damaged");
+    fo_error cause;
+    bool ok = fo_unpack(&header, file, &cause) ||
+              fo_fail_part(error, &cause, "the header is cut short or damaged");
     ok = ok && check_not_newer(&header.root, "version", FO_FILE_VERSION, error) &&
          check_not_newer(&header.root, "rules", FO_RULES, error);
     fo_unpacked_free(&header);

@@ -32,6 +32,11 @@ fo_reading fo_next_record(fo_cursor *cursor, fo_bytes *value);
 // An integer is a hash and a list is inputs. The rest are maps, known by their first key.
 bool fo_read_hash(fo_bytes record, uint64_t *hash);
 bool fo_holds_inputs(fo_bytes record);
+fo_bytes fo_inputs_within(fo_bytes record); // One after another. Accepts an empty record.
 bool fo_record_is(fo_bytes record, const char *first_key);
 // The bytes of one key's value, found without unpacking the others. Empty if there is no such key.
 fo_bytes fo_record_part(fo_bytes record, const char *key);
+
+// Fails as FO_BAD_FILE for a part that could not be read, unless `cause` is a lack of memory. That
+// must not pass for damage, or a sound recording would end early.
+bool fo_fail_part(fo_error *error, const fo_error *cause, const char *format, ...) FO_PRINTF(3, 4);

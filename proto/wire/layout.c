@@ -1,14 +1,20 @@
 #include "proto/wire/layout.h"
 
+#include "proto/json.h"
 #include "sim/number/decimal.h"
 #include "sim/world/fields.h"
 
-#include <jansson.h>
+#include <string.h>
 
 typedef FO_LIST(const fo_names *) name_lists;
 
 fo_number fo_packed_step(const fo_game *game) {
-    json_t *look = game->look ? json_loads(game->look, JSON_DECODE_INT_AS_REAL, NULL) : NULL;
+    const char *text = game->look ? game->look : "{}";
+    fo_error error;
+    json_t *look = fo_parse_json((fo_bytes){text, strlen(text)}, JSON_DECODE_INT_AS_REAL, &error);
+    if (!look && error.code == FO_NO_MEMORY) {
+        return 0;
+    }
     double wanted = json_number_value(json_object_get(look, "step"));
     json_decref(look);
     fo_number step;
@@ -91,8 +97,9 @@ void fo_write_layout(fo_writer *writer, const fo_game *game) {
     fo_scene scene;
     name_lists lists = {0};
     fo_write_map(writer);
-    if (fo_scene_init(&scene, game)) {
-        fo_write_number(fo_key(writer, "step"), fo_packed_step(game));
+    fo_number step = fo_packed_step(game);
+    if (fo_scene_init(&scene, game) && step) {
+        fo_write_number(fo_key(writer, "step"), step);
         fo_write_unsigned(fo_key(writer, "dimensions"), game->dimensions);
         fo_write_list(fo_key(writer, "tables"));
         for (size_t table = 0; table < scene.state.table_count; table++) {

@@ -5,7 +5,7 @@
 #include "sim/state/writer.h"
 
 // Positions and velocities are rounded to multiples of this.
-fo_number fo_packed_step(const fo_game *game);
+fo_number fo_packed_step(const fo_game *game); // 0 if memory runs out.
 
 typedef enum fo_packing { FO_PACK_EXACT, FO_PACK_VELOCITY, FO_PACK_POSITION } fo_packing;
 

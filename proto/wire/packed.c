@@ -40,9 +40,11 @@ typedef struct job {
 } job;
 
 fo_packer *fo_packer_create(const fo_scene *scene) {
-    fo_packer *packer = calloc(1, sizeof *packer + scene->state.table_count * sizeof(motion));
+    fo_number step = fo_packed_step(scene->game);
+    fo_packer *packer =
+        step ? calloc(1, sizeof *packer + scene->state.table_count * sizeof(motion)) : NULL;
     if (packer) {
-        packer->step = fo_packed_step(scene->game);
+        packer->step = step;
         packer->tick_rate = scene->game->tick_rate;
         packer->dimensions = scene->game->dimensions;
         packer->table_count = scene->state.table_count;

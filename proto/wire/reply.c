@@ -1,6 +1,6 @@
 #include "proto/wire/reply.h"
 
-#include "proto/msgpack.h"
+#include "proto/json.h"
 #include "proto/wire/layout.h"
 #include "sim/base/text.h"
 #include "sim/game/describe.h"
@@ -63,7 +63,7 @@ static void write_game(fo_writer *writer, fo_encoding encoding, const fo_game *g
         fo_write_encoded(writer, text.bytes, text.size, 1);
     } else {
         size_t flags = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
-        tree = is_described ? json_loadb(text.bytes, text.size, flags, NULL) : NULL;
+        tree = is_described ? fo_parse_json((fo_bytes){text.bytes, text.size}, flags, NULL) : NULL;
         writer->out->failed |= !tree;
         write_tree(writer, tree);
     }

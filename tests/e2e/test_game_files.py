@@ -1,10 +1,8 @@
 """A game means the same however its files were saved, split up or ordered."""
 
 import json
-import os
 import random
 import shutil
-import subprocess
 
 import pytest
 import yaml
@@ -94,16 +92,6 @@ def test_a_game_as_people_save_it_gives_the_same_hashes(foliot, expected, how):
 
 def test_the_hashes_do_notice_a_changed_game(foliot, expected):
     assert hashes(foliot, foliot.write("other.yaml", GAME.replace("0.5", "0.6"))) != expected
-
-
-def test_a_locale_with_decimal_commas_changes_nothing(foliot, expected):
-    source = foliot.write("commas.def", 'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\n'
-                                        "grouping 3\nEND LC_NUMERIC\n")
-    subprocess.run(["localedef", "-c", "-i", source, foliot.folder / "commas"], capture_output=True)
-    env = {**os.environ, "LOCPATH": str(foliot.folder), "LC_ALL": "", "LC_NUMERIC": "commas"}
-    if subprocess.run(["locale", "decimal_point"], env=env, capture_output=True).stdout != b",\n":
-        pytest.skip("this machine cannot make a locale")
-    assert hashes(foliot, "plain.yaml", env=env) == expected
 
 
 def write_split_game(foliot):

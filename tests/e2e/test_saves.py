@@ -73,13 +73,19 @@ def runner_fields(frame):
     return frame["state"]["kinds"]["runner"]["fields"]
 
 
+# A zstd frame that repeats the byte 1 for 4 GiB.
+SWELLING = b"\x28\xb5\x2f\xfd\x00\x38" + b"\x02\x00\x10\x01" * 32767 + b"\x03\x00\x10\x01"
+
 IMPOSSIBLE = {
     "another hash": lambda f: f["keyframe"].update(hash=1),
     "another tick": lambda f: f["keyframe"].update(tick=8),
+    "another seed": lambda f: f["keyframe"].update(seed=6),
     "billions of rows": lambda f: f["state"]["kinds"]["runner"].update(rows=2**31 - 1, fields={
         "id": {"type": "integer"}}),
     "too few cells": lambda f: runner_fields(f)["position"].update(cells=b"x"),
     "bad zstd": lambda f: runner_fields(f).update(id={"type": "integer", "bytes": 1, "zstd": b"x"}),
+    "zstd that swells": lambda f: runner_fields(f).update(
+        id={"type": "integer", "bytes": 1, "zstd": SWELLING}),
     "a wide field": lambda f: runner_fields(f)["position"].update(width=9),
     "no names": lambda f: runner_fields(f)["states.race"].update(names=[]),
     "an unknown state": lambda f: runner_fields(f)["states.race"].update(names=["flying"]),
@@ -89,15 +95,32 @@ IMPOSSIBLE = {
     "no game": lambda f: f.update(game=[]),
     "a game that reads a file": lambda f: f["game"][0].update(text="include: [race.yaml]\n",
                                                               name="other.yaml"),
+    "a game that reads a level": lambda f: f["game"][0].update(
+        text=RACE + "levels: {file: a.ldtk}\n"),
 }
 
 
 @pytest.mark.parametrize("change", IMPOSSIBLE)
 def test_right_checksums_do_not_excuse_impossible_contents(foliot, save, change):
     header, frame, end = records(save)
+    foliot.write("a.ldtk", '{"defs": {"layers": [], "entities": []}, "levels": []}')
     IMPOSSIBLE[change](frame)
     seal(save, [header, frame, end])
     assert "a.save" in foliot("show", "a.save", status=2).stderr
+
+
+def test_a_save_holds_one_keyframe_and_no_play(foliot, save):
+    header, frame, end = records(save)
+    for extra in 5, [], {"bookmark": "x", "tick": 7}:
+        seal(save, [header, frame, extra, end])
+        assert "impossible record" in foliot("show", save, status=2).stderr
+
+
+def test_a_tick_of_any_number_of_inputs_can_be_replayed(foliot):
+    for count in 15, 16, 65536:  # Where a list's head grows.
+        lines = [{"tick": 1, "edit": {"shared.laps": lap + 1}} for lap in range(count)]
+        path = record(foliot, f"{count}.replay", 1, *lines)
+        assert foliot.json("replay", path)["shared"]["laps"] == count
 
 
 def test_no_output_destroys_a_recording_or_an_input(foliot, save):
@@ -111,6 +134,7 @@ def test_no_output_destroys_a_recording_or_an_input(foliot, save):
         foliot(*run, *flags, status=2)
     for flag in "--save", "--record", "--junit":
         foliot("replay", "a.replay", flag, "a.replay", "--force", status=2)
+    foliot("replay", "a.replay", "--junit", "race.yaml", status=2)
     assert {path: path.read_bytes() for path in foliot.folder.iterdir()} == before
     foliot("replay", "a.replay", "--record", "b.replay", "--save", "./b.replay", status=2)
     assert foliot.json("replay", "b.replay")["tick"] == 3

@@ -1,3 +1,4 @@
+#include "proto/file/columns.h"
 #include "sim/state/diff.h"
 #include "tests/proto/story.h"
 #include "tests/support/dice.h"
@@ -114,6 +115,50 @@ Test(diff, a_change_to_any_one_field_is_shown) {
     fo_buffer_free(&save);
     fo_world_destroy(world);
     fo_game_destroy(game);
+}
+
+// Its hash and checksums are right, so only the checks of meaning stand before the tick.
+Test(damage, a_state_with_any_one_cell_forged_is_refused_or_plays_on) {
+    static const fo_cell forged[] = {0, 1, 3, -1, FO_NUMBER_MAX, FO_INTEGER_MAX, INT64_MIN};
+    fo_game *game;
+    fo_world *world = busy_world(&game);
+    fo_state state = fo_world_state(world);
+    size_t refused = 0, played = 0;
+    for (const fo_table *table = state.tables; table < state.tables + state.table_count; table++) {
+        for (size_t i = 0; table->row_count > 0 && i < table->field_count * FO_COUNT(forged); i++) {
+            const fo_field *field = &table->fields[i / FO_COUNT(forged)];
+            fo_cell *cell = &table->columns[field->column][table->row_count / 2], old = *cell;
+            fo_cell value = forged[i % FO_COUNT(forged)];
+            *cell =
+                field->type == FO_NAME ? (fo_cell)((uint64_t)value % field->names->count) : value;
+            fo_error error;
+            fo_world *copy = fo_world_restore(&(fo_world_def){.game = game}, &state, &error);
+            *cell = old;
+            REQUIRE(copy || error.code == FO_BAD_FILE, (dice){0}, i);
+            for (int tick = 0; copy && tick < 2 && fo_world_step(copy, NULL, 0, NULL); tick++) {
+            }
+            ++*(copy ? &played : &refused);
+            fo_world_destroy(copy);
+        }
+    }
+    cr_assert(refused > 100 && played > 100, "%zu refused, %zu played", refused, played);
+    fo_world_destroy(world);
+    fo_game_destroy(game);
+}
+
+Test(save, a_state_that_compresses_past_the_limit_is_padded_to_within_it) {
+    enum { ROWS = 70000, FIELDS = 1000 };
+    static fo_cell zeros[ROWS];
+    static fo_field fields[FIELDS];
+    for (size_t i = 0; i < FIELDS; i++) {
+        fields[i] = (fo_field){.path = "v", .type = FO_NUMBER, .width = 1};
+    }
+    fo_table tables[FO_FIRST_KIND_TABLE] = {{"world", fields, FIELDS, (fo_cell *[]){zeros}, ROWS}};
+    fo_buffer out = {0};
+    fo_writer writer = fo_msgpack_writer(&out);
+    fo_write_columns(&writer, &(fo_state){.tables = tables, .table_count = FO_COUNT(tables)});
+    cr_assert_geq(FO_FREE_CELLS + FO_CELLS_PER_BYTE * out.size, (uint64_t)ROWS * FIELDS);
+    fo_buffer_free(&out);
 }
 
 // Damage -----------------------------------------------------------------------------------------

@@ -74,6 +74,27 @@ static bool write_and_close(int file, const char *bytes, size_t size, bool sync)
     return ok && closed;
 }
 
+// A new name is not on the disk until its folder is. Some systems cannot sync one, which is no
+// error.
+static void sync_folder_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    char name[PATH_MAX];
+    (void)snprintf(name, sizeof name, "%.*s.", slash ? (int)(slash - path) + 1 : 0, path);
+    int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        (void)fsync(folder);
+        close(folder);
+    }
+}
+
+bool fo_sync_file(int file, const char *path) {
+    if (fsync(file) != 0) {
+        return errno == EINVAL || errno == EROFS; // A pipe or a device.
+    }
+    sync_folder_of(path);
+    return true;
+}
+
 // The new file is complete and on disk before it takes the old one's name.
 static bool replace(const char *path, const struct stat *old, const void *bytes, size_t size) {
     static atomic_uint serial;
@@ -92,6 +113,7 @@ static bool replace(const char *path, const struct stat *old, const void *bytes,
         (void)fchmod(file, old->st_mode & 0777);
     }
     if (write_and_close(file, bytes, size, true) && rename(draft, path) == 0) {
+        sync_folder_of(path);
         return true;
     }
     int cause = errno;

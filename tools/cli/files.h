@@ -16,6 +16,8 @@ bool fo_read_file(const char *path, size_t most, fo_buffer *contents, fo_error *
 bool fo_write_file(const char *path, const void *bytes, size_t size, fo_error *error);
 // The same, and fails if the buffer ran out of memory.
 bool fo_write_buffer(const char *path, const fo_buffer *contents, fo_error *error);
+// Waits until an open file and its name would outlast a power cut. A failure's cause is in errno.
+bool fo_sync_file(int file, const char *path);
 
 bool fo_file_exists(const char *path);
 bool fo_holds_other(const char *path, const char *bytes, size_t size); // It exists, and differs.

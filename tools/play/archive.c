@@ -124,14 +124,19 @@ bool fo_archive_load(const fo_archive *archive, const char *tick, fo_loaded *loa
     return replay;
 }
 
-fo_file_type fo_peek_file_type(const char *path) {
+fo_peek fo_peek_at(const char *path) {
+    fo_peek start = {0};
     struct stat facts;
     int descriptor = is_ordinary_file(path, &facts) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0) {
-        return FO_OTHER_FILE;
+    if (descriptor >= 0) {
+        ssize_t size = read(descriptor, start.bytes, sizeof start.bytes);
+        start.size = size > 0 ? (size_t)size : 0;
+        (void)close(descriptor);
     }
-    char start[32];
-    ssize_t size = read(descriptor, start, sizeof start);
-    (void)close(descriptor);
-    return fo_file_type_of((fo_bytes){start, size > 0 ? (size_t)size : 0});
+    return start;
+}
+
+fo_file_type fo_peek_file_type(const char *path) {
+    fo_peek start = fo_peek_at(path);
+    return fo_file_type_of((fo_bytes){start.bytes, start.size});
 }

@@ -26,4 +26,11 @@ bool fo_archive_tick(const fo_archive *archive, const char *text, int64_t *tick,
 bool fo_archive_load(const fo_archive *archive, const char *tick, fo_loaded *loaded,
                      fo_error *error);
 
+// The start of an ordinary file, and zeros after it. Empty for anything else.
+typedef struct fo_peek {
+    char bytes[32];
+    size_t size;
+} fo_peek;
+
+fo_peek fo_peek_at(const char *path);
 fo_file_type fo_peek_file_type(const char *path);

@@ -54,8 +54,8 @@ bool fo_check_output(const char *path, fo_file_type type, const fo_paths *inputs
 }
 
 bool fo_check_report(const char *path, const fo_paths *inputs, bool force, fo_error *error) {
-    return fo_check_output(path, FO_OTHER_FILE, inputs,
-                           force || fo_peek_file_type(path) == FO_OTHER_FILE, error);
+    bool is_report = strncmp(fo_peek_at(path).bytes, "<?xml", 5) == 0;
+    return fo_check_output(path, FO_OTHER_FILE, inputs, force || is_report, error);
 }
 
 bool fo_write_save(const char *path, const fo_world *world, fo_error *error) {
@@ -92,6 +92,9 @@ fo_sink fo_file_sink_of(fo_file_sink *file) {
 }
 
 bool fo_file_sink_close(fo_file_sink *file, fo_error *error) {
+    if (file->path && !fo_sync_file(file->descriptor, file->path) && !file->failure) {
+        file->failure = errno;
+    }
     if (file->path && close(file->descriptor) != 0 && !file->failure) {
         file->failure = errno;
     }

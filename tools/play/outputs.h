@@ -8,7 +8,7 @@
 // `inputs`, and unless `force` any file that has contents, except that a save may replace a save.
 bool fo_check_output(const char *path, fo_file_type type, const fo_paths *inputs, bool force,
                      fo_error *error);
-// The same for a report, which may also replace any file but a save or a recording.
+// The same for a report, which may also replace an XML file.
 bool fo_check_report(const char *path, const fo_paths *inputs, bool force, fo_error *error);
 
 bool fo_write_save(const char *path, const fo_world *world, fo_error *error);
@@ -23,4 +23,5 @@ typedef struct fo_file_sink {
 
 bool fo_file_sink_open(fo_file_sink *file, const char *path, fo_error *error);
 fo_sink fo_file_sink_of(fo_file_sink *file);
-bool fo_file_sink_close(fo_file_sink *file, fo_error *error); // False if any write failed.
+// Waits for the disk. False if any write failed.
+bool fo_file_sink_close(fo_file_sink *file, fo_error *error);

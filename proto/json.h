@@ -1,0 +1,13 @@
+// Parsing JSON. Use this and not json_loads, which can misread a text when memory runs out.
+#pragma once
+
+#include "proto/msgpack.h"
+
+#include <jansson.h>
+
+// Lets fo_parse_json see every failed allocation. It sets Jansson's allocator for the whole
+// process, so it is for main to call, before there are threads; the library never does.
+void fo_watch_json_memory(void);
+
+// `flags` are Jansson's. Fails as FO_BAD_INPUT or FO_NO_MEMORY.
+json_t *fo_parse_json(fo_bytes text, size_t flags, fo_error *error);
