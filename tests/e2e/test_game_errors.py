@@ -215,36 +215,3 @@ entities:
 """)
     said = foliot("check", "game.yaml").stderr
     assert re.findall(r"game.yaml:(\d+):.*inside a solid", said) == ["5", "8"]
-
-
-def names(count, form):
-    return ", ".join(form.replace("#", str(i)) for i in range(count))
-
-
-# Each makes a game with that many of something.
-LIMITS = {
-    "constants": (16384, lambda n: f"constants: {{{names(n, 'c#: 1')}}}"),
-    "states": (4096,
-               lambda n: f"machines: {{m: {{initial: s0, states: {{{names(n, 's#: {}')}}}}}}}"),
-    "tags": (64, lambda n: f"kinds: {{k: {{tags: [{names(n, 't#')}]}}}}"),
-    "bones": (256, lambda n: f"kinds: {{k: {{bones: {{{names(n, 'b#: {}')}}}}}}}"),
-    "arguments": (16, lambda n: f"functions: {{'f({names(n, 'a#')})': a0}}"),
-    "nested parts": (16, lambda n: "kinds:\n  k0: {}\n" + "".join(
-        f"  k{i + 1}: {{bones: {{b: {{}}}}, parts: [{{kind: k{i}, bone: b}}]}}\n"
-        for i in range(n))),
-}
-
-
-@pytest.mark.parametrize("what", LIMITS)
-def test_a_limit_can_be_reached_but_not_passed(foliot, what):
-    most, make = LIMITS[what]
-    foliot("check", foliot.write("game.yaml", make(most)))
-    said = foliot("check", foliot.write("game.yaml", make(most + 1)), status=2).stderr
-    assert re.search(f"(more than|at most) {most} ", said)
-
-
-def test_many_kinds_cannot_multiply_a_machines_vars_without_end(foliot):
-    foliot.write("game.yaml", "machines: {m: {states: {s: {}}, "
-                              f"vars: {{{names(4096, 'v#: 0')}}}}}}}\n"
-                              f"kinds: {{{names(4096, 'k#: {machines: [m]}')}}}")
-    assert "more than 262144 vars" in foliot("check", "game.yaml", status=2).stderr

@@ -145,6 +145,52 @@ def test_a_project_as_windows_saves_it_is_the_same(foliot, encoding):
     assert play(foliot, "game.yaml", 5) == expected
 
 
+def layers_of(ldtk):
+    return [layer for one in ldtk["levels"] for layer in one["layerInstances"]]
+
+
+def with_misleading_world_places(foliot, ldtk):
+    for one in ldtk["levels"]:
+        one.update(worldX=-1, worldY=-1)
+    for layer in layers_of(ldtk):
+        for one in layer.get("entityInstances", []):
+            one.update(__worldX=999, __worldY=999)
+
+
+def in_two_worlds(foliot, ldtk):
+    ldtk.update(worlds=[{"levels": [one]} for one in ldtk["levels"]], levels=[])
+
+
+def in_separate_files(foliot, ldtk):
+    for one in ldtk["levels"]:
+        path = f"sea/{one['identifier']}.ldtkl"
+        foliot.write(f"maps/{path}", json.dumps(one))
+        one.update(layerInstances=None, externalRelPath=path)
+
+
+def with_old_grids(foliot, ldtk):
+    for layer in layers_of(ldtk):
+        cells = enumerate(layer.pop("intGridCsv", []))
+        layer["intGrid"] = [{"coordId": place, "v": value - 1} for place, value in cells if value]
+
+
+def with_a_grid_that_overhangs(foliot, ldtk):
+    ldtk["levels"][1]["pxWid"] -= 7
+
+
+def with_a_float_written_otherwise(foliot, ldtk):
+    ldtk.update(json.loads(json.dumps(ldtk).replace("[40, 16]", "[4e1, 16.0]")))
+
+
+@pytest.mark.parametrize("change", [
+    with_misleading_world_places, in_two_worlds, in_separate_files, with_old_grids,
+    with_a_grid_that_overhangs, with_a_float_written_otherwise])
+def test_each_way_that_ldtk_writes_a_project_gives_the_same_play(foliot, change):
+    expected = play(foliot, write(foliot), 90)
+    change(foliot, ldtk := project())
+    assert play(foliot, write(foliot, ldtk=json.dumps(ldtk)), 90) == expected
+
+
 @pytest.mark.parametrize("old, new, message", [
     ("ignore: [Mark]", "", 'the LDtk entity "Mark" is not mapped'),
     ("[Mark]", "[Mrak]", 'no entity "Mrak"; did you mean "Mark"'),
