@@ -26,7 +26,7 @@ foreach(library foliot_server foliot_client foliot_proto foliot_sim Threads::Thr
     endif()
 endforeach()
 
-foliot_glob(viewer_files viewer/*)
+foliot_glob(viewer_files FOLLOW_SYMLINKS viewer/*) # It links to the JavaScript client.
 foliot_embed(foliot_tools fo_viewer_files ${CMAKE_CURRENT_SOURCE_DIR}/viewer ${viewer_files})
 
 add_executable(foliot main.c)

@@ -1,50 +1,8 @@
 /**
- * The world `before`, with its entities moved toward where they are `after`. One that teleported or
- * changed zone on the way stays put, so it is never drawn where it has not been.
- * @param {World} before @param {World} after @param {number} tick From one's tick to the other's.
- * @returns {World}
- */
-export function interpolate(before: World, after: World, tick: number): World;
-/**
  * Connects, and waits for the first frame.
  * @param {string | URL} url @param {Options} [options]
  */
 export function connect(url: string | URL, options?: Options): Promise<Client>;
-/** A refusal by the server, with its `code`; or `disconnected`, or `bad_message`. */
-export class FoliotError extends Error {
-    /** @param {string} code @param {string} message */
-    constructor(code: string, message: string);
-    code: string;
-}
-/** Rebuilds the server's world from its messages. It does no I/O, so it suits any transport. */
-export class Decoder {
-    world: World;
-    /**
-     * Reads one message, in any encoding and without its length, and applies it to `world`.
-     * @param {Uint8Array | string} data
-     * @returns {Message}
-     */
-    read(data: Uint8Array | string): Message;
-    #private;
-}
-/** Plays frames back at an even pace, however unevenly they arrive. */
-export class Playback {
-    /** @param {World} world */
-    add(world: World): void;
-    /**
-     * @param {number} now In milliseconds.
-     * @param {number} tickRate
-     * @param {number} delay How many ticks to stay behind the newest frame.
-     */
-    sample(now: number, tickRate: number, delay: number): World;
-    #private;
-}
-/** Cuts a stream of chunks into messages, copying each byte at most once. */
-export class Splitter {
-    /** @param {Uint8Array} chunk @returns {Generator<Uint8Array>} */
-    split(chunk: Uint8Array): Generator<Uint8Array>;
-    #private;
-}
 export class Client {
     /**
      * Starts to connect. Listeners that are added at once miss nothing.
@@ -61,14 +19,14 @@ export class Client {
     /** Settles on the first frame, or on an operator's welcome. @type {Promise<Client>} */
     ready: Promise<Client>;
     /** The world as of the newest frame. */
-    get world(): World;
+    get world(): import("./world.js").World;
     /** @returns {Message} */
     get game(): Message;
     /**
      * The world to draw now: a little behind the newest frame, with a fractional tick.
      * @param {number} [now] In milliseconds, as `requestAnimationFrame` gives it.
      */
-    sample(now?: number): World;
+    sample(now?: number): import("./world.js").World;
     /**
      * @template {keyof Happenings} Name
      * @param {Name} name @param {(value: Happenings[Name]) => void} listener
@@ -111,70 +69,9 @@ export class Client {
     close(): void;
     #private;
 }
-export type Link = {
-    send(text: string): void;
-    close(): void;
-};
-export type Ears = {
-    opened: () => void;
-    heard: (data: Uint8Array | string) => void;
-    closed: (why: string) => void;
-};
-export type Message = Record<string, any>;
-/**
- * Never changed: a frame that changes an entity makes a new object.
- */
-export type Entity = {
-    id: number;
-    kind: string;
-    position: number[];
-    /**
-     * Multiply by `pace` for the true velocity.
-     */
-    velocity: number[];
-    health: number | null;
-    states: Record<string, string>;
-    vars: Record<string, any>;
-    entered?: Record<string, number[]> | undefined;
-    lag?: number | undefined;
-    pace?: number | undefined;
-    player?: number | undefined;
-    zone?: string | null | undefined;
-    facing?: number | undefined;
-    animation?: string | null | undefined;
-    frame?: number | undefined;
-    teleported_at?: number | undefined;
-};
-export type GameEvent = {
-    number: number;
-    name: string;
-    entity: number | null;
-    zone: string | null;
-    position: number[];
-    value: number;
-};
-/**
- * What the client knows at one tick. Each frame makes a new one.
- */
-export type World = {
-    epoch: number;
-    tick: number;
-    entities: Map<number, Entity>;
-    zones: Record<string, Record<string, any>>;
-    shared: Record<string, any>;
-    outcome: "won" | "lost" | null;
-    players: {
-        player: number;
-        name: string;
-        entity: number | null;
-    }[];
-    /**
-     * Those that came with this frame.
-     */
-    events: GameEvent[];
-    you: number | null;
-    ack: number | null;
-};
+export type Message = import("./world.js").Message;
+export type World = import("./world.js").World;
+export type GameEvent = import("./world.js").GameEvent;
 export type Options = {
     /**
      * The default is "player".
@@ -232,3 +129,4 @@ export type Happenings = {
     error: FoliotError;
     status: Status;
 };
+import { FoliotError } from "./error.js";

@@ -1,0 +1,339 @@
+// A connection that keeps its world up to date, and comes back after a drop.
+import { Decoder } from "./decoder.js";
+import { damaged, FoliotError } from "./error.js";
+import { openLink } from "./link.js";
+import { Playback } from "./playback.js";
+
+/**
+ * @typedef {import("./world.js").Message} Message
+ * @typedef {import("./world.js").World} World
+ * @typedef {import("./world.js").GameEvent} GameEvent
+ *
+ * @typedef {object} Options
+ * @property {"player" | "spectator" | "operator"} [role] The default is "player".
+ * @property {string} [name]
+ * @property {string} [room]
+ * @property {string} [token]
+ * @property {string} [resume] An earlier client's `welcome.resume`, as after reloading a page.
+ * @property {"packed" | "plain" | "json"} [encoding] The default is "packed".
+ * @property {number} [rate] Frames a second.
+ * @property {"all" | {zone?: string, radius?: number, center?: number[]}} [view]
+ * @property {number} [patience] Seconds to keep trying after a dropped connection; 60 by default.
+ * @property {number} [delay] Seconds by which `sample` trails the server; two frames by default.
+ * @property {typeof WebSocket} [WebSocket] For a runtime without a global one.
+ *
+ * @typedef {"connecting" | "open" | "reconnecting" | "closed"} Status
+ *
+ * @typedef {object} Happenings What `on` can listen for, and what the listener is given.
+ * @property {Message} welcome
+ * @property {World} frame
+ * @property {GameEvent} event
+ * @property {Message} message
+ * @property {FoliotError} error
+ * @property {Status} status
+ */
+
+const KEEPALIVE_MS = 15000;
+const PASSING_ERRORS = ["bad_input", "failed", "timeout"]; // Worth coming back after.
+
+const closedByUser = () => new FoliotError("disconnected", "the client was closed");
+
+export class Client {
+  /** The latest `welcome`. @type {Message} */
+  welcome = {};
+  /** @type {Status} */
+  status = "connecting";
+  /** Why it closed, unless `close` did it. @type {FoliotError | null} */
+  failure = null;
+
+  #url;
+  #options;
+  #decoder = new Decoder();
+  #playback = new Playback();
+  /** @type {import("./link.js").Link | undefined} */
+  #link;
+  #attempt = 0; // Counts links, so that one which was given up is no longer heard.
+  #droppedAt = 0;
+  #isFresh = true; // No frame has come since the last welcome.
+  /** @type {FoliotError | null} */
+  #refusal = null; // The last message, if it was an error that ends the game.
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  /** @type {Message} */
+  #held = {};
+  #serial = 0;
+  /** @type {Map<number, {resolve(result: any): void, reject(error: Error): void}>} */
+  #waiting = new Map();
+  /** @type {Map<string, Set<(value: any) => void>>} */
+  #listeners = new Map();
+
+  /**
+   * Starts to connect. Listeners that are added at once miss nothing.
+   * @param {string | URL} url `ws://`, `wss://`, `http://`, `https://` or, in Node, `tcp://`.
+   * @param {Options} [options]
+   */
+  constructor(url, options = {}) {
+    this.#url = new URL(url);
+    this.#options = options;
+    /** Settles on the first frame, or on an operator's welcome. @type {Promise<Client>} */
+    this.ready = new Promise((resolve, reject) => this.#waiting.set(0, { resolve, reject }));
+    this.ready.catch(() => {}); // Whoever does not wait for it hears the `error` instead.
+    void this.#open();
+  }
+
+  /** The world as of the newest frame. */
+  get world() {
+    return this.#decoder.world;
+  }
+
+  /** @returns {Message} */
+  get game() {
+    return this.welcome.game;
+  }
+
+  /**
+   * The world to draw now: a little behind the newest frame, with a fractional tick.
+   * @param {number} [now] In milliseconds, as `requestAnimationFrame` gives it.
+   */
+  sample(now = performance.now()) {
+    const tickRate = this.welcome.tick_rate ?? 1;
+    const { rate = tickRate, delay = 2 / Math.min(rate, tickRate) } = this.#options;
+    return delay > 0 ? this.#playback.sample(now, tickRate, delay * tickRate) : this.world;
+  }
+
+  /**
+   * @template {keyof Happenings} Name
+   * @param {Name} name @param {(value: Happenings[Name]) => void} listener
+   * @returns {() => void} Stops listening.
+   */
+  on(name, listener) {
+    const listeners = this.#listeners.get(name) ?? new Set();
+    this.#listeners.set(name, listeners.add(listener));
+    return () => void listeners.delete(listener);
+  }
+
+  /**
+   * The first world, from the present one on, for which `test` holds.
+   * @param {(world: World) => unknown} test
+   * @returns {Promise<World>}
+   */
+  async until(test) {
+    await this.ready;
+    if (test(this.world)) return this.world;
+    const stop = this.on("frame", (world) => test(world) && this.#settle(-id, world));
+    const id = ++this.#serial;
+    return this.#expect(-id).finally(stop);
+  }
+
+  /**
+   * Sets held inputs. They are sent again whenever the server may have forgotten them.
+   * @param {Record<string, number | boolean | number[]>} inputs
+   * @param {{tick?: number}} [more]
+   * @returns {number} Its `seq`, which `world.ack` reaches once it has been applied.
+   */
+  set(inputs, more = {}) {
+    this.#held = { ...this.#held, ...structuredClone(inputs) };
+    return this.#input({ set: inputs, ...more });
+  }
+
+  /**
+   * Sends a signal. One that is sent while reconnecting is dropped, since it would come late.
+   * @param {string} signal @param {{value?: number, vector?: number[], tick?: number}} [more]
+   */
+  signal(signal, more = {}) {
+    return this.#input({ signal, ...more });
+  }
+
+  /** The round trip, in milliseconds. */
+  async ping() {
+    const start = performance.now();
+    await this.#ask({ type: "ping" });
+    return performance.now() - start;
+  }
+
+  /**
+   * Runs an operator's command, and gives its result.
+   * @param {string} command @param {Message} [args] @returns {Promise<Message>}
+   */
+  async request(command, args = {}) {
+    return (await this.#ask({ ...args, type: "request", command })).result;
+  }
+
+  /** Sends any message, if connected. @param {Message} message */
+  send(message) {
+    if (this.status === "open") this.#link?.send(JSON.stringify(message));
+  }
+
+  close() {
+    this.#stop(null);
+  }
+
+  /** @param {Message} keys */
+  #input(keys) {
+    const seq = ++this.#serial;
+    this.send({ type: "input", seq, ...keys });
+    return seq;
+  }
+
+  /** @param {Message} message */
+  async #ask(message) {
+    await this.ready;
+    if (this.status !== "open") throw new FoliotError("disconnected", "not connected");
+    const id = ++this.#serial;
+    this.send({ ...message, id });
+    return this.#expect(id);
+  }
+
+  /** Waits for an answer: to a request if `id` is positive, else one that outlasts a reconnection.
+   * @param {number} id @returns {Promise<any>} */
+  #expect(id) {
+    return new Promise((resolve, reject) => {
+      if (this.status === "closed") reject(this.failure ?? closedByUser());
+      else this.#waiting.set(id, { resolve, reject });
+    });
+  }
+
+  /** @param {number} id @param {unknown} result */
+  #settle(id, result) {
+    const waiter = this.#waiting.get(id);
+    this.#waiting.delete(id);
+    if (result instanceof Error) waiter?.reject(result);
+    else waiter?.resolve(result);
+  }
+
+  /** @template {keyof Happenings} Name @param {Name} name @param {Happenings[Name]} value */
+  #tell(name, value) {
+    for (const listener of [...(this.#listeners.get(name) ?? [])]) listener(value);
+  }
+
+  /** @param {Status} status */
+  #become(status) {
+    if (this.status !== status) this.#tell("status", (this.status = status));
+  }
+
+  async #open() {
+    const attempt = ++this.#attempt;
+    const isCurrent = () => attempt === this.#attempt;
+    /** @type {import("./link.js").Ears} */
+    const ears = {
+      opened: () => isCurrent() && this.#greet(),
+      heard: (data) => isCurrent() && this.#hear(data),
+      closed: (why) => isCurrent() && this.#drop(why),
+    };
+    try {
+      const link = await openLink(this.#url, ears, this.#options.WebSocket);
+      if (isCurrent()) this.#link = link;
+      else link.close();
+    } catch (error) {
+      this.#stop(new FoliotError("disconnected", String(error)));
+    }
+  }
+
+  #greet() {
+    const { role = "player", name, room, token, rate, view } = this.#options;
+    const { encoding = role === "operator" ? "json" : "packed" } = this.#options;
+    const resume = this.welcome.resume ?? this.#options.resume;
+    this.#link?.send(JSON.stringify(
+      { type: "hello", protocol: 1, role, name, room, token, resume, encoding, rate, view }));
+  }
+
+  /** @param {Uint8Array | string} data */
+  #hear(data) {
+    const before = this.world;
+    let message;
+    try {
+      message = this.#decoder.read(data);
+    } catch {
+      this.#stop(damaged());
+      return;
+    }
+    const error = message.type === "error" ? new FoliotError(message.code, message.message) : null;
+    const isAwaited = message.id > 0 && this.#waiting.has(message.id);
+    this.#refusal = isAwaited || PASSING_ERRORS.includes(message.code) ? null : error;
+    this.#tell("message", message);
+    if (this.status === "closed") return;
+    if (message.type === "welcome") this.#welcome(message);
+    else if (message.type === "frame") this.#frame(before);
+    else if (isAwaited) this.#settle(message.id, error ?? message);
+    else if (error) this.#tell("error", error);
+  }
+
+  /** @param {Message} welcome */
+  #welcome(welcome) {
+    this.welcome = { resume: this.welcome.resume, ...welcome };
+    this.#isFresh = true;
+    clearTimeout(this.#timer);
+    this.#keepAlive();
+    this.#become("open");
+    this.#tell("welcome", this.welcome);
+    if (this.#options.role === "operator") this.#settle(0, this);
+  }
+
+  #keepAlive() {
+    this.#timer = setTimeout(() => {
+      this.send({ type: "ping", id: 0 });
+      this.#keepAlive();
+    }, KEEPALIVE_MS);
+  }
+
+  /** @param {World} before */
+  #frame(before) {
+    const { world } = this;
+    this.#serial = Math.max(this.#serial, world.ack ?? 0); // An earlier client's, after `resume`.
+    if (world.you && (this.#isFresh || world.you !== before.you || world.epoch !== before.epoch)) {
+      // One a message, so that a bad one spoils no other. A reload may have taken some away.
+      for (const [name, value] of Object.entries(this.#held)) {
+        if (Object.hasOwn(this.game.inputs, name)) this.#input({ set: { [name]: value } });
+      }
+    }
+    this.#isFresh = false;
+    this.#playback.add(world);
+    this.#settle(0, this);
+    this.#tell("frame", world);
+    for (const event of world.events) this.#tell("event", event);
+  }
+
+  /** @param {string} why */
+  #drop(why) {
+    const refusal = this.#refusal;
+    const failure = refusal ?? new FoliotError("disconnected", why);
+    if (this.status === "open") this.#droppedAt = performance.now();
+    const waited = performance.now() - this.#droppedAt;
+    const { patience = 60 } = this.#options;
+    if (refusal || this.status === "connecting" || waited >= patience * 1000) {
+      this.#stop(failure);
+      return;
+    }
+    this.#hangUp(failure, (id) => id > 0);
+    // Spread out, so that a server's clients do not all come back in the same instant.
+    const pause = Math.min(50 + waited / 2, 2000) * (0.5 + Math.random());
+    this.#timer = setTimeout(() => void this.#open(), pause);
+    this.#become("reconnecting");
+  }
+
+  /** @param {FoliotError} failure @param {(id: number) => boolean} isLost */
+  #hangUp(failure, isLost) {
+    this.#attempt++;
+    this.#link?.close();
+    this.#link = undefined;
+    clearTimeout(this.#timer);
+    for (const id of [...this.#waiting.keys()].filter(isLost)) this.#settle(id, failure);
+  }
+
+  /** @param {FoliotError | null} failure */
+  #stop(failure) {
+    if (this.status === "closed") return;
+    this.failure = failure;
+    this.#hangUp(failure ?? closedByUser(), () => true);
+    if (failure && failure !== this.#refusal) this.#tell("error", failure);
+    this.#become("closed");
+  }
+}
+
+/**
+ * Connects, and waits for the first frame.
+ * @param {string | URL} url @param {Options} [options]
+ */
+export function connect(url, options) {
+  return new Client(url, options).ready;
+}

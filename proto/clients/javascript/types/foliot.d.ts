@@ -1,0 +1,12 @@
+export { Decoder } from "./foliot/decoder.js";
+export { FoliotError } from "./foliot/error.js";
+export { Splitter } from "./foliot/link.js";
+export type Happenings = import("./foliot/client.js").Happenings;
+export type Options = import("./foliot/client.js").Options;
+export type Status = import("./foliot/client.js").Status;
+export type Entity = import("./foliot/world.js").Entity;
+export type GameEvent = import("./foliot/world.js").GameEvent;
+export type Message = import("./foliot/world.js").Message;
+export type World = import("./foliot/world.js").World;
+export { Client, connect } from "./foliot/client.js";
+export { interpolate, Playback } from "./foliot/playback.js";

@@ -1,0 +1,98 @@
+/**
+ * @typedef {Record<string, any>} Message
+ *
+ * @typedef {object} Entity Never changed: a frame that changes an entity makes a new object.
+ * @property {number} id
+ * @property {string} kind
+ * @property {number[]} position
+ * @property {number[]} velocity Multiply by `pace` for the true velocity.
+ * @property {number | null} health
+ * @property {Record<string, string>} states
+ * @property {Record<string, any>} vars
+ * @property {Record<string, number[]>} [entered]
+ * @property {number} [lag]
+ * @property {number} [pace]
+ * @property {number} [player]
+ * @property {string | null} [zone]
+ * @property {number} [facing]
+ * @property {string | null} [animation]
+ * @property {number} [frame]
+ * @property {number} [teleported_at]
+ *
+ * @typedef {object} GameEvent
+ * @property {number} number
+ * @property {string} name
+ * @property {number | null} entity
+ * @property {string | null} zone
+ * @property {number[]} position
+ * @property {number} value
+ *
+ * @typedef {object} World What the client knows at one tick. Each frame makes a new one.
+ * @property {number} epoch
+ * @property {number} tick
+ * @property {Map<number, Entity>} entities
+ * @property {Record<string, Record<string, any>>} zones
+ * @property {Record<string, any>} shared
+ * @property {"won" | "lost" | null} outcome
+ * @property {{player: number, name: string, entity: number | null}[]} players
+ * @property {GameEvent[]} events Those that came with this frame.
+ * @property {number | null} you
+ * @property {number | null} ack
+ */
+/** @returns {World} */
+export function emptyWorld(): World;
+export type Message = Record<string, any>;
+/**
+ * Never changed: a frame that changes an entity makes a new object.
+ */
+export type Entity = {
+    id: number;
+    kind: string;
+    position: number[];
+    /**
+     * Multiply by `pace` for the true velocity.
+     */
+    velocity: number[];
+    health: number | null;
+    states: Record<string, string>;
+    vars: Record<string, any>;
+    entered?: Record<string, number[]> | undefined;
+    lag?: number | undefined;
+    pace?: number | undefined;
+    player?: number | undefined;
+    zone?: string | null | undefined;
+    facing?: number | undefined;
+    animation?: string | null | undefined;
+    frame?: number | undefined;
+    teleported_at?: number | undefined;
+};
+export type GameEvent = {
+    number: number;
+    name: string;
+    entity: number | null;
+    zone: string | null;
+    position: number[];
+    value: number;
+};
+/**
+ * What the client knows at one tick. Each frame makes a new one.
+ */
+export type World = {
+    epoch: number;
+    tick: number;
+    entities: Map<number, Entity>;
+    zones: Record<string, Record<string, any>>;
+    shared: Record<string, any>;
+    outcome: "won" | "lost" | null;
+    players: {
+        player: number;
+        name: string;
+        entity: number | null;
+    }[];
+    /**
+     * Those that came with this frame.
+     */
+    events: GameEvent[];
+    you: number | null;
+    ack: number | null;
+};
