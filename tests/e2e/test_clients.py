@@ -19,14 +19,19 @@ pytest_plugins = ["serving"]
 WALK = """
 name: walk
 look: {background: "#102030"}
-inputs: {move: {type: vec, max: 1}, shout: signal}
+inputs:
+  move: {type: vec, max: 1}
+  shout: signal
+  lean: {type: number, max: 3, look: {keys: [KeyN, KeyM]}}
 player: {kind: hero, at: [0, 0]}
 world: {solids: [{min: [100, -50], max: [120, 50]}]}
 machines:
   hero:
+    vars: {leaning: 0}
+    public: [leaning]
     states:
       alive:
-        tick: velocity = input.move * 120
+        tick: velocity = input.move * 120; leaning = input.lean
         transitions: [{signal: shout, do: 'emit("shout", position, signal.value)'}]
 kinds:
   hero: {machines: [hero], size: [20, 20], look: {color: "#00ff00"}}
@@ -155,6 +160,8 @@ def test_the_sdl_renderer_draws_the_game_and_plays_it_by_keyboard(foliot, binary
     eventually(lambda: (display.pixel(190, 400), display.pixel(280, 400)) == (0xFF0000, 0x102030))
     with connect(port, "spectator", token=TOKEN) as client:
         client.until(lambda world: world.of_kind("hero")[0]["position"] == [90, 0])
+        display.key("n", True)
+        client.until(lambda world: world.of_kind("hero")[0]["vars"]["leaning"] == -3)
         display.key(" ", True)
         world = client.until(lambda world: world.events)
         assert world.events[0]["name"] == "shout" and world.players[0]["name"] == "sam"
@@ -170,5 +177,6 @@ def test_the_javascript_types_are_made_from_the_source(root, tmp_path):
     subprocess.run(["npm", "run", "--silent", "types", "--", "--outDir", tmp_path], check=True,
                    cwd=CLIENTS / "javascript",
                    env={**os.environ, "PATH": f"{tools}:{os.environ['PATH']}"})
-    made = (tmp_path / "foliot.d.ts").read_text()
-    assert (CLIENTS / "javascript" / "foliot.d.ts").read_text() == made, "run `npm run types`"
+    kept, made = ({path.relative_to(folder): path.read_text() for path in folder.rglob("*.ts")}
+                  for folder in (CLIENTS / "javascript" / "types", tmp_path))
+    assert made and kept == made, "run `npm run types`"

@@ -16,9 +16,14 @@ static const struct {
 // For the bools and signals that name no keys, in the order of their names.
 static const char *const spare_keys[] = {"Space", "KeyJ", "KeyK", "KeyL", "KeyU", "KeyI", "KeyO"};
 
+static const char *const walking_keys[] = {"KeyW",    "KeyA",      "KeyS",      "KeyD",
+                                           "ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"};
+
 typedef struct input {
     char name[NAME_SIZE];
     fo_datum type, look;
+    bool is_button;
+    double power;
     const char *spare_key;
     size_t index, spares_used;
 } input;
@@ -29,8 +34,10 @@ static bool next_input(const screen *view, input *each) {
     fo_datum_text(fo_datum_key(inputs, each->index++), each->name, sizeof each->name);
     each->type = fo_datum_get(about, "type");
     each->look = fo_datum_get(about, "look");
-    bool needs_key = (fo_datum_is(each->type, "signal") || fo_datum_is(each->type, "bool")) &&
-                     !fo_datum_count(fo_datum_get(each->look, "keys")) &&
+    each->power = fo_datum_number(fo_datum_get(each->look, "power"),
+                                  fo_datum_number(fo_datum_get(about, "max"), 1));
+    each->is_button = fo_datum_is(each->type, "signal") || fo_datum_is(each->type, "bool");
+    bool needs_key = each->is_button && !fo_datum_count(fo_datum_get(each->look, "keys")) &&
                      each->spares_used < SDL_arraysize(spare_keys);
     each->spare_key = needs_key ? spare_keys[each->spares_used++] : NULL;
     return about.at;
@@ -47,48 +54,75 @@ const char *code_of_key(SDL_Scancode key, char code[16]) {
     return code;
 }
 
-static bool is_bound(const input *each, const char *code) {
+const char *code_of_button(int button, char code[16]) {
+    (void)snprintf(code, 16, "Mouse%d", (Uint8)(button - SDL_BUTTON_LEFT));
+    return code;
+}
+
+// Names the input's nth key. A vec's keys come in fours and a number's in pairs.
+static bool find_key(const input *each, size_t n, char code[NAME_SIZE]) {
     fo_datum keys = fo_datum_get(each->look, "keys");
-    bool is_found = each->spare_key && SDL_strcmp(each->spare_key, code) == 0;
-    for (size_t i = 0; i < fo_datum_count(keys); i++) {
-        is_found |= fo_datum_is(fo_datum_at(keys, i), code);
+    if (fo_datum_count(keys)) {
+        fo_datum_text(fo_datum_at(keys, n), code, NAME_SIZE);
+        return n < fo_datum_count(keys);
+    }
+    size_t place = fo_datum_is(each->type, "number") ? 2 * n + 1 : n; // Only left and right.
+    const char *usual = each->is_button                       ? (n ? NULL : each->spare_key)
+                        : place < SDL_arraysize(walking_keys) ? walking_keys[place]
+                                                              : NULL;
+    SDL_strlcpy(code, usual ? usual : "", NAME_SIZE);
+    return usual;
+}
+
+static bool is_bound(const input *each, const char *wanted) {
+    char code[NAME_SIZE];
+    bool is_found = false;
+    for (size_t n = 0; find_key(each, n, code); n++) {
+        is_found |= SDL_strcmp(code, wanted) == 0;
     }
     return is_found;
 }
 
-static bool is_held(const input *each) {
+static bool is_down(const char *wanted) {
     int count;
     char code[16];
-    const Uint8 *is_down = SDL_GetKeyboardState(&count);
+    const Uint8 *keys = SDL_GetKeyboardState(&count);
     Uint32 buttons = SDL_GetMouseState(NULL, NULL);
-    bool is_found = ((buttons & SDL_BUTTON_LMASK) && is_bound(each, "Mouse0")) ||
-                    ((buttons & SDL_BUTTON_RMASK) && is_bound(each, "Mouse2"));
+    bool is_found = false;
+    for (int button = SDL_BUTTON_LEFT; button <= SDL_BUTTON_RIGHT; button++) {
+        is_found |=
+            (buttons & SDL_BUTTON(button)) && SDL_strcmp(wanted, code_of_button(button, code)) == 0;
+    }
     for (int key = 0; key < count; key++) {
-        is_found |= is_down[key] && is_bound(each, code_of_key((SDL_Scancode)key, code));
+        is_found |= keys[key] && SDL_strcmp(wanted, code_of_key((SDL_Scancode)key, code)) == 0;
     }
     return is_found;
 }
 
-static point walk(void) {
-    const Uint8 *is_down = SDL_GetKeyboardState(NULL);
-    return (point){(is_down[SDL_SCANCODE_D] || is_down[SDL_SCANCODE_RIGHT]) -
-                       (is_down[SDL_SCANCODE_A] || is_down[SDL_SCANCODE_LEFT]),
-                   (is_down[SDL_SCANCODE_S] || is_down[SDL_SCANCODE_DOWN]) -
-                       (is_down[SDL_SCANCODE_W] || is_down[SDL_SCANCODE_UP])};
+// Whether the key at this place of any group of the input's keys is down.
+static bool is_held(const input *each, size_t place, size_t group) {
+    char code[NAME_SIZE];
+    bool is_found = false;
+    for (size_t n = place; find_key(each, n, code); n += group) {
+        is_found |= is_down(code);
+    }
+    return is_found;
 }
 
 static bool aims(const input *each) {
     return fo_datum_number(fo_datum_get(each->look, "aim"), 0) != 0;
 }
 
-// The way to the pointer from the player; or else the way it walks.
+// The way to the pointer from the player; or else the way that the keys point.
 static void find_vector(const screen *view, const input *each, double vector[3]) {
     int x, y;
     SDL_GetMouseState(&x, &y);
     SDL_FPoint hero = project(view, view->hero);
-    point way = aims(each) ? (point){x - (double)hero.x, y - (double)hero.y} : walk();
+    point way = aims(each) ? (point){x - (double)hero.x, y - (double)hero.y}
+                           : (point){is_held(each, 3, 4) - is_held(each, 1, 4),
+                                     is_held(each, 2, 4) - is_held(each, 0, 4)};
     double length = SDL_sqrt(way.x * way.x + way.y * way.y);
-    double scale = length > 0 ? fo_datum_number(fo_datum_get(each->look, "power"), 1) / length : 0;
+    double scale = length > 0 ? each->power / length : 0;
     vector[0] = way.x * scale;
     vector[view->down] = way.y * scale;
 }
@@ -100,9 +134,10 @@ void hold_inputs(const screen *view, fo_client *client) {
             find_vector(view, &each, vector);
             fo_client_set_vec(client, each.name, vector);
         } else if (fo_datum_is(each.type, "number")) {
-            fo_client_set_number(client, each.name, walk().x);
+            fo_client_set_number(client, each.name,
+                                 (is_held(&each, 1, 2) - is_held(&each, 0, 2)) * each.power);
         } else if (fo_datum_is(each.type, "bool")) {
-            fo_client_set_bool(client, each.name, is_held(&each));
+            fo_client_set_bool(client, each.name, is_held(&each, 0, 1));
         }
     }
 }
@@ -119,12 +154,14 @@ void press(const screen *view, fo_client *client, const char *code) {
 
 void print_controls(const screen *view) {
     for (input each = {0}; next_input(view, &each);) {
-        char key[NAME_SIZE], line[3 * NAME_SIZE];
-        fo_datum_text(fo_datum_at(fo_datum_get(each.look, "keys"), 0), key, sizeof key);
-        bool walks = fo_datum_is(each.type, "vec") || fo_datum_is(each.type, "number");
-        const char *how = walks ? (aims(&each) ? "the pointer" : "WASD or arrows")
-                                : (each.spare_key ? each.spare_key : key);
-        (void)snprintf(line, sizeof line, "%-12s %s", each.name, how);
+        char code[NAME_SIZE], line[4 * NAME_SIZE];
+        bool follows_pointer = !each.is_button && aims(&each);
+        (void)snprintf(line, sizeof line, "%-12s%s", each.name,
+                       follows_pointer ? " the pointer" : "");
+        for (size_t n = 0; !follows_pointer && find_key(&each, n, code); n++) {
+            SDL_strlcat(line, " ", sizeof line);
+            SDL_strlcat(line, code, sizeof line);
+        }
         print_line(stdout, line);
     }
 }

@@ -1,7 +1,7 @@
 // Draws the level and the entities, as their `look` says.
 #include "screen.h"
 
-enum { MAX_CORNERS = 32, HERO_PIXELS = 20 };
+enum { MAX_CORNERS = 32, HERO_PIXELS = 20, USUAL_HEIGHT = 720 };
 
 static const SDL_Color night = {16, 20, 28, 255}, ground = {26, 32, 44, 255},
                        stone = {70, 80, 100, 255}, white = {240, 240, 240, 255},
@@ -14,7 +14,7 @@ typedef struct box {
 void learn_game(screen *view, fo_datum game) {
     bool is_deep = fo_datum_number(fo_datum_get(game, "dimensions"), 2) == 3;
     view->game = game;
-    view->down = is_deep && !fo_datum_is(get_in(game, "look", "view"), "side") ? 2 : 1;
+    view->down = is_deep && !fo_datum_is(get_in(game, "look", "up"), "z") ? 2 : 1;
 }
 
 static SDL_Color color_of(fo_datum text, SDL_Color otherwise) {
@@ -65,7 +65,8 @@ static void fill_boxes(const screen *view, fo_datum boxes, size_t count, SDL_Col
 
 static void draw_level(const screen *view, fo_datum level) {
     fo_datum solids = fo_datum_get(level, "solids"), portals = fo_datum_get(level, "portals");
-    fill_boxes(view, fo_datum_get(level, "bounds"), 1, ground);
+    fill_boxes(view, fo_datum_get(level, "bounds"), 1,
+               color_of(get_in(level, "look", "color"), ground));
     fill_boxes(view, fo_datum_at(solids, 0), fo_datum_count(solids), stone);
     fill_boxes(view, fo_datum_at(portals, 0), fo_datum_count(portals), magic);
 }
@@ -90,11 +91,18 @@ static void draw_polygon(const screen *view, point at, point reach, int corners,
     }
 }
 
-static double angle_of(const fo_client_entity *entity, fo_datum look) {
+static double angle_of(const screen *view, const fo_client_entity *entity, fo_datum look) {
     char path[NAME_SIZE] = "vars.";
-    fo_datum_text(fo_datum_get(look, "angle"), path + 5, sizeof path - 5);
-    double angle = fo_client_get(entity->row, path).number;
-    return fo_client_get(entity->row, "facing").number < 0 ? 180 - angle : angle;
+    fo_datum name = fo_datum_get(look, "angle");
+    fo_datum_text(name, path + 5, sizeof path - 5);
+    fo_client_value var = fo_client_get(entity->row, path);
+    if (var.type == FO_CLIENT_NUMBER) {
+        return var.number;
+    }
+    bool follows_motion =
+        fo_datum_is(name, "velocity") || fo_datum_is(fo_datum_get(look, "shape"), "triangle");
+    const double *way = var.type == FO_CLIENT_ABSENT && follows_motion ? entity->velocity : var.vec;
+    return SDL_atan2(way[view->down], way[0]) * 180 / M_PI;
 }
 
 static void draw_body(const screen *view, fo_datum shape, bool has_size, point at, point reach,
@@ -106,6 +114,7 @@ static void draw_body(const screen *view, fo_datum shape, bool has_size, point a
         bool is_star = fo_datum_is(shape, "star");
         int corners = fo_datum_is(shape, "triangle")  ? 3
                       : fo_datum_is(shape, "diamond") ? 4
+                      : fo_datum_is(shape, "hexagon") ? 6
                       : is_star                       ? 10
                                                       : MAX_CORNERS;
         draw_polygon(view, at, reach, corners, is_star ? 0.5 : 1, degrees, color,
@@ -136,10 +145,12 @@ static void draw_entity(const screen *view, const fo_client_entity *entity, fo_d
     double pixel = 1 / view->scale,
            radius = fo_datum_number(fo_datum_get(look, "radius"), 6 * pixel);
     point at = {entity->position[0], entity->position[view->down]}, whole = point_of(view, size);
-    point reach = size.at ? (point){whole.x / 2, whole.y / 2} : (point){radius, radius};
+    bool is_sized = size.at && !fo_datum_get(look, "radius").at;
+    point reach = is_sized ? (point){whole.x / 2, whole.y / 2} : (point){radius, radius};
     SDL_Color color = color_of(fo_datum_get(look, "color"), color_for(entity->kind));
     color = color_of(fo_datum_get(state, "color"), color);
-    draw_body(view, fo_datum_get(look, "shape"), size.at, at, reach, angle_of(entity, look), color);
+    draw_body(view, fo_datum_get(look, "shape"), is_sized, at, reach, angle_of(view, entity, look),
+              color);
 
     double ring = fo_datum_number(fo_datum_get(state, "ring"), 0);
     if (ring > 0) {
@@ -188,7 +199,8 @@ static double find_scale(const screen *view, fo_datum bounds) {
                                  view->middle.y / (room.max.y - room.min.y));
         scale = width > 0 ? SDL_max(fit, scale * 0.75) : fit;
     }
-    return fo_datum_number(get_in(view->game, "look", "scale"), scale);
+    double asked = fo_datum_number(get_in(view->game, "look", "scale"), 0);
+    return asked > 0 ? asked * 2 * view->middle.y / USUAL_HEIGHT : scale;
 }
 
 static double keep_within(double at, double min, double max, double reach) {

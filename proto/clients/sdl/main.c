@@ -45,7 +45,7 @@ static bool read_controls(const screen *view, fo_client *client) {
         if (event.type == SDL_KEYDOWN && !event.key.repeat) {
             press(view, client, code_of_key(event.key.keysym.scancode, code));
         } else if (event.type == SDL_MOUSEBUTTONDOWN) {
-            press(view, client, event.button.button == SDL_BUTTON_LEFT ? "Mouse0" : "Mouse2");
+            press(view, client, code_of_button(event.button.button, code));
         }
     }
     hold_inputs(view, client);

@@ -38,4 +38,5 @@ void hold_inputs(const screen *view, fo_client *client);
 // Sends the signals that a key or button stands for. `code` is a browser's name for it.
 void press(const screen *view, fo_client *client, const char *code);
 const char *code_of_key(SDL_Scancode key, char code[16]);
+const char *code_of_button(int button, char code[16]);
 void print_controls(const screen *view);
