@@ -12,7 +12,6 @@ look:
   about: Hold the arena against seven waves and a boss, alone or with up to seven friends.
   view: top
   background: "#0d1020"
-  accent: "#6ef3c5"
   events:
     blast: {effect: burst, color: "#ff8a4d", radius: 70, shake: 0.4}
     blink: {effect: ring, color: "#ffe27a", radius: 24}

@@ -8,7 +8,6 @@ look:
   about: Run, jump and dash to the lair, and cut down the demon when it swoops.
   view: side
   background: "#170d18"
-  accent: "#ff7a45"
   events:
     swing: {effect: slash, color: "#e8f4ff", radius: 30}
     flame: {effect: burst, color: "#ff7a45", radius: 65, shake: 0.3}

@@ -8,7 +8,6 @@ look:
   about: Shoot down waves that never end, for the highest score.
   view: top
   background: "#070b1a"
-  accent: "#4d9fff"
   events:
     blink: {effect: ring, color: "#ffe27a", radius: 24}
     wave_cleared: {effect: text, text: Wave cleared, color: "#6ef3c5"}

@@ -43,7 +43,12 @@ machines:
 
 kinds:
   hero: {machines: [hero], health: 5, size: [16, 24]}
-  ghoul: {machines: [stalker], health: 3, size: [16, 24], drag: 3}
+  ghoul:
+    machines: [stalker]
+    health: 3
+    size: [16, 24]
+    drag: 3
+    look: {states: {prepare: {color: "#ffcf4d", ring: 40}}}
 
 zones:
   crypt:

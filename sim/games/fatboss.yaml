@@ -7,7 +7,6 @@ look:
   about: Shoot the guns off a boss's arms, or go straight for its heart.
   view: top
   background: "#140b10"
-  accent: "#f08a4b"
   events:
     blast: {effect: burst, color: "#ff8a4d", radius: 70, shake: 0.4}
 

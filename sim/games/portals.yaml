@@ -8,7 +8,6 @@ look:
   title: Portals
   about: Punch your way through three rooms, and spend mana to bend time.
   background: "#0a0d1c"
-  accent: "#5ee6ff"
   step: 0.00390625
   events:
     punch: {effect: burst, color: "#ffffff", radius: 0.5}

@@ -7,7 +7,6 @@ look:
   about: When a reaper raises its scythe, get out of the ring or strike first.
   view: side
   background: "#0c1118"
-  accent: "#ffcf4d"
   events:
     swing: {effect: slash, color: "#e8f4ff", radius: 30}
     scythe: {effect: slash, color: "#ff5468", radius: 56, shake: 0.3}

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
+import http from "node:http";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
@@ -13,6 +14,7 @@ import { connect } from "../../proto/clients/javascript/foliot.js";
 
 export const TOKEN = "operator-token-for-tests";
 const PATIENCE_MS = 120000; // Only a hang should reach it.
+const LIBRARY = new URL("../../proto/clients/javascript/", import.meta.url);
 const binary = path.resolve(process.env.FOLIOT ?? "build/foliot");
 
 export function launch() {
@@ -107,6 +109,19 @@ export class Rig {
     };
     this.servers.push(relay);
     return relay;
+  }
+
+  /** Someone else's web site: the page that `html()` gives, beside a copy of the client library. */
+  async site(html) {
+    const listener = http.createServer(({ url }, response) => {
+      const isScript = /^\/foliot(\/\w+)?\.js$/.test(url);
+      response.setHeader("Content-Type", isScript ? "text/javascript" : "text/html");
+      response.end(isScript ? fs.readFileSync(new URL(`.${url}`, LIBRARY)) : html());
+    });
+    await once(listener.listen(0, "127.0.0.1"), "listening");
+    const site = { address: `127.0.0.1:${listener.address().port}`, stop: () => listener.close() };
+    this.servers.push(site);
+    return site;
   }
 
   async open(server, rest = "", options = {}) {

@@ -1,16 +1,14 @@
 // The viewer in a real browser. Servers are paused and stepped by hand wherever time would matter.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { eventually, foliot, launch, Rig, TOKEN } from "./harness.js";
 
 const YARD = fileURLToPath(new URL("yard.yaml", import.meta.url));
 const [RED, GREEN] = [0, 1];
 
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
+const browser = await launch();
 
 function viewerTest(claim, body) {
   test(claim, async () => {
@@ -23,6 +21,7 @@ function viewerTest(claim, body) {
   });
 }
 
+const read = (path) => fs.readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 const servePaused = (rig, game = YARD, ...more) => rig.start("serve", game, "--paused", "--no-record", ...more);
 const reads = (page, selector, pattern) =>
   eventually(async () => pattern.test((await page.locator(selector).allTextContents()).join("|")));
@@ -230,6 +229,70 @@ viewerTest("a drop and a reload keep the player, and a new server is joined", as
   rig.complaints = rig.complaints.filter((text) => !text.startsWith("WebSocket connection to"));
 });
 
+viewerTest("the debugger shows a health bar on an entity that is whole", async (rig) => {
+  const page = await rig.open(await servePaused(rig), `#token=${TOKEN}`);
+  const hasBar = () => page.locator("canvas").evaluate((canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return new Uint32Array(data.buffer).includes(new Uint32Array(Uint8Array.of(0x4a, 0xde, 0x80, 0xff).buffer)[0]);
+  });
+  await eventually(hasBar);
+  await page.uncheck("#overlay");
+  await eventually(async () => !await hasBar() && await locate(page, RED));
+});
+
+viewerTest("a recording is taken over and played on", async (rig) => {
+  const recording = rig.file("empty.replay");
+  foliot("run", YARD, "--ticks", 60, "--record", recording);
+  const server = await rig.start("view", recording, "--from", 30);
+  const page = await rig.open(server, `#token=${TOKEN}`);
+  await reads(page, "#tick", /^tick 30 of 60$/);
+  await page.click("#takeover");
+  await reads(page, "#tick", /^tick 30 of 30$/);
+  await page.click("#role");
+  await page.click("#pause");
+  await page.locator("kbd").first().waitFor();
+  await page.keyboard.down("KeyA");
+  await eventually(async () => (await server.find("hero")).vars.leaning === -1);
+});
+
+viewerTest("the manual's own page plays from another origin, once that is allowed", async (rig) => {
+  const [, example] = /```html\n(.*?)```/s.exec(read("docs/clients.md"));
+  let server;
+  const site = await rig.site(() => example.replace("127.0.0.1:7777", server.address));
+  server = await servePaused(rig, "duel");
+  await rig.open(site);
+  await eventually(() => rig.complaints.some((text) => text.includes("see --allow-origin")));
+
+  server = await servePaused(rig, "duel", "--allow-origin", `http://${site.address}`);
+  rig.complaints = [];
+  const page = await rig.open(site);
+  await stepUntil(server, "hero", Boolean);
+  await eventually(async () => (await locate(page, RED))?.x > (await locate(page, GREEN))?.x);
+  await page.mouse.move(700, 225);
+  await stepUntil(server, "hero", ({ velocity }) => String(velocity) === "120,0");
+});
+
+test("the manual names every shape, and every key of a look that the viewer reads", () => {
+  const [table] = /## Look.*?\n## /s.exec(read("docs/games.md"));
+  const words = [...read("tools/viewer/game.js").matchAll(/\blook\)?\.(\w+)/g),
+    ...read("tools/viewer/draw/shapes.js").matchAll(/^ {2}(\w+): \{/gm)].map(([, word]) => word);
+  assert.ok(words.includes("shake") && words.includes("squid"));
+  assert.deepEqual(words.filter((word) => !table.includes(`\`${word}\``)), []);
+});
+
+viewerTest("a diagram lists states in the order of play, and keeps the lit one in sight", async (rig) => {
+  const server = await servePaused(rig, "demon");
+  await server.ask("input", { input: { spawn: "demon", zone: "Gate", at: [320, 100] } });
+  await server.ask("step", { ticks: 8 * 60 + 5 }); // It searches for 5 s and spits for 3.
+  const page = await rig.open(server, `#token=${TOKEN}`);
+  await page.locator("#roster button", { hasText: /^demon#/ }).click();
+  await reads(page, ".state.leaf > .name", /^swooping$/);
+  await reads(page, ".state > .name", /searching.*long_breath.*swooping.*short_breath.*hovering.*retreating.*falling/);
+  await reads(page, "#fields", /health30/);
+  const [lit, panel] = await Promise.all([".state.leaf > .name", "#machines"].map((part) => page.locator(part).boundingBox()));
+  assert.ok(lit.y >= panel.y && lit.y + lit.height <= panel.y + panel.height);
+});
+
 const builtIn = fs.readdirSync(new URL("../../sim/games", import.meta.url))
   .filter((name) => name.endsWith(".yaml")).map((name) => name.replace(".yaml", ""));
 assert.ok(builtIn.includes("arena") && builtIn.includes("portals"));
@@ -247,3 +310,6 @@ for (const game of builtIn) {
     await eventually(async () => await contrastInSelection(page) > 100);
   });
 }
+
+// Not `after`, which Node 18 runs only once nothing, the browser included, keeps it waiting.
+test("the browser closes", () => browser.close());

@@ -82,7 +82,8 @@ export class Inspector {
     render(byId("fields"), leavesOf(Object.fromEntries(fields)), (leaves) => leaves.flatMap(
       ([path, value]) => [html("dt", {}, path), html("dd", {}, value)]));
 
-    this.#prepare(this.#design?.kinds[entity?.kind]?.machines ?? []);
+    // Not before the fields, whose coming would push the lit state out of sight.
+    this.#prepare(this.#design?.kinds[this.#fields?.kind]?.machines ?? []);
     const clock = world.tick - (entity?.lag ?? 0);
     for (const [name, diagram] of this.#diagrams) {
       /** @type {number[]} */

@@ -30,8 +30,26 @@ const GAP = 9;
 /** The middle of a card's line for its transition `index`. @param {Card} card @param {number} index */
 export const lineOf = (card, index) => card.top + HEAD + LINE * (index + 0.5) - 2;
 
+/** The states in the order in which an entity comes to them, so that most arrows lead down.
+ * @param {Machine} machine */
+function inOrderOfPlay({ initial, states }) {
+  const named = new Map(states.map((state) => [state.name, state]));
+  /** @type {Set<State>} */
+  const met = new Set();
+  const ahead = [named.get(initial)];
+  while (ahead.length) {
+    const state = ahead.pop();
+    if (!state || met.has(state)) continue;
+    met.add(state);
+    const targets = state.transitions.flatMap(({ to }) => to.map((choice) => choice.state));
+    ahead.push(...[state.initial, ...targets, state.parent].reverse().map((name) => named.get(name ?? "")));
+  }
+  return [...new Set([...met, ...states])];
+}
+
 /** Parents come before their children. @param {Machine} machine */
-function placeCards({ initial, states }) {
+function placeCards(machine) {
+  const states = inOrderOfPlay(machine);
   /** @type {Card[]} */
   const cards = [];
   let y = 2;
@@ -47,7 +65,7 @@ function placeCards({ initial, states }) {
       y += GAP;
     }
   };
-  place(null, initial, 0);
+  place(null, machine.initial, 0);
   return { cards, height: y - GAP + 2 };
 }
 

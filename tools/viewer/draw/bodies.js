@@ -117,7 +117,8 @@ export function drawBody(scene, body) {
   if (!layers.length) return;
   // Its own clock, so that it moves slowly when slowed and holds still when frozen.
   const time = (world.tick - (entity.lag ?? 0)) / game.tickRate + entity.id * 0.37;
-  const color = effects.isFlashing(entity.id) ? "#ffffff" : body.color;
+  // A boss is hit many times a second, and would strobe.
+  const color = effects.isFlashing(entity.id) ? lighten(body.color, kind.isBoss ? 0.12 : 0.7) : body.color;
   const angle = angleOf(scene, body);
   const pace = Math.min(Math.hypot(...entity.velocity) / game.unit / 3, 1);
   glow(pen, body, radius * (shines ? 4.5 : 2.8), body.color, (shines ? 0.75 : 0.36) * body.alpha);

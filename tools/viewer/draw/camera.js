@@ -10,9 +10,9 @@
 
 const USUAL_HEIGHT = 720; // Of the window for which `look.scale` is given.
 const UNIT_PIXELS = 34; // How large a typical entity is drawn in it.
-const MARGIN = [16, 62]; // Pixels kept free beside a fitted room, and above and below for the HUD.
+const MARGIN = [16, 70]; // Pixels kept free beside a fitted room, and above and below for the HUD.
 const LEAST_FIT = 0.4; // A room is shown whole unless that would shrink it below this.
-const PITCH = 0.56; // Radians by which the camera in 3D looks down.
+const PITCH = 0.68; // Radians by which the camera in 3D looks down.
 
 /** @param {number} value @param {number} low @param {number} high */
 const within = (value, low, high) => (low > high ? (low + high) / 2 : Math.min(Math.max(value, low), high));

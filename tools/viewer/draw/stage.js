@@ -62,6 +62,12 @@ function drawPointer({ pen, camera }, body) {
   pen.restore();
 }
 
+/** Whether, in perspective, one body stands before another that can be hurt. @param {Body} near @param {Body} far */
+function hides(near, far) {
+  return far.kind.health && far.depth > near.depth &&
+    Math.abs(far.x - near.x) < 1.5 * near.rx && Math.abs(far.y - near.y) < near.ry;
+}
+
 export class Stage {
   hasHeard = false;
   #game;
@@ -133,6 +139,8 @@ export class Stage {
     const bodies = entities.map((entity) => placeBody(scene, entity));
     this.#you = bodies.find((body) => body.entity.id === world.you);
     this.#bodies = bodies.filter((body) => this.#isOnScreen(body));
+    const you = this.#you;
+    if (you && this.#bodies.some((body) => hides(you, body))) you.alpha = Math.min(you.alpha, 0.55);
 
     const [right, down] = calm.matches ? [0, 0] : this.#effects.shake;
     this.#pen.translate(right, down);
@@ -194,7 +202,11 @@ export class Stage {
     const standing = [
       ...(camera instanceof DeepCamera ? deepFurniture({ ...scene, camera }) : flatFurniture({ ...scene, camera })),
       // Seen flat, the small go in front of the large, so that a boss hides no shot and no gun.
-      ...detailed.map((body) => ({ depth: body.depth || body.radius, draw: () => drawBody(scene, body) })),
+      // Players go in front of all, so that no swarm hides one.
+      ...detailed.map((body) => ({
+        depth: body.depth || (body.entity.player ? 0 : body.radius),
+        draw: () => drawBody(scene, body),
+      })),
     ];
     for (const thing of standing.sort((a, b) => b.depth - a.depth)) thing.draw();
     scene.effects.draw(scene);

@@ -25,7 +25,8 @@ function showReading({ name, value, share, color = "#60a5fa" }) {
 
 /** @param {string} name @param {number} value @param {number} most @param {string} [color] */
 function meter(name, value, most, color) {
-  const text = most === 1 ? `${Math.ceil(value * 100)}%` : `${spell(value, 1)} / ${spell(most, 1)}`;
+  const left = most >= 100 ? Math.ceil(value) : spell(value, 1);
+  const text = most === 1 ? `${Math.ceil(value * 100)}%` : `${left} / ${spell(most, 1)}`;
   return { name, value: text, share: Number((value / most).toFixed(3)), color };
 }
 
@@ -63,7 +64,8 @@ function showProgress(game, world, space) {
     if (!isBoss || !health || game.spaceOf(entity) !== space) continue;
     bosses.push(meter(label, entity.health ?? 0, health, color));
   }
-  render(byId("progress"), { zones: zones.slice(0, 3), bosses: bosses.slice(0, 3) },
+  // A boss takes the place of the waves, or its bar would lie over the room.
+  render(byId("progress"), { zones: bosses.length ? [] : zones.slice(0, 3), bosses: bosses.slice(0, 3) },
     (some) => [...some.zones.map(showWaves), ...some.bosses.map(showReading)]);
 }
 
@@ -85,7 +87,7 @@ export function showGame(game, isPlaying) {
   write(byId("title"), game.title);
   write(byId("about"), game.about);
   render(byId("rooms"), isPlaying ? [] : [...game.rooms.keys()], (names) => [
-    html("option", { value: "" }, "Follow the action"),
+    html("option", { value: "" }, "Follow"),
     ...names.map((name) => html("option", { value: name }, spaced(name))),
   ]);
   byId("rooms").hidden = isPlaying || game.rooms.size < 2;
