@@ -7,6 +7,7 @@ from conftest import PATIENCE, ROOT
 
 CLIENTS = ROOT / "proto" / "clients"
 WITNESS = pathlib.Path(__file__).parent / "witness"
+NODE = ["node", "--require", WITNESS / "websocket.cjs"]
 FAIR = (ROOT / "tests" / "proto" / "fair.yaml").read_text()
 
 sys.path.insert(0, str(CLIENTS / "python"))

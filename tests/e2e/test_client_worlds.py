@@ -10,7 +10,7 @@ import sys
 import threading
 
 import pytest
-from clients import CLIENTS, FAIR, WITNESS, connect
+from clients import CLIENTS, FAIR, NODE, WITNESS, connect
 from conftest import Foliot
 from relay import Relay
 from serving import TOKEN, Server, eventually
@@ -65,7 +65,7 @@ class Witness:
             "c": [c_program, str(self.relay.port)],
             "python": [sys.executable, WITNESS / "witness.py", str(self.relay.port), encoding,
                        str(rate)],
-            "node": ["node", "--experimental-websocket", "--no-warnings", WITNESS / "witness.js",
+            "node": [*NODE, WITNESS / "witness.js",
                      f"{self.transport}://127.0.0.1:{self.relay.port}", encoding, str(rate)],
         }[language]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE,

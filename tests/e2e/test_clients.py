@@ -9,7 +9,7 @@ import subprocess
 import sys
 
 import pytest
-from clients import CLIENTS, WITNESS, connect, library
+from clients import CLIENTS, NODE, WITNESS, connect, library
 from conftest import PATIENCE
 from relay import Relay
 from serving import TOKEN, eventually
@@ -38,7 +38,6 @@ kinds:
   rock: {look: {color: "#ff0000", shape: circle, radius: 10}}
 entities: [{kind: rock, at: [-200, 100]}]
 """
-NODE = ["node", "--experimental-websocket", "--no-warnings"]
 
 
 @pytest.fixture

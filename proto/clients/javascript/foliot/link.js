@@ -15,7 +15,7 @@ const toUtf8 = new TextEncoder();
 /** @param {URL} url @param {Ears} ears @returns {Promise<Link>} */
 async function openWebSocket(url, ears, Socket = globalThis.WebSocket) {
   if (!Socket) {
-    throw new Error("there is no WebSocket here; use tcp://, or node --experimental-websocket");
+    throw new Error("there is no WebSocket here; use tcp://, or give the option WebSocket");
   }
   const socket = new Socket(url.href.replace(/^http/, "ws").split("#")[0]);
   socket.binaryType = "arraybuffer";
