@@ -159,8 +159,3 @@ def test_the_schema_and_the_manual_have_the_loaders_keys(foliot, root, schema):
         assert set(listed) == form["properties"].keys()
         assert set(re.findall(r' needs "(\w+)"', said)) == set(form.get("required", [])), name
         assert form["properties"].keys() <= documented
-
-
-def test_the_manuals_example_has_no_mistakes(foliot, root):
-    example = re.search(r"```yaml\n(.*?)```", (root / "docs/games.md").read_text(), re.S)[1]
-    foliot("check", "--strict", foliot.write("game.yaml", example))

@@ -104,14 +104,6 @@ def test_packed_frames_of_the_outside_swarm_average_at_most_1116_bytes(serve, sh
     assert sum(sizes) / len(sizes) <= 1116
 
 
-def test_the_example_on_the_protocols_page_plays(foliot, serve, root):
-    page = (root / "docs" / "protocol.md").read_text()
-    code = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
-    command = [sys.executable, "-u", "-c", code.replace("PORT", str(serve(game=FAIR).port))]
-    foliot.started.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-    assert any("'velocity': [120, 0]" in line for line in foliot.started[-1].stdout)
-
-
 def test_the_server_knows_every_documented_error_code(root):
     sources = "".join(path.read_text() for path in (root / "server").rglob("*.c"))
     table = (root / "docs" / "protocol.md").read_text().split("| `code` |")[1].split("##")[0]

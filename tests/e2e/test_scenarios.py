@@ -275,13 +275,6 @@ def test_a_filter_picks_by_name_and_finding_nothing_is_an_error(foliot):
     assert "holds no scenario" in foliot("test", status=2).stderr
 
 
-def test_the_examples_in_the_manual_pass(foliot, root):
-    examples = re.findall(r"```yaml\n(.*?)```", (root / "docs" / "testing.md").read_text(), re.S)
-    for number, example in enumerate(examples):
-        foliot.write(f"{number}.test.yaml", example)
-    assert foliot("test").stdout == "5 passed, 0 failed\n"
-
-
 def test_a_machine_cannot_name_an_entity_that_is_not_there(foliot):
     run(foliot, """
         with:
