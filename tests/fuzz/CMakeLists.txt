@@ -14,7 +14,8 @@ set(CMAKE_C_STANDARD 17)
 
 add_library(shared OBJECT files.c play.c)
 target_link_libraries(shared PUBLIC foliot_proto foliot_client)
-target_link_options(shared PUBLIC LINKER:--wrap=fo_game_compile,--wrap=fo_world_hash)
+target_link_options(shared PUBLIC
+    LINKER:--wrap=fo_game_compile,--wrap=fo_game_destroy,--wrap=fo_world_hash)
 foliot_embed(shared fuzz_embedded ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/stage.yaml)
 
 add_library(mutator OBJECT mutate.c)

@@ -15,16 +15,35 @@ enum { TICKS = 5, MOST_ENTITIES = 300, MOST_WORK = 3000 };
 const fo_source *fuzz_embedded(size_t *count);
 fo_game *__real_fo_game_compile(const fo_game_def *def, bool explain, fo_error *error);
 fo_game *__wrap_fo_game_compile(const fo_game_def *def, bool explain, fo_error *error);
+void __real_fo_game_destroy(fo_game *game);
+void __wrap_fo_game_destroy(fo_game *game);
+
+// Nearly every save and recording carries it, and compiling it would take most of their time.
+static fo_game *carried_stage;
 
 // The linker sends every load here. A game may ask for seconds of work a tick, which is no finding.
 fo_game *__wrap_fo_game_compile(const fo_game_def *def, bool explain, fo_error *error) {
+    fo_source stage = fuzz_stage_source();
+    const fo_source *own = def->sources;
+    bool is_carried = def->source_count == 1 && own->text != stage.text && !explain &&
+                      own->size == stage.size && memcmp(own->text, stage.text, stage.size) == 0;
+    if (is_carried && carried_stage) {
+        return carried_stage;
+    }
     fo_game *game = __real_fo_game_compile(def, explain, error);
     if (game) {
         game->limits.entities = FO_MIN(game->limits.entities, MOST_ENTITIES);
         game->limits.effects = FO_MIN(game->limits.effects, MOST_WORK);
         game->limits.loops = FO_MIN(game->limits.loops, MOST_WORK);
     }
+    carried_stage = is_carried ? game : carried_stage;
     return game;
+}
+
+void __wrap_fo_game_destroy(fo_game *game) {
+    if (game != carried_stage) {
+        __real_fo_game_destroy(game);
+    }
 }
 
 static void require(bool ok, const fo_error *error) {
