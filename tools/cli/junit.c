@@ -2,9 +2,16 @@
 
 #include "sim/base/text.h"
 #include "tools/cli/files.h"
+#include "tools/cli/output.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+void fo_print_verdict(fo_verdict verdict) {
+    static const char *const words[] = {
+        [FO_PASSED] = "ok", [FO_FAILED] = "FAIL", [FO_BROKEN] = "ERROR"};
+    fo_paint(stdout, verdict == FO_PASSED ? FO_GREEN : FO_RED, "%-5s", words[verdict]);
+}
 
 // XML cannot hold most control characters, U+FFFE or U+FFFF, even as references.
 static bool is_forbidden(const char *at) {

@@ -1,4 +1,4 @@
-// Results as JUnit XML, which CI services display. A zeroed report is empty and ready.
+// Verdicts, for people and as the JUnit XML that CI services display.
 #pragma once
 
 #include "sim/base/buffer.h"
@@ -9,6 +9,8 @@ typedef enum fo_verdict {
     FO_BROKEN, // It could not be run.
 } fo_verdict;
 
+void fo_print_verdict(fo_verdict verdict); // Five letters on stdout, to begin a line.
+
 typedef struct fo_junit_case {
     const char *group, *name; // The group, usually a file, is JUnit's `classname`.
     fo_verdict verdict;
@@ -16,6 +18,7 @@ typedef struct fo_junit_case {
     uint64_t milliseconds;
 } fo_junit_case;
 
+// A zeroed report is empty and ready.
 typedef struct fo_junit {
     fo_buffer cases;
     size_t counts[FO_BROKEN + 1]; // By verdict.

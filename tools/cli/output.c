@@ -17,7 +17,7 @@ bool fo_is_terminal(FILE *out) {
     return isatty(fileno(out)) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
-bool fo_has_colour(FILE *out) {
+static bool has_colour(FILE *out) {
     const char *refusal = getenv("NO_COLOR");
     return !(refusal && *refusal) && fo_is_terminal(out);
 }
@@ -69,7 +69,7 @@ void fo_print(FILE *out, const char *format, ...) {
 void fo_paint(FILE *out, fo_style style, const char *format, ...) {
     static const int codes[] = {[FO_BOLD] = 1,   [FO_DIM] = 2,     [FO_RED] = 31,
                                 [FO_GREEN] = 32, [FO_YELLOW] = 33, [FO_CYAN] = 36};
-    bool is_styled = style != FO_PLAIN && fo_has_colour(out);
+    bool is_styled = style != FO_PLAIN && has_colour(out);
     if (is_styled) {
         (void)fprintf(out, "\033[%dm", codes[style]);
     }
@@ -82,13 +82,14 @@ void fo_paint(FILE *out, fo_style style, const char *format, ...) {
     }
 }
 
-bool fo_print_json(const fo_buffer *json, fo_error *error) {
-    if (json->failed) {
-        return fo_fail_memory(error);
+bool fo_print_line(fo_buffer *line, fo_error *error) {
+    fo_buffer_text(line, "\n");
+    bool ok = !line->failed || fo_fail_memory(error);
+    if (ok) {
+        (void)fwrite(line->bytes, 1, line->size, stdout);
     }
-    (void)fwrite(json->bytes, 1, json->size, stdout);
-    (void)putchar('\n');
-    return true;
+    fo_buffer_clear(line);
+    return ok;
 }
 
 int fo_exit_status(fo_status code) {

@@ -12,10 +12,9 @@ typedef enum fo_style { FO_PLAIN, FO_BOLD, FO_DIM, FO_RED, FO_GREEN, FO_YELLOW, 
 void fo_print(FILE *out, const char *format, ...) FO_PRINTF(2, 3);
 // The same, in a style if `out` is a terminal and NO_COLOR is not set.
 void fo_paint(FILE *out, fo_style style, const char *format, ...) FO_PRINTF(3, 4);
-// Prints it on stdout as one line. Fails if the buffer ran out of memory.
-bool fo_print_json(const fo_buffer *json, fo_error *error);
+// Prints it on stdout as it is, adds a newline, and clears it. Fails if it had run out of memory.
+bool fo_print_line(fo_buffer *line, fo_error *error);
 bool fo_is_terminal(FILE *out); // False too if TERM is "dumb".
-bool fo_has_colour(FILE *out);
 
 // Prints `file:line:column: message` on stderr, and returns the exit status that it calls for.
 // `file`, which may be NULL, is named if the error names none. FO_OK makes it a warning.

@@ -82,7 +82,7 @@ static bool print_json(const fo_swarm_def *def, const fo_tally *tally, fo_error 
     write_latency(fo_key(out, "latency_ms"), tally);
     write_errors(fo_key(out, "errors"), tally);
     fo_write_end(out);
-    bool ok = fo_print_json(&json, error);
+    bool ok = fo_print_line(&json, error);
     fo_buffer_free(&json);
     return ok;
 }

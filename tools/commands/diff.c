@@ -1,7 +1,7 @@
+#include "sim/state/diff.h"
 #include "sim/state/writer.h"
 #include "tools/cli/cli.h"
 #include "tools/play/archive.h"
-#include "tools/play/print.h"
 
 #include <inttypes.h>
 #include <string.h>

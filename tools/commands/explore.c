@@ -154,7 +154,7 @@ static bool tell(const fo_args *args, const fo_game *game, const fo_search_resul
     bool ok = tell_findings(&to, result, args, error);
     fo_write_end(&json);
     fo_write_end(&json);
-    ok = ok && fo_print_json(&out, error);
+    ok = ok && fo_print_line(&out, error);
     fo_buffer_free(&out);
     return ok;
 }

@@ -56,10 +56,9 @@ static int run(const fo_args *args) {
     int status = list_games(&json) ? FO_EXIT_FINE : FO_EXIT_BAD;
     fo_write_end(&json);
     fo_write_end(&json);
-    if (text.failed) {
-        status = fo_complain(NULL, &(fo_error){FO_NO_MEMORY, .message = "out of memory"});
-    } else if (status == FO_EXIT_FINE) {
-        puts(text.bytes);
+    fo_error error;
+    if (status == FO_EXIT_FINE && !fo_print_line(&text, &error)) {
+        status = fo_complain(NULL, &error);
     }
     fo_buffer_free(&text);
     return status;

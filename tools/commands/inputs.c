@@ -1,6 +1,5 @@
 #include "tools/cli/cli.h"
 #include "tools/play/archive.h"
-#include "tools/play/print.h"
 
 #include <inttypes.h>
 

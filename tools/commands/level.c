@@ -88,10 +88,9 @@ static void write_levels(listing *job, fo_ldtk *project) {
     }
     fo_write_end(&json);
     fo_write_end(&json);
-    if (job->text.failed) {
+    if (!fo_print_line(&job->text, NULL)) {
         fo_arena_give_up(&job->arena);
     }
-    puts(job->text.bytes);
 }
 
 static void print_tallies(const char *title, tallies list) {

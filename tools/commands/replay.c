@@ -115,9 +115,7 @@ static void write_result(fo_buffer *line, const char *path, const fo_playback_re
 }
 
 static void print_result(const char *path, const fo_playback_result *result) {
-    static const char *const labels[] = {"ok   ", "FAIL ", "ERROR"};
-    fo_paint(stdout, result->verdict == FO_PASSED ? FO_GREEN : FO_RED, "%s",
-             labels[result->verdict]);
+    fo_print_verdict(result->verdict);
     fo_print(stdout, " %s%s%s\n", path, result->summary.size ? ": " : "",
              text_of(&result->summary));
 }

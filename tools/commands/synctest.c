@@ -1,9 +1,8 @@
 // State that a save leaves out shows as a difference one tick after loading. So each tick is played
 // twice: by the world that has run straight through, and by one just made from its saved state.
 #include "proto/file/columns.h"
-#include "sim/base/mix.h"
-#include "sim/game/model.h"
 #include "tools/cli/cli.h"
+#include "tools/explore/bots.h"
 #include "tools/play/print.h"
 #include "tools/play/session.h"
 
@@ -12,74 +11,36 @@
 
 enum {
     TICKS_BETWEEN_FILES = 100, // A whole file holds the game too, which is slow to compile.
-    TICKS_BETWEEN_MOVES = 12,  // On average, for each input of each bot.
-    MAX_BOTS = 1000,
+    TICKS_BETWEEN_HABITS = 120,
 };
 
 typedef struct tester {
     fo_session session;
     fo_world *straight;
-    uint64_t bot_count, luck;
-    fo_inputs inputs; // Of this tick.
+    fo_bot bots[FO_MAX_BOTS];
+    size_t bot_count;
+    fo_luck luck;
+    fo_moves inputs; // Of this tick.
     fo_buffer saved, again;
     fo_snapshot *snapshot;
 } tester;
 
-// Bots -------------------------------------------------------------------------------------------
-
-static uint64_t roll(tester *t, uint64_t count) {
-    t->luck = fo_mix(t->luck, 0);
-    return t->luck % count;
-}
-
-static fo_number roll_number(tester *t, const fo_input_def *def) {
-    fo_number most = def->has_max ? def->max : FO_ONE;
-    return (fo_number)roll(t, 2 * (uint64_t)most + 1) - most;
-}
-
-static fo_input roll_input(tester *t, const fo_input_def *def, int64_t player) {
-    fo_input input = {def->is_signal ? FO_SIGNAL : FO_SET, .player = player, .name = def->name};
-    input.value.type = def->is_signal ? FO_NUMBER : def->type;
-    if (input.value.type != FO_VEC) {
-        input.value.cell = input.value.type == FO_BOOL ? (fo_cell)roll(t, 2) : roll_number(t, def);
-    }
-    if (def->is_signal || def->type == FO_VEC) {
-        fo_vec *vec = def->is_signal ? &input.vector : &input.value.vec;
-        for (unsigned axis = 0; axis < fo_game_dimensions(fo_world_game(t->straight)); axis++) {
-            vec->axis[axis] = roll_number(t, def);
-        }
-    }
-    return input;
-}
-
-static bool add_bot_inputs(tester *t, int64_t player, bool is_first_tick) {
-    const fo_game *game = fo_world_game(t->straight);
-    bool ok = !is_first_tick ||
-              fo_inputs_add(&t->inputs, &(fo_input){FO_JOIN, .player = player, .name = "bot"});
-    for (size_t i = 0; ok && i < game->inputs.count; i++) {
-        if (roll(t, TICKS_BETWEEN_MOVES) == 0) {
-            fo_input input = roll_input(t, &game->inputs.items[i], player);
-            ok = fo_inputs_add(&t->inputs, &input);
-        }
-    }
-    return ok;
-}
-
-static bool choose_inputs(tester *t, bool is_first_tick, fo_error *error) {
+static bool choose_inputs(tester *t, int64_t ticks_done, fo_error *error) {
     size_t count;
     const fo_input *logged = fo_session_inputs(&t->session, &count);
-    fo_inputs_clear(&t->inputs);
+    t->inputs.count = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = fo_inputs_add(&t->inputs, &logged[i]);
+        ok = FO_PUSH(t->inputs, logged[i]);
     }
-    for (uint64_t bot = 1; ok && bot <= t->bot_count; bot++) {
-        ok = add_bot_inputs(t, (int64_t)bot, is_first_tick);
+    for (size_t i = 0; ok && i < t->bot_count; i++) {
+        if (ticks_done % TICKS_BETWEEN_HABITS == 0) {
+            t->bots[i] = fo_make_bot(&t->luck, (int64_t)i + 1);
+        }
+        ok = fo_move_bot(&t->bots[i], t->straight, &t->luck, &t->inputs);
     }
     return ok || fo_fail_memory(error);
 }
-
-// Checks -----------------------------------------------------------------------------------------
 
 static bool check_same(const tester *t, const fo_world *copy, const char *when, fo_error *error) {
     if (fo_world_hash(copy) == fo_world_hash(t->straight)) {
@@ -138,7 +99,7 @@ static bool step_copy(tester *t, fo_world *copy, const char *when, fo_error *err
 
 static bool test_tick(tester *t, int64_t ticks_done, fo_error *error) {
     fo_loaded copy = {0};
-    bool ok = choose_inputs(t, ticks_done == 0, error) &&
+    bool ok = choose_inputs(t, ticks_done, error) &&
               save_and_load(t, ticks_done % TICKS_BETWEEN_FILES == 0, &copy, error);
     if (ok) {
         t->snapshot = fo_snapshot_take(copy.world, t->snapshot);
@@ -155,9 +116,8 @@ static bool test_tick(tester *t, int64_t ticks_done, fo_error *error) {
 static int test(tester *t, const fo_args *args) {
     t->straight = fo_timeline_world(t->session.timeline);
     bool wants_bots = fo_flag_given(args, "bots") || !fo_flag_given(args, "inputs");
-    t->bot_count =
-        wants_bots && fo_world_game(t->straight)->has_player ? fo_flag_whole(args, "bots") : 0;
-    t->luck = fo_world_state(t->straight).seed;
+    t->bot_count = wants_bots ? (size_t)fo_flag_whole(args, "bots") : 0;
+    t->luck.seed = fo_world_state(t->straight).seed;
 
     int64_t count = t->session.last_tick - fo_world_tick(t->straight);
     fo_progress bar = {.label = "testing", .total = (uint64_t)count};
@@ -185,7 +145,7 @@ static int run(const fo_args *args) {
     fo_snapshot_destroy(t.snapshot);
     fo_buffer_free(&t.saved);
     fo_buffer_free(&t.again);
-    fo_inputs_free(&t.inputs);
+    FO_FREE(t.inputs);
     fo_session_close(&t.session);
     return status;
 }
@@ -197,7 +157,7 @@ const fo_command fo_command_synctest = {
     .flags = FO_FLAGS(
         {"ticks", FO_FLAG_TIME, "N", "How many ticks, or how long.", .fallback = "20s"},
         FO_SESSION_FLAGS,
-        {"bots", FO_FLAG_WHOLE, "N", "Players who move at random; with --inputs, only if given.",
-         .fallback = "2", .most = MAX_BOTS}),
+        {"bots", FO_FLAG_WHOLE, "N", "How many bots may join; with --inputs, none unless given.",
+         .fallback = "2", .most = FO_MAX_BOTS}),
     .run = run,
 };

@@ -25,9 +25,7 @@ static void keep_recording(test_run *run, const fo_scenario_result *result) {
 }
 
 static void print_result(const fo_scenario_result *result) {
-    static const char *const words[] = {"ok   ", "FAIL ", "ERROR"};
-    fo_paint(stdout, result->verdict == FO_PASSED ? FO_GREEN : FO_RED, "%s",
-             words[result->verdict]);
+    fo_print_verdict(result->verdict);
     fo_print(stdout, " %s", result->name);
     fo_paint(stdout, FO_DIM, " (%s:%" PRIu32 ")\n", result->path, result->line);
     (void)fflush(stdout);

@@ -167,7 +167,7 @@ static bool answer(fo_question *question, const fo_args *args, fo_error *error) 
     bool ok = field ? explain_field(question, json, error) : explain_tick(question, json, error);
     if (ok && json) {
         fo_write_end(json);
-        ok = fo_print_json(&out, error);
+        ok = fo_print_line(&out, error);
     }
     fo_buffer_free(&out);
     free((void *)question->field);

@@ -1,10 +1,11 @@
 // A bot knows nothing of a game but its inputs. Each outing has its own habits, and leaves some
 // inputs out altogether: one that pressed everything would keep interrupting itself.
+#include "tools/explore/bots.h"
+
 #include "foliot/number.h"
 #include "sim/number/vec.h"
 #include "sim/state/describe.h"
 #include "sim/world/fields.h"
-#include "tools/explore/explore.h"
 
 enum { STEERING_PERIOD = 6, LEAVING_ODDS = 2000, JOINING_ODDS = 100 };
 

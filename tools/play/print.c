@@ -10,16 +10,6 @@
 // Fixed, so that one long name does not move every line of a text diff.
 enum { PATH_WIDTH = 24 };
 
-bool fo_print_line(fo_buffer *line, fo_error *error) {
-    fo_buffer_text(line, "\n");
-    bool ok = !line->failed || fo_fail_memory(error);
-    if (ok) {
-        (void)fwrite(line->bytes, 1, line->size, stdout);
-    }
-    fo_buffer_clear(line);
-    return ok;
-}
-
 bool fo_print_state_json(const fo_world *world, fo_id only, fo_error *error) {
     fo_buffer line = {0};
     fo_writer writer = fo_json_writer(&line);

@@ -5,9 +5,6 @@
 #include "sim/state/diff.h"
 #include "sim/world.h"
 
-// Prints the buffer as a line of stdout and clears it. False if it had run out of memory.
-bool fo_print_line(fo_buffer *line, fo_error *error);
-
 // `only`, unless it is FO_NONE, is the one entity to print.
 bool fo_print_state_json(const fo_world *world, fo_id only, fo_error *error);
 // A field a line, so that a text diff of two of them reads well.

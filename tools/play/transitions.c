@@ -3,7 +3,6 @@
 #include "sim/state/writer.h"
 #include "tools/cli/output.h"
 #include "tools/cli/quantity.h"
-#include "tools/play/print.h"
 
 #include <inttypes.h>
 

@@ -1,0 +1,33 @@
+// Seeded players for any game, which `explore` and `synctest` share.
+#pragma once
+
+#include "sim/base/mix.h"
+#include "sim/game/model.h"
+#include "sim/world.h"
+
+typedef FO_LIST(fo_input) fo_moves; // In tick order. Their names are the game's own.
+
+typedef struct fo_luck {
+    uint64_t seed, draws;
+} fo_luck;
+
+static inline uint64_t fo_draw(fo_luck *luck, uint64_t below) {
+    FO_ASSERT(below > 0);
+    return fo_mix(luck->seed, luck->draws++) % below;
+}
+
+enum { FO_MAX_BOTS = 8 };
+
+// A bot's habits, drawn anew for each outing.
+typedef struct fo_bot {
+    int64_t player;
+    uint64_t unused; // A bit for each input, modulo 64, that it leaves alone.
+    uint64_t tempo;  // It acts about once in so many ticks.
+    int intent;      // Towards its goal (1), away from it (-1), or without one (0).
+    uint64_t taste;  // Decides which goal.
+    bool is_settled;
+} fo_bot;
+
+fo_bot fo_make_bot(fo_luck *luck, int64_t player);
+// Adds its inputs for the world's next tick. False if memory runs out.
+bool fo_move_bot(fo_bot *bot, const fo_world *world, fo_luck *luck, fo_moves *moves);
