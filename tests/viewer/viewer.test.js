@@ -240,6 +240,23 @@ viewerTest("the debugger shows a health bar on an entity that is whole", async (
   await eventually(async () => !await hasBar() && await locate(page, RED));
 });
 
+viewerTest("a failed invariant is explained, and an edited game is played on without leaving", async (rig) => {
+  const yard = fs.readFileSync(YARD, "utf8");
+  const game = rig.file("yard.yaml", `${yard}invariants: {nobody punches: shared.punches == 0}\n`);
+  const server = await rig.start("serve", game, "--watch", "--no-record");
+  const page = await rig.open(server);
+  await reads(page, "#vitals", /health/);
+  await page.keyboard.press("Space");
+  await reads(page, "#notice", /^Stopped: /);
+
+  rig.file("yard.yaml", yard.replace("Throw a stone", "Lob"));
+  await reads(page, "#controls", /Lob/);
+  await reads(page, "#notice", /^$/);
+  await server.ask("resume");
+  await page.keyboard.press("Space");
+  await reads(page, "#scores", /punches2/);
+});
+
 viewerTest("a recording is taken over and played on", async (rig) => {
   const recording = rig.file("empty.replay");
   foliot("run", YARD, "--ticks", 60, "--record", recording);

@@ -40,7 +40,15 @@ export class Session {
       else if (status === "reconnecting") notify("Reconnecting…");
       else if (client.failure) this.#recover(client.failure);
     });
+    client.on("error", ({ code, message }) => code === "failed" && this.#explainStop(client, message));
     this.#adopt(client);
+  }
+
+  /** Without this, a failed invariant looks like a frozen page. @param {Client} client @param {string} why */
+  #explainStop(client, why) {
+    const { epoch, tick } = client.world;
+    notify(`Stopped: ${why}`);
+    client.until((world) => world.epoch !== epoch || world.tick !== tick).then(() => notify(""), () => {});
   }
 
   /** @param {import("./foliot.js").FoliotError} failure */
