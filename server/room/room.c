@@ -143,8 +143,12 @@ static void fail(fo_room *room, const fo_error *error) {
         (void)fo_stage_seek(stage, fo_stage_range(stage).first, NULL); // That tick is half done.
     }
     fo_show(room, true);
+    // The whole reason can quote private vars.
+    const char *outline = error->code == FO_INVARIANT ? "an invariant failed; the log says which"
+                                                      : "the game cannot go on; the log says why";
     FO_EACH (guest, room->guests) {
-        fo_say_error((*guest)->caller, "failed", error->message, NULL);
+        const char *reason = (*guest)->pass.is_operator ? error->message : outline;
+        fo_say_error((*guest)->caller, "failed", reason, NULL);
     }
 }
 

@@ -8,7 +8,7 @@ import sys
 import msgpack
 import pytest
 from clients import FAIR
-from serving import TOKEN
+from serving import GAME, TOKEN
 
 pytest_plugins = ["serving"]
 
@@ -90,6 +90,16 @@ def test_a_bad_number_is_refused_and_play_goes_on(link, number):
 def test_a_bad_first_message_gets_its_code_and_the_connection_closes(link, message, code):
     send(link, message)
     assert link.last_words() == code
+
+
+def test_only_an_operator_hears_the_private_values_that_broke_an_invariant(serve):
+    game = GAME.replace("guarded: 0", "guarded: 4711")
+    server = serve("--paused", "--hold", game=game + "invariants: {low: first(hero).guarded < 9}")
+    player, trusted = server.join(), server.join("spectator", token=TOKEN)
+    server.operator().ask("resume")
+    told, whole = player.expect("error"), trusted.expect("error")
+    assert told["code"] == whole["code"] == "failed"
+    assert "4711" in whole["message"] and "4711" not in told["message"]
 
 
 def test_packed_frames_of_the_outside_swarm_average_at_most_1116_bytes(serve, shared):
