@@ -142,6 +142,7 @@ PLACES = {
     "zone_placement": "zones: {z: {entities: [@]}}", "wave": "zones: {z: {waves: [@]}}",
     "portal": "zones: {z: {bounds: {min: [0, 0], max: [1, 1]}, portals: [@]}}",
     "levels": "levels: @", "level_entity": "levels: {file: empty.ldtk, entities: {E: @}}",
+    "host_function": "functions: {f(): @}",
 }
 
 

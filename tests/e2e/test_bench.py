@@ -17,7 +17,7 @@ entities: [{kind: lamp, count: 10}]
 
 def test_the_engine_ends_where_the_hand_written_moths_do(foliot):
     # It exits 1 unless both sides of a measure end with the same positions.
-    lines = foliot("bench", "--only", "by_hand", "--rounds", 1, "--json").stdout.splitlines()
+    lines = foliot("bench", "--filter", "by_hand", "--rounds", 1, "--json").stdout.splitlines()
     assert [json.loads(line)["measure"] for line in lines] == ["by_hand"]
     assert json.loads(lines[0])["time_ratio"] > 0
 
@@ -41,5 +41,5 @@ def test_a_workload_prints_as_a_game_of_that_size(foliot):
 
 
 def test_a_wrong_measure_or_mix_of_flags_is_bad_usage(foliot):
-    assert "no measure" in foliot("bench", "--only", "nothing", status=2).stderr
+    assert "no measure" in foliot("bench", "--filter", "nothing", status=2).stderr
     assert "--rounds" in foliot("bench", "duel", "--rounds", 2, status=2).stderr

@@ -68,7 +68,7 @@ why story.replay --entity bird --at 9 --json
 why story.replay --entity 1 --field position --at 5 --json
 why story.replay --field shared.score --at 9 --json
 explore vault.yaml --ticks 20000 --json
-bench --only threads_small --rounds 1 --json
+bench --filter threads_small --rounds 1 --json
 ctl game --json
 ctl resume --json
 bots --players 1 --input-rate 50 --for 200ms --json

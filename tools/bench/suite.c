@@ -175,12 +175,12 @@ static bool take_measure(const measure *m, uint64_t rounds, double *ratio, fo_er
 }
 
 int fo_run_benchmarks(const fo_args *args) {
-    const char *only = fo_flag_text(args, "only");
+    const char *filter = fo_flag_text(args, "filter");
     size_t taken = 0;
     for (const measure *m = measures; m < measures + FO_COUNT(measures); m++) {
         double ratio;
         fo_error error;
-        if (only && !strstr(m->name, only)) {
+        if (filter && !strstr(m->name, filter)) {
             continue;
         }
         if (!take_measure(m, fo_flag_whole(args, "rounds"), &ratio, &error)) {
@@ -194,5 +194,5 @@ int fo_run_benchmarks(const fo_args *args) {
         (void)fflush(stdout);
         taken++;
     }
-    return taken ? FO_EXIT_FINE : fo_misuse(args, "no measure has \"%s\" in its name", only);
+    return taken ? FO_EXIT_FINE : fo_misuse(args, "no measure has \"%s\" in its name", filter);
 }

@@ -20,7 +20,7 @@ static int print_workload(const fo_args *args) {
 
 static int run(const fo_args *args) {
     static const char *const profile_flags[] = {"ticks", "inputs", "seed", "load"};
-    static const char *const suite_flags[] = {"only", "rounds", "json", "print"};
+    static const char *const suite_flags[] = {"filter", "rounds", "json", "print"};
     bool is_profile = args->operand_count > 0;
     for (size_t i = 0; i < FO_COUNT(profile_flags); i++) {
         is_profile |= fo_flag_given(args, profile_flags[i]);
@@ -46,7 +46,7 @@ const fo_command fo_command_bench = {
         "a save, it profiles that by phase, machine and state.\n",
     .flags = FO_FLAGS(
         {"ticks", FO_FLAG_TIME, "N", "How long to profile.", .fallback = "30s"}, FO_SESSION_FLAGS,
-        {"only", FO_FLAG_TEXT, "NAME", "Take only the measures with this in their names."},
+        {"filter", FO_FLAG_TEXT, "NAME", "Take only the measures with this in their names."},
         {"rounds", FO_FLAG_WHOLE, "N", "Times to run each side; the fastest counts.",
          .fallback = "7", .least = 1, .most = 1000},
         {"json", FO_FLAG_SWITCH, NULL, "Print a line of JSON a measure."},
