@@ -3,6 +3,22 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define HAS_SANITIZER
+#endif
+#endif
+
+// AddressSanitizer sees only whole blocks, and would miss an overrun from one piece into the next.
+#if defined(HAS_SANITIZER) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+enum { GAP = 32 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
 enum { BLOCK_SIZE = 32 * 1024 };
 
 struct fo_arena_block {
@@ -52,15 +68,17 @@ void *fo_arena_alloc(fo_arena *arena, size_t count, size_t size) {
     if (size && count > SIZE_MAX / 2 / size) {
         fo_arena_give_up(arena);
     }
-    size_t total = (count * size + 7) & ~(size_t)7;
+    size_t total = (count * size + GAP + 7) & ~(size_t)7;
     if (total > BLOCK_SIZE / 4) {
-        return add_block(arena, total);
+        return add_block(arena, count * size);
     }
     if (total > arena->left || !arena->next) {
         arena->next = add_block(arena, BLOCK_SIZE);
         arena->left = BLOCK_SIZE;
+        ASAN_POISON_MEMORY_REGION(arena->next, BLOCK_SIZE);
     }
     char *bytes = arena->next;
+    ASAN_UNPOISON_MEMORY_REGION(bytes, count * size);
     arena->next += total;
     arena->left -= total;
     return bytes;
