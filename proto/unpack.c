@@ -147,9 +147,14 @@ static bool check_keys(msgpack_object_map map, fo_error *error) {
     return true;
 }
 
-static bool check_content(const msgpack_object *value, fo_error *error) {
+// It also replaces the NULL that the library may leave in an empty text, which even a memcpy of no
+// bytes must not be given.
+static bool check_content(msgpack_object *value, fo_error *error) {
     bool ok = true;
-    if (value->type == MSGPACK_OBJECT_STR) {
+    if (value->type == MSGPACK_OBJECT_BIN) {
+        value->via.bin.ptr = value->via.bin.size ? value->via.bin.ptr : "";
+    } else if (value->type == MSGPACK_OBJECT_STR) {
+        value->via.str.ptr = value->via.str.size ? value->via.str.ptr : "";
         msgpack_object_str text = value->via.str;
         ok = fo_utf8_prefix(text.ptr, text.size) == text.size ||
              fo_fail(error, FO_BAD_INPUT, "a text is not valid UTF-8");

@@ -25,8 +25,8 @@ static json_t *map_of(msgpack_object_map pairs) {
     for (size_t i = 0; map && i < pairs.size; i++) {
         const msgpack_object *key = &pairs.ptr[i].key;
         if (key->type == MSGPACK_OBJECT_STR &&
-            json_object_setn_new_nocheck(map, key->via.str.size ? key->via.str.ptr : "",
-                                         key->via.str.size, tree_of(&pairs.ptr[i].val)) != 0) {
+            json_object_setn_new_nocheck(map, key->via.str.ptr, key->via.str.size,
+                                         tree_of(&pairs.ptr[i].val)) != 0) {
             json_decref(map);
             return NULL;
         }
@@ -51,8 +51,7 @@ static json_t *tree_of(const msgpack_object *value) {
     case MSGPACK_OBJECT_FLOAT64:
         return isfinite(value->via.f64) ? json_real(value->via.f64) : json_array();
     case MSGPACK_OBJECT_STR:
-        return json_stringn_nocheck(value->via.str.size ? value->via.str.ptr : "",
-                                    value->via.str.size);
+        return json_stringn_nocheck(value->via.str.ptr, value->via.str.size);
     case MSGPACK_OBJECT_ARRAY:
         return list_of(value->via.array);
     case MSGPACK_OBJECT_MAP:

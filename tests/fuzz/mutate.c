@@ -97,7 +97,7 @@ static void tweak_number(mutation *m, int64_t old) {
 static void tweak_text(mutation *m, msgpack_object_str old) {
     static uint8_t text[ROOM];
     size_t size = FO_MIN(old.size, ROOM / 2);
-    memcpy(text, size ? old.ptr : "", size);
+    memcpy(text, old.ptr, size);
     size = LLVMFuzzerMutate(text, size, size + 64);
     fo_write_sized_text(&m->writer, (const char *)text, size);
 }
@@ -109,7 +109,7 @@ static void tweak_bytes(mutation *m, msgpack_object_bin old) {
     bool is_squeezed = !ZSTD_isError(size) && below(m, 8) > 0;
     if (!is_squeezed) {
         size = FO_MIN(old.size, ROOM);
-        memcpy(plain, size ? old.ptr : "", size);
+        memcpy(plain, old.ptr, size);
     }
     if (size > 0) {
         LLVMFuzzerMutate(plain, size, size);

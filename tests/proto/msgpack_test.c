@@ -37,6 +37,14 @@ Test(msgpack, what_the_library_would_let_through_is_refused) {
     fo_buffer_free(&out);
 }
 
+Test(msgpack, an_empty_text_is_never_null) {
+    fo_unpacked value = {0};
+    cr_assert(fo_unpack(&value, BYTES("\x81\xa0\xc4\x00"), NULL));
+    cr_assert(value.root.via.map.ptr->key.via.str.ptr && value.root.via.map.ptr->val.via.bin.ptr);
+    fo_unpacked_free(&value);
+    check_refused(false, BYTES("\x82\xa0\x01\xa0\x02"), "\"\" is repeated");
+}
+
 Test(msgpack, nesting_is_allowed_up_to_its_limit_and_named_past_it) {
     char packed[1001], json[2000];
     memset(packed, 0x91, 1000);
