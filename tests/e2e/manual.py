@@ -166,7 +166,7 @@ class Reader:
             content = content.replace(old, new)
         self.foliot.write(name, content)
 
-    # Clients
+    # Programs
 
     def follow_python(self, text):
         self.play(sys.executable, self.write_client("example.py", text))
@@ -176,11 +176,16 @@ class Reader:
         self.play("node", self.write_client("example.js", text))
 
     def follow_c(self, text):
-        if "foliot_client.h" not in text:  # The embedding API's examples have tests of their own.
-            return
-        sources = [path for path in (CLIENTS / "c").glob("*.c") if path.name != "example.c"]
-        self.play("cc", "-std=c11", "-Wall", "-Werror", "-I", CLIENTS / "c", *sources,
-                  self.write_client("example.c", text), "-o", "example")
+        if "foliot_client.h" in text:
+            sources = [path for path in (CLIENTS / "c").glob("*.c") if path.name != "example.c"]
+            words = [self.write_client("example.c", text), f"-I{CLIENTS / 'c'}", *sources]
+        else:
+            library = self.foliot.path.parent / "libfoliot.so"
+            words = [self.foliot.write("example.c", text), f"-I{ROOT}/proto/include",
+                     f"-I{ROOT}/sim/include", library, f"-Wl,-rpath,{library.parent}"]
+        if sanitizers := os.environ.get("FOLIOT_SANITIZE"):
+            words.append(f"-fsanitize={sanitizers}")
+        self.play("cc", "-std=c11", "-Wall", "-Werror", *words, "-o", "example")
         self.play("./example")
 
     def write_client(self, name, text):
