@@ -118,6 +118,10 @@ static bool obey_step(fo_order *order) {
     fo_show(room, true);
     for (int64_t left = target - last; left > 0 && fo_room_can_step(room); left--) {
         (void)fo_room_step(room, left == 1);
+        if (left > 1 && fo_room_about(room).is_closing) { // Or its recording would not be finished.
+            order->code = "closing";
+            return fo_fail(&order->error, FO_BAD_INPUT, "the room is closing");
+        }
     }
     return true;
 }

@@ -114,6 +114,16 @@ def test_a_room_that_fails_or_is_busy_holds_up_no_other(serve):
     server.stop()
 
 
+def test_stopping_ends_a_long_step_and_finishes_its_recording(foliot, serve):
+    server = serve("--paused", "--record", "long.replay",
+                   game=SLOW_GAME.replace("0..30", "0..1"))
+    server.operator().send("request", id=1, command="step", ticks=100000)
+    eventually(lambda: server.metric("ticks_total"))
+    server.stop()
+    assert "main: closed at tick" in server.log
+    assert "warning" not in foliot("replay", "long.replay").stderr
+
+
 def test_health_follows_the_ticks(serve):
     server = serve("--no-record")
     assert server.get("/healthz")[0] == 200
