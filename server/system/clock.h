@@ -12,6 +12,7 @@ typedef uint64_t fo_nanos; // Nanoseconds, on a clock that never goes back.
 
 fo_nanos fo_clock_now(void);
 int64_t fo_clock_unix_ms(void);
+fo_nanos fo_clock_used_by(uv_thread_t thread); // Its processor time.
 
 // Waits until `condition` is signalled or `deadline` passes. It may return early.
 void fo_clock_wait(uv_cond_t *condition, uv_mutex_t *lock, fo_nanos deadline);

@@ -5,21 +5,34 @@
 #include "sim/base/fail.h"
 #include "sim/base/list.h"
 
-// With every core in use, another thread would only take turns with those that are running. It
-// joins in when they have started nothing for this long, which means that they are on slow tasks.
-#define PATIENCE FO_MILLISECOND
+// With every core in use, another thread would only take turns with those that are running. So as
+// many tasks run at once as there are cores, not counting slow ones. Slowness goes by processor
+// time: by the wall, every task is slow on a machine that is overloaded, and the threads started
+// for them would crowd out the one that reads the sockets.
+#define PATIENCE FO_MILLISECOND             // Between looks, while no task starts.
+#define SLOW_TIME (PATIENCE / 2)            // Of the processor's, since the first look.
+#define BLOCKED_TIME (100 * FO_MILLISECOND) // By the wall, for a task that is waiting.
 
 enum { STACK_BYTES = 8 << 20 }; // Tasks load games, which recurses as it may on the main thread.
+
+// A running task that is not known to be slow.
+typedef struct turn {
+    fo_task *task;
+    uv_thread_t thread;
+    fo_nanos began;
+    fo_nanos first_used; // The thread's processor time at the first look; FO_NEVER before it.
+} turn;
 
 struct fo_pool {
     uv_mutex_t lock;
     uv_cond_t lookout_call, spare_call;
     FO_LIST(fo_task *) queue; // A binary heap, by `due`.
     FO_LIST(uv_thread_t) threads;
+    FO_LIST(turn) brisk;
     size_t max_threads, cores, running;
     bool has_lookout, is_stopping;
     fo_nanos alarm; // When the lookout will wake by itself.
-    fo_nanos last_start;
+    fo_nanos next_look;
 };
 
 static void put(fo_pool *pool, fo_task *task, size_t place) {
@@ -63,10 +76,34 @@ static fo_nanos next_due(const fo_pool *pool) {
     return pool->queue.count > 0 ? pool->queue.items[0]->due : FO_NEVER;
 }
 
-// When an idle thread should take the next task.
+static bool has_free_core(const fo_pool *pool) {
+    return pool->brisk.count < pool->cores;
+}
+
+// When an idle thread should try to take the next task.
 static fo_nanos next_start(const fo_pool *pool) {
-    fo_nanos free_at = pool->running < pool->cores ? 0 : pool->last_start + PATIENCE;
-    return FO_MAX(next_due(pool), free_at);
+    return FO_MAX(next_due(pool), has_free_core(pool) ? 0 : pool->next_look);
+}
+
+static void stop_counting(fo_pool *pool, const fo_task *task) {
+    for (size_t i = pool->brisk.count; i-- > 0;) {
+        if (pool->brisk.items[i].task == task) {
+            pool->brisk.items[i] = pool->brisk.items[--pool->brisk.count];
+        }
+    }
+}
+
+static void look_for_slow_tasks(fo_pool *pool, fo_nanos now) {
+    pool->next_look = now + PATIENCE;
+    for (size_t i = pool->brisk.count; i-- > 0;) {
+        turn *each = &pool->brisk.items[i];
+        fo_nanos used = fo_clock_used_by(each->thread);
+        each->first_used = FO_MIN(each->first_used, used);
+        each->task->is_slow = used - each->first_used >= SLOW_TIME;
+        if (each->task->is_slow || now - each->began >= BLOCKED_TIME) {
+            stop_counting(pool, each->task);
+        }
+    }
 }
 
 static void work(void *context);
@@ -101,13 +138,19 @@ static void run_next(fo_pool *pool, fo_nanos now) {
     fo_task *task = dequeue(pool);
     task->state = FO_TASK_RUNNING;
     pool->running++;
-    pool->last_start = now;
+    pool->next_look = now + PATIENCE;
+    if (!task->is_slow) {
+        pool->brisk.items[pool->brisk.count++] = (turn){task, uv_thread_self(), now, FO_NEVER};
+    }
     keep_watch(pool);
 
     uv_mutex_unlock(&pool->lock);
     fo_nanos due = task->run(task->context);
     uv_mutex_lock(&pool->lock);
 
+    fo_nanos ended = fo_clock_now();
+    stop_counting(pool, task);
+    task->is_slow &= ended - now >= PATIENCE;
     if (due == FO_TASK_DONE) {
         task->state = FO_TASK_FINISHED;
         uv_mutex_unlock(&pool->lock);
@@ -115,7 +158,6 @@ static void run_next(fo_pool *pool, fo_nanos now) {
         uv_mutex_lock(&pool->lock);
     } else {
         // A task that is behind goes to the back of those that are due, or it would starve them.
-        fo_nanos ended = fo_clock_now();
         enqueue(pool, task, task->state == FO_TASK_WOKEN ? ended : FO_MAX(due, ended));
     }
     pool->running--;
@@ -135,15 +177,15 @@ static void rest(fo_pool *pool) {
 
 static void work(void *context) {
     fo_pool *pool = context;
-    bool was_running = false;
     uv_mutex_lock(&pool->lock);
     while (!pool->is_stopping) {
         fo_nanos now = fo_clock_now();
-        was_running = now >= (was_running ? next_due(pool) : next_start(pool));
-        if (was_running) {
+        if (now < next_start(pool)) {
+            rest(pool);
+        } else if (has_free_core(pool)) {
             run_next(pool, now);
         } else {
-            rest(pool);
+            look_for_slow_tasks(pool, now);
         }
     }
     uv_mutex_unlock(&pool->lock);
@@ -160,7 +202,7 @@ fo_pool *fo_pool_create(size_t max_threads, size_t max_tasks, fo_error *error) {
     pool->max_threads = max_threads;
     pool->cores = uv_available_parallelism();
     if (!FO_RESERVE(pool->queue, max_tasks) || !FO_RESERVE(pool->threads, max_threads) ||
-        !add_thread(pool)) {
+        !FO_RESERVE(pool->brisk, pool->cores) || !add_thread(pool)) {
         fo_fail(error, FO_NO_MEMORY, "cannot start a thread");
         fo_pool_destroy(pool);
         return NULL;
@@ -185,6 +227,7 @@ void fo_pool_destroy(fo_pool *pool) {
     uv_mutex_destroy(&pool->lock);
     FO_FREE(pool->queue);
     FO_FREE(pool->threads);
+    FO_FREE(pool->brisk);
     free(pool);
 }
 

@@ -18,6 +18,7 @@ typedef struct fo_task {
     enum { FO_TASK_NEW, FO_TASK_QUEUED, FO_TASK_RUNNING, FO_TASK_WOKEN, FO_TASK_FINISHED } state;
     fo_nanos due;
     size_t place;
+    bool is_slow; // It is taken to be so until it has a quick turn.
 } fo_task;
 
 typedef struct fo_pool fo_pool;

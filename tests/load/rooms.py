@@ -12,6 +12,7 @@ import os
 import pathlib
 import re
 import secrets
+import signal
 import subprocess
 import sys
 import tempfile
@@ -199,6 +200,9 @@ def has_held(report):
 
 def main():
     options = read_options()
+    for each in signal.SIGALRM, signal.SIGTERM:  # Exiting kills whatever is running.
+        signal.signal(each, lambda *_: sys.exit("stopped before the end"))
+    signal.alarm(2 * options.seconds + PATIENCE)
     with tempfile.TemporaryDirectory(prefix="foliot-load-") as folder:
         options.folder = pathlib.Path(folder)
         report = measure(options)

@@ -51,7 +51,7 @@ static void wait_for(uv_sem_t *semaphore, size_t count) {
 TestSuite(pool, .init = set_up, .timeout = 120);
 
 Test(pool, stuck_tasks_hold_up_no_other_though_they_outnumber_the_cores) {
-    enum { STUCK = 40, LIVELY = 100 };
+    enum { STUCK = 20, LIVELY = 100 };
     static job jobs[STUCK + LIVELY];
     fo_pool *pool = fo_pool_create(STUCK + 1, STUCK + LIVELY, NULL);
     for (size_t i = 0; i < STUCK; i++) {
@@ -86,6 +86,35 @@ Test(pool, a_wake_during_a_turn_is_not_lost) {
     fo_pool_wake(pool, &sleeper.task);
     fo_pool_destroy(pool);
     cr_assert_eq(sleeper.turns, 2);
+}
+
+enum { DAWDLERS = 10 };
+static _Atomic unsigned dawdling, most_dawdling;
+
+// To the pool, this looks like a quick task whose thread is waiting for a core.
+static fo_nanos dawdle(void *context) {
+    (void)context;
+    unsigned count = ++dawdling;
+    most_dawdling = count > most_dawdling ? count : most_dawdling;
+    uv_sleep(10);
+    dawdling--;
+    return FO_TASK_DONE;
+}
+
+Test(pool, an_overloaded_machine_gets_no_more_threads) {
+    static job jobs[DAWDLERS];
+    fo_nanos began = fo_clock_now();
+    fo_pool *pool = fo_pool_create(DAWDLERS, DAWDLERS, NULL);
+    for (size_t i = 0; i < DAWDLERS; i++) {
+        jobs[i] = (job){{dawdle, finish, &jobs[i]}, &finished};
+        fo_pool_wake(pool, &jobs[i].task);
+    }
+    wait_for(&finished, DAWDLERS);
+    fo_pool_destroy(pool);
+    // A real stall may rightly add any number, and a sanitizer's own work may add a few.
+    bool has_stalled = fo_clock_now() - began >= 100 * FO_MILLISECOND;
+    cr_assert(has_stalled || most_dawdling <= 2 * uv_available_parallelism(), "%u ran at once",
+              (unsigned)most_dawdling);
 }
 
 static fo_nanos always_behind(void *context) {

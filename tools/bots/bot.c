@@ -106,8 +106,8 @@ static void hear(fo_player_bot *bot, fo_bytes bytes) {
     }
 }
 
-// Once the link's buffer is used up it stops, without a call to learn that the socket is empty too.
-// That halves the system calls, and the poll says so if there is more.
+// It reads the socket for one message and then only empties the link's buffer; the poll says if
+// there is more. Reading on, a swarm that is behind might never get back to its deadlines.
 void fo_bot_listen(fo_player_bot *bot) {
     fo_client_link *link = &bot->link;
     do {
@@ -120,5 +120,5 @@ void fo_bot_listen(fo_player_bot *bot) {
             return;
         }
         hear(bot, (fo_bytes){(const char *)bytes, size});
-    } while (fo_bot_is_connected(bot) && link->taken < link->in.size);
+    } while (fo_bot_is_connected(bot) && fo_client_link_has_message(link));
 }

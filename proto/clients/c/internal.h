@@ -122,4 +122,5 @@ void fo_client_link_free(fo_client_link *link);
 void fo_client_link_send(fo_client_link *link, const void *message, size_t size);
 // The next whole message, which lasts until the next call; or NULL. Then see if `socket` is -1.
 const uint8_t *fo_client_link_receive(fo_client_link *link, size_t *size);
+bool fo_client_link_has_message(const fo_client_link *link); // Without reading more.
 void fo_client_link_wait(const fo_client_link *link, double seconds);

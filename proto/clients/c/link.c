@@ -140,7 +140,7 @@ static size_t next_size(const fo_client_link *link) {
     return size;
 }
 
-static bool has_message(const fo_client_link *link) {
+bool fo_client_link_has_message(const fo_client_link *link) {
     size_t left = link->in.size - link->taken;
     return left >= HEAD_SIZE && left - HEAD_SIZE >= next_size(link);
 }
@@ -159,7 +159,8 @@ static bool read_more(fo_client_link *link) {
         return false;
     }
     fo_client_add(&link->in, chunk, (size_t)size);
-    if (link->in.failed || (!has_message(link) && next_size(link) > FO_CLIENT_MAX_MESSAGE)) {
+    if (link->in.failed ||
+        (!fo_client_link_has_message(link) && next_size(link) > FO_CLIENT_MAX_MESSAGE)) {
         fo_client_link_hang_up(link, "a message is too large");
     }
     return link->is_connected;
@@ -170,7 +171,7 @@ const uint8_t *fo_client_link_receive(fo_client_link *link, size_t *size) {
         finish_connecting(link);
     }
     flush(link);
-    while (!has_message(link)) {
+    while (!fo_client_link_has_message(link)) {
         if (!link->is_connected || !read_more(link)) {
             return NULL;
         }
@@ -182,7 +183,7 @@ const uint8_t *fo_client_link_receive(fo_client_link *link, size_t *size) {
 
 void fo_client_link_wait(const fo_client_link *link, double seconds) {
     struct pollfd wanted = {.fd = link->socket, .events = POLLIN | (link->out.size ? POLLOUT : 0)};
-    if (seconds > 0 && !has_message(link)) {
+    if (seconds > 0 && !fo_client_link_has_message(link)) {
         poll(&wanted, 1, (int)(seconds * 1000) + 1);
     }
 }
