@@ -1,9 +1,10 @@
 // A change to the bytes of msgpack or JSON nearly always breaks its form, and so tests only the
 // outermost parser. Where an input is a row of such values, most mutations change one part of the
-// tree instead. Anything else gets libFuzzer's own.
+// tree instead. In other text they move a word or a call, and the rest are libFuzzer's own.
 #include "sim/base/mix.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <zstd.h>
 
@@ -37,6 +38,40 @@ typedef struct mutation {
 static size_t below(mutation *m, size_t limit) {
     m->seed = fo_mix(m->seed, 1);
     return (size_t)(m->seed % limit);
+}
+
+// A word, with the brackets that follow it and all that they hold; or else one byte.
+static fo_bytes choose_phrase(mutation *m, const char *text, size_t size) {
+    size_t start = below(m, size), end = start;
+    while (start > 0 && isalnum((unsigned char)text[start - 1]) &&
+           isalnum((unsigned char)text[end])) {
+        start--;
+    }
+    while (end < size && isalnum((unsigned char)text[end])) {
+        end++;
+    }
+    for (int open = 0; end < size && (open > 0 || text[end] == '('); end++) {
+        open += (text[end] == '(') - (text[end] == ')');
+    }
+    return (fo_bytes){text + start, FO_MAX(end - start, 1)};
+}
+
+// Puts one phrase in another's place, or drops one along with the comma before it.
+static size_t mutate_text(mutation *m, uint8_t *data, size_t size, size_t max_size) {
+    static char copy[ROOM];
+    if (size == 0 || size > ROOM || below(m, 2)) {
+        return LLVMFuzzerMutate(data, size, max_size);
+    }
+    memcpy(copy, data, size);
+    fo_bytes old = choose_phrase(m, copy, size), new = choose_phrase(m, copy, size);
+    size_t start = (size_t)(old.data - copy), end = start + old.size;
+    if (size - old.size + new.size > max_size || below(m, 3) == 0) {
+        new.size = 0;
+        start -= start >= 2 && copy[start - 2] == ',' ? 2 : 0;
+    }
+    memcpy(data + start, new.data, new.size);
+    memcpy(data + start + new.size, copy + end, size - end);
+    return start + new.size + size - end;
 }
 
 static size_t child_count(const msgpack_object *value) {
@@ -98,7 +133,7 @@ static void tweak_text(mutation *m, msgpack_object_str old) {
     static uint8_t text[ROOM];
     size_t size = FO_MIN(old.size, ROOM / 2);
     memcpy(text, old.ptr, size);
-    size = LLVMFuzzerMutate(text, size, size + 64);
+    size = mutate_text(m, text, size, size + 64);
     fo_write_sized_text(&m->writer, (const char *)text, size);
 }
 
@@ -174,11 +209,23 @@ static void write_part(mutation *m, part p, bool is_json) {
     end_value(m, is_json);
 }
 
+// Most parts are leaves, so half the time it walks down from the top, and soon stops.
+static part choose_part(mutation *m, const document *d) {
+    if (below(m, 2)) {
+        return d->parts.items[below(m, d->parts.count)];
+    }
+    part p = {NULL, &d->roots.items[below(m, d->roots.count)].root};
+    while (child_count(p.value) > 0 && below(m, 4) > 0) {
+        p = child_at(p.value, below(m, child_count(p.value)));
+    }
+    return p;
+}
+
 // The best of a few: under the same key, or else of the same type.
 static part find_donor(mutation *m, const document *from) {
-    part best = from->parts.items[below(m, from->parts.count)];
+    part best = choose_part(m, from);
     for (size_t left = below(m, SEARCHES); left > 0; left--) {
-        part p = from->parts.items[below(m, from->parts.count)];
+        part p = choose_part(m, from);
         if (p.key && m->victim.key && msgpack_object_equal(*p.key, *m->victim.key)) {
             return p;
         }
@@ -190,7 +237,7 @@ static part find_donor(mutation *m, const document *from) {
 // Writes `d` with one change, and returns the size; 0 if it does not fit.
 static size_t mutate(mutation *m, const document *d, const document *donors, uint8_t *out,
                      size_t max_size) {
-    m->victim = d->parts.items[below(m, d->parts.count)];
+    m->victim = choose_part(m, d);
     m->donor = find_donor(m, donors);
     m->writer = (d->is_json ? fo_json_writer : fo_msgpack_writer)(&m->out);
     FO_EACH (root, d->roots) {
@@ -211,7 +258,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
         new_size = mutate(&m, &d, &d, data, max_size);
     }
     free_document(&d);
-    return new_size ? new_size : LLVMFuzzerMutate(data, size, max_size);
+    return new_size ? new_size : mutate_text(&m, data, size, max_size);
 }
 
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other,

@@ -86,6 +86,7 @@ def scripts():
     game = yaml.safe_load(Path("game/random-0").read_text())
     yield from values_under(game, {"enter", "tick", "exit", "do", "when"})
     yield "all(e in boss, e.alpha > 0) and in_state(former(4), busy) # a question"
+    yield "alpha = blend(beta, 2); way = blend(way, vec(1, 2))"
     yield 'mood = "wild"\nspawn(lance, bone(arm), way, alpha: 250ms)'
 
 
