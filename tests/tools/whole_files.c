@@ -1,4 +1,4 @@
-#include "tools/cli/files.h"
+#include "tools/cli/folders.h"
 #include "tools/cli/output.h"
 
 #include <criterion/criterion.h>

@@ -3,6 +3,7 @@
 
 #include "tools/cli/command.h"
 #include "tools/cli/files.h"
+#include "tools/cli/folders.h"
 #include "tools/cli/games.h"
 #include "tools/cli/output.h"
 #include "tools/cli/progress.h"

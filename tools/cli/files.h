@@ -1,4 +1,4 @@
-// Whole files and folders. Errors are FO_IO, and name the path.
+// Whole files. Errors are FO_IO, and name the path.
 #pragma once
 
 #include "sim/base/buffer.h"
@@ -22,20 +22,8 @@ bool fo_sync_file(int file, const char *path);
 bool fo_file_exists(const char *path);
 bool fo_holds_other(const char *path, const char *bytes, size_t size); // It exists, and differs.
 bool fo_is_folder(const char *path);
-bool fo_is_same_file(const char *a, const char *b);      // For refusing to write over an input.
-bool fo_make_folders(const char *path, fo_error *error); // Like mkdir -p.
+bool fo_is_same_file(const char *a, const char *b); // For refusing to write over an input.
 bool fo_ends_with(const char *text, const char *ending);
 
-typedef FO_LIST(char *) fo_paths;
-
-// Appends `path` if it is a file, whatever its name. For a folder, appends in name order the files
-// at any depth whose names end in `ending`, but passes over hidden names and links to folders.
-bool fo_find_files(const char *path, const char *ending, fo_paths *found, fo_error *error);
-bool fo_paths_add(fo_paths *paths, const char *path, fo_error *error); // Copies it.
-void fo_paths_free(fo_paths *paths);
-
-// Writes FOLDER/TITLE.ENDING, making the folder, and appends its path to `written`. Any text will
-// do as a title: "Boss gets up!" gives Boss-gets-up, and then Boss-gets-up-2 if `written` has that
-// or, unless `force`, if a different file is there.
-bool fo_write_named(const char *folder, const char *title, const char *ending,
-                    const fo_buffer *contents, bool force, fo_paths *written, fo_error *error);
+// Fails with "cannot ACTION", and the cause in errno.
+bool fo_fail_system(fo_error *error, const char *path, const char *action);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/game.h"
-#include "tools/cli/files.h"
+#include "tools/cli/folders.h"
 
 #define FO_DEFAULT_GAME "arena"
 

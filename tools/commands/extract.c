@@ -42,18 +42,6 @@ static bool check_free(const char *path, const fo_source *source, fo_error *erro
                       "overwrite it with --force");
 }
 
-static bool write_source(char *path, const fo_source *source, fo_error *error) {
-    char *slash = strrchr(path, '/');
-    *slash = '\0';
-    bool ok = fo_make_folders(path, error);
-    *slash = '/';
-    ok = ok && fo_write_file(path, source->text, source->size, error);
-    if (ok) {
-        fo_print(stdout, "%s\n", path);
-    }
-    return ok;
-}
-
 // Writes nothing unless all of it can be written.
 static bool extract(const fo_game *game, const char *folder, bool force, fo_error *error) {
     size_t count, depth = 0;
@@ -69,7 +57,7 @@ static bool extract(const fo_game *game, const char *folder, bool force, fo_erro
     }
     for (size_t i = 0; ok && i < count; i++) {
         char *path = find_path(&room, folder, depth, sources[i].name, error);
-        ok = path && write_source(path, &sources[i], error);
+        ok = path && fo_write_source(path, &sources[i], error);
     }
     fo_buffer_free(&room);
     return ok;

@@ -1,6 +1,5 @@
 #include "tools/cli/cli.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -25,27 +24,6 @@ static bool refuse_if_there(char *path, const fo_source *file, fo_error *error) 
     return lstat(path, &status) != 0 ||
            fo_fail_at(error, FO_IO, (fo_where){path},
                       "this is already there, so nothing was written; name another FOLDER");
-}
-
-static bool write_new(char *path, const fo_source *file, fo_error *error) {
-    char *slash = strrchr(path, '/');
-    *slash = '\0';
-    bool has_folder = fo_make_folders(path, error);
-    *slash = '/';
-    if (!has_folder) {
-        return false;
-    }
-    FILE *out = fopen(path, "wbx");
-    bool is_written = out && fwrite(file->text, 1, file->size, out) == file->size;
-    if (!out || fclose(out) != 0 || !is_written) {
-        fo_fail_at(error, FO_IO, (fo_where){path}, "cannot write it: %s", strerror(errno));
-        if (out) {
-            (void)remove(path);
-        }
-        return false;
-    }
-    fo_print(stdout, "%s\n", path);
-    return true;
 }
 
 typedef bool file_step(char *path, const fo_source *file, fo_error *error);
@@ -79,7 +57,7 @@ static int run(const fo_args *args) {
     fo_error error;
     fo_game *game = fo_game_create(&(fo_game_def){own, 1}, &error);
     bool is_copied = game && for_each_file(game, folder, refuse_if_there, &error) &&
-                     for_each_file(game, folder, write_new, &error);
+                     for_each_file(game, folder, fo_write_source, &error);
     fo_game_destroy(game);
     if (!is_copied) {
         return fo_complain(NULL, &error);

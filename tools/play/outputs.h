@@ -2,7 +2,7 @@
 #pragma once
 
 #include "proto/timeline.h"
-#include "tools/cli/files.h"
+#include "tools/cli/folders.h"
 
 // Refuses an output that cannot be written, or that would destroy something: always one of
 // `inputs`, and unless `force` any file that has contents, except that a save may replace a save.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/cli/command.h"
+#include "tools/cli/folders.h"
 #include "tools/play/archive.h"
 
 // clang-format off

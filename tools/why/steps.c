@@ -17,8 +17,7 @@ static const fo_machine *find_machine(const fo_game *game, const char *name) {
             return machine;
         }
     }
-    FO_ASSERT(!"a note names a machine of its game");
-    return NULL;
+    fo_abort("a note names a machine of its game", __FILE__, __LINE__);
 }
 
 static const fo_state_def *find_state(const fo_machine *machine, const char *path) {
@@ -27,8 +26,7 @@ static const fo_state_def *find_state(const fo_machine *machine, const char *pat
             return &machine->states.items[i];
         }
     }
-    FO_ASSERT(!"a note names a state of its machine");
-    return NULL;
+    fo_abort("a note names a state of its machine", __FILE__, __LINE__);
 }
 
 // The values that decided a tried transition come just before it.
