@@ -1,18 +1,19 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(foliot VERSION 1.0.0 LANGUAGES C DESCRIPTION "A deterministic game simulation server")
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "Optimised unless told otherwise" FORCE)
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    if(NOT CMAKE_BUILD_TYPE)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Optimised unless told otherwise" FORCE)
+    endif()
 endif()
 
-option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FOLIOT_WERROR "Treat warnings as errors" OFF)
 set(FOLIOT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(tools/cmake/helpers.cmake)
@@ -30,9 +31,17 @@ endif()
 
 add_subdirectory(sim)
 add_subdirectory(proto)
+
+# Inside another project, foliot is only its libraries, and needs only what they do.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+
+add_subdirectory(proto/examples)
 add_subdirectory(server)
 add_subdirectory(tools)
 
+option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

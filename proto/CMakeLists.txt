@@ -1,10 +1,11 @@
-pkg_search_module(msgpack REQUIRED IMPORTED_TARGET GLOBAL msgpack-c msgpack) # Renamed in version 6.
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+# msgpack was renamed in version 6.
+pkg_search_module(foliot_msgpack REQUIRED IMPORTED_TARGET GLOBAL msgpack-c msgpack)
+pkg_check_modules(foliot_zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 
 foliot_glob(sources *.c)
 list(FILTER sources EXCLUDE REGEX "/proto/(clients|examples)/")
 add_library(foliot_proto STATIC ${sources})
-target_link_libraries(foliot_proto PUBLIC foliot_sim PkgConfig::msgpack PkgConfig::zstd)
+target_link_libraries(foliot_proto PUBLIC foliot_sim PkgConfig::foliot_msgpack PkgConfig::foliot_zstd)
 target_include_directories(foliot_proto PUBLIC include)
 set_source_files_properties(api/files.c PROPERTIES
     COMPILE_DEFINITIONS FO_RELEASE="${PROJECT_VERSION}")
@@ -22,14 +23,9 @@ foreach(type STATIC SHARED)
     target_include_directories(${library} INTERFACE
         "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sim/include;${PROJECT_SOURCE_DIR}/proto/include>")
     target_link_libraries(${library} PRIVATE
-        PkgConfig::sim_libraries PkgConfig::msgpack PkgConfig::zstd m)
+        "$<BUILD_INTERFACE:PkgConfig::foliot_sim_needs;PkgConfig::foliot_msgpack;PkgConfig::foliot_zstd;m>")
 endforeach()
 add_library(foliot::foliot ALIAS foliot_shared)
 add_library(foliot::static ALIAS foliot_static)
 
 add_subdirectory(clients)
-
-add_executable(foliot_host_example examples/host.c)
-target_link_libraries(foliot_host_example PRIVATE foliot::static)
-add_executable(foliot_predict_example examples/predict.c)
-target_link_libraries(foliot_predict_example PRIVATE foliot::static foliot_client)

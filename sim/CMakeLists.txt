@@ -1,9 +1,9 @@
-pkg_check_modules(sim_libraries REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 jansson libxxhash)
+pkg_check_modules(foliot_sim_needs REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 jansson libxxhash)
 
 foliot_glob(sources *.c)
 add_library(foliot_sim STATIC ${sources})
 target_include_directories(foliot_sim PUBLIC ${PROJECT_SOURCE_DIR} include)
-target_link_libraries(foliot_sim PUBLIC PkgConfig::sim_libraries m)
+target_link_libraries(foliot_sim PUBLIC PkgConfig::foliot_sim_needs m)
 target_compile_options(foliot_sim PRIVATE -fno-math-errno -ffp-contract=off)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)

@@ -26,19 +26,11 @@ target_link_libraries(foliot_test_support PUBLIC foliot_sim PkgConfig::criterion
 add_executable(random_game random_game/main.c)
 target_link_libraries(random_game PRIVATE foliot_test_support)
 
-# Builds tests/FOLDER into build/test_FOLDER, with those of the libraries that this build has.
+# Builds tests/FOLDER into build/test_FOLDER, linked with the libraries that follow.
 function(foliot_suite folder)
     foliot_glob(sources ${folder}/*.c)
-    if(NOT sources)
-        return()
-    endif()
     add_executable(test_${folder} ${sources})
-    target_link_libraries(test_${folder} PRIVATE foliot_test_support)
-    foreach(library ${ARGN})
-        if(TARGET ${library})
-            target_link_libraries(test_${folder} PRIVATE ${library})
-        endif()
-    endforeach()
+    target_link_libraries(test_${folder} PRIVATE foliot_test_support ${ARGN})
     foliot_test(${folder} ${folder} test_${folder})
     # Criterion exits 0 when it finds nothing to run.
     set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "Tested: 0 ")
@@ -47,8 +39,8 @@ endfunction()
 find_package(Threads REQUIRED)
 foliot_suite(sim Threads::Threads)
 foliot_suite(proto foliot_proto foliot_client)
-foliot_suite(server foliot_server foliot_proto foliot_client)
-foliot_suite(tools foliot_tools foliot_cli foliot_server foliot_proto foliot_client)
+foliot_suite(server foliot_server foliot_client)
+foliot_suite(tools foliot_tools)
 
 # fuzz/run builds these for real. Here they are only compiled, which also tells clang-tidy how.
 foliot_glob(fuzzers fuzz/*.c)
@@ -65,10 +57,7 @@ if(NOT FOLIOT_SANITIZE MATCHES "thread|fuzzer")
     endforeach()
 endif()
 
-foliot_glob(scenarios scenarios/*.test.yaml)
-if(scenarios)
-    foliot_test(scenarios scenarios ${PROJECT_BINARY_DIR}/foliot test tests/scenarios)
-endif()
+foliot_test(scenarios scenarios ${PROJECT_BINARY_DIR}/foliot test tests/scenarios)
 
 # One test a file, so that ctest can run them side by side.
 foliot_glob(modules e2e/test_*.py)

@@ -18,17 +18,14 @@ file(CONFIGURE OUTPUT commands.c @ONLY CONTENT [[
 
 # All but main() is a library, so that tests can link it.
 foliot_glob(sources *.c)
-list(FILTER sources EXCLUDE REGEX "/tools/(main\\.c|viewer/.*|sdl/.*)$")
+list(FILTER sources EXCLUDE REGEX "/tools/(main\\.c|package/.*)$")
 add_library(foliot_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/commands.c)
-foreach(library foliot_server foliot_client foliot_proto foliot_sim Threads::Threads)
-    if(TARGET ${library})
-        target_link_libraries(foliot_tools PUBLIC ${library})
-    endif()
-endforeach()
+target_link_libraries(foliot_tools PUBLIC foliot_server foliot_client Threads::Threads)
 
 foliot_glob(viewer_files FOLLOW_SYMLINKS viewer/*) # It links to the JavaScript client.
 foliot_embed(foliot_tools fo_viewer_files ${CMAKE_CURRENT_SOURCE_DIR}/viewer ${viewer_files})
 
 add_executable(foliot main.c)
 target_link_libraries(foliot PRIVATE foliot_tools)
-install(TARGETS foliot)
+
+add_subdirectory(package)

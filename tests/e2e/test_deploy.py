@@ -4,7 +4,6 @@ import copy
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 
@@ -184,22 +183,9 @@ def test_the_jobs_shards_replay_each_recording_once(deploy, foliot, binary, coun
     assert sum(shard.returncode != 0 for shard in run_shards()) == 1
 
 
-def installed_by(instruction):
-    return set(re.search(r"--no-install-recommends ([^&]*)", instruction)[1].split())
-
-
-def test_the_image_installs_what_the_build_needs(image, root):
+def test_the_image_installs_what_building_the_package_needs(image, root):
     wanted = subprocess.check_output(
-        ["sh", "-c", ". tools/setup.sh && echo $build_packages"], cwd=root, text=True)
-    assert installed_by(image["RUN"][0]) == {word.split(":")[0] for word in wanted.split()}
-
-
-def test_the_image_installs_each_library_that_the_binary_links(image, binary):
-    release = re.search(r"debian:(\w+)", image["FROM"][-1])[1]
-    if not shutil.which("dpkg") or release not in open("/etc/os-release").read():
-        pytest.skip(f"the packages' names are those of Debian {release}")
-    headers = subprocess.check_output(["objdump", "-p", binary], text=True)
-    linked = re.findall(r"NEEDED +(\S+)", headers)
-    owners = {subprocess.check_output(["dpkg", "-S", f"*/{name}"], text=True).split(":")[0]
-              for name in linked if not re.match(r"lib(c|m|gcc_s|\w+san)\.", name)}
-    assert owners == installed_by(image["RUN"][-1])
+        ["sh", "-c", ". tools/setup.sh && echo $build_packages $packaging_packages"],
+        cwd=root, text=True)
+    installed = image["RUN"][0].split("--no-install-recommends")[1]
+    assert set(installed.split()) == {word.split(":")[0] for word in wanted.split()}

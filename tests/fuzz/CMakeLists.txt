@@ -11,6 +11,8 @@ foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_OPTIONS)
     set_directory_properties(PROPERTIES ${property} "${value}")
 endforeach()
 set(CMAKE_C_STANDARD 17)
+find_package(PkgConfig REQUIRED)
+add_subdirectory(${root}/server server EXCLUDE_FROM_ALL)
 
 add_library(shared OBJECT files.c play.c)
 target_link_libraries(shared PUBLIC foliot_proto foliot_client)

@@ -58,6 +58,8 @@ typedef struct fo_command {
     const char *details;  // Optional; printed as it is by `foliot NAME --help`.
     const fo_flag *flags; // Optional; ends with a zeroed row.
     int (*run)(const fo_args *args);
+    // Optional, for completion: the nth word that the first operand may be, or NULL after the last.
+    const char *(*action)(size_t n);
 } fo_command;
 
 struct fo_args {

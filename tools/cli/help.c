@@ -1,7 +1,6 @@
 #include "tools/cli/help.h"
 
 #include "foliot.h"
-#include "sim/base/buffer.h"
 #include "sim/base/list.h"
 #include "sim/world.h"
 #include "tools/cli/output.h"
@@ -10,6 +9,12 @@
 #include <string.h>
 
 enum { PAGE_WIDTH = 100 };
+
+const char fo_general_help[] =
+    "`foliot COMMAND --help` describes a command, and `foliot --version` this build.\n"
+    "GAME is a path or the name of a built-in game. A tick may be written as a time, such as "
+    "39m30s.\n"
+    "Exit status: 0 fine, 1 a finding, 2 bad usage or input.\n";
 
 fo_label fo_flag_variable(const fo_flag *flag) {
     fo_label label;
@@ -47,52 +52,63 @@ void fo_print_overview(FILE *out, const fo_command *const *commands) {
     for (size_t i = 0; commands[i]; i++) {
         print_entry(out, commands[i]->name, width, commands[i]->help);
     }
-    fo_print(out, "\n`foliot COMMAND --help` describes a command, and `foliot --version` this "
-                  "build.\n"
-                  "GAME is a path or the name of a built-in game. A tick may be written as a "
-                  "time, such as 39m30s.\n"
-                  "Exit status: 0 fine, 1 a finding, 2 bad usage or input.\n");
+    fo_print(out, "\n%s", fo_general_help);
 }
 
-void fo_print_usage(FILE *out, const fo_command *command) {
-    fo_print(out, "usage: foliot %s", command->name);
+static void append(fo_help_text *to, const char *format, ...) FO_PRINTF(2, 3);
+static void append(fo_help_text *to, const char *format, ...) {
+    size_t used = strlen(to->text);
+    va_list values;
+    va_start(values, format);
+    int size = vsnprintf(to->text + used, sizeof to->text - used, format, values);
+    va_end(values);
+    FO_ASSERT(size >= 0 && used + (size_t)size < sizeof to->text);
+}
+
+fo_help_text fo_usage(const fo_command *command) {
+    fo_help_text usage = {0};
+    append(&usage, "foliot %s", command->name);
     for (size_t i = 0; i < FO_MAX_OPERANDS && command->operands[i]; i++) {
-        fo_print(out, " %s", command->operands[i]);
+        append(&usage, " %s", command->operands[i]);
     }
     bool has_optional = false;
     for (const fo_flag *flag = command->flags; flag && flag->name; flag++) {
         has_optional |= !flag->required;
         if (flag->required) {
-            fo_print(out, " --%s %s", flag->name, flag->value);
+            append(&usage, " %s", fo_flag_term(flag).text);
         }
     }
-    fo_print(out, "%s\n", has_optional ? " [FLAGS]" : "");
+    append(&usage, "%s", has_optional ? " [FLAGS]" : "");
+    return usage;
 }
 
-static fo_label flag_term(const fo_flag *flag) {
+void fo_print_usage(FILE *out, const fo_command *command) {
+    fo_print(out, "usage: %s\n", fo_usage(command).text);
+}
+
+fo_label fo_flag_term(const fo_flag *flag) {
     fo_label label;
     (void)snprintf(label.text, sizeof label.text, "--%s%s%s", flag->name, flag->value ? " " : "",
                    flag->value ? flag->value : "");
     return label;
 }
 
-static void print_flag(const fo_flag *flag, int width) {
-    fo_buffer text = {0};
-    fo_buffer_text(&text, flag->help);
+fo_help_text fo_flag_help(const fo_flag *flag) {
+    fo_help_text help = {0};
+    append(&help, "%s", flag->help);
     if (flag->choices) {
-        fo_buffer_format(&text, " One of %s.", flag->choices);
+        append(&help, " One of %s.", flag->choices);
     }
     if (flag->repeats) {
-        fo_buffer_text(&text, " May be repeated.");
+        append(&help, " May be repeated.");
     }
     if (flag->fallback) {
-        fo_buffer_format(&text, " Default: %s.", flag->fallback);
+        append(&help, " Default: %s.", flag->fallback);
     }
     if (flag->environment) {
-        fo_buffer_format(&text, " [%s]", fo_flag_variable(flag).text);
+        append(&help, " [%s]", fo_flag_variable(flag).text);
     }
-    print_entry(stdout, flag_term(flag).text, width, text.failed ? flag->help : text.bytes);
-    fo_buffer_free(&text);
+    return help;
 }
 
 void fo_print_help(const fo_command *command) {
@@ -100,11 +116,11 @@ void fo_print_help(const fo_command *command) {
     fo_print_usage(stdout, command);
     int width = 0;
     for (const fo_flag *flag = command->flags; flag && flag->name; flag++) {
-        width = FO_MAX(width, (int)strlen(flag_term(flag).text));
+        width = FO_MAX(width, (int)strlen(fo_flag_term(flag).text));
     }
     fo_print(stdout, "%s", width ? "\n" : "");
     for (const fo_flag *flag = command->flags; flag && flag->name; flag++) {
-        print_flag(flag, width);
+        print_entry(stdout, fo_flag_term(flag).text, width, fo_flag_help(flag).text);
     }
     if (command->details) {
         bool is_ended = command->details[strlen(command->details) - 1] == '\n';

@@ -88,6 +88,10 @@ static int run(const fo_args *args) {
     return fo_misuse(args, "no action \"%s\"%s", guess.wrong, fo_guess_hint(&guess));
 }
 
+static const char *nth_action(size_t n) {
+    return n < FO_COUNT(actions) ? actions[n].name : NULL;
+}
+
 const fo_command fo_command_ctl = {
     .name = "ctl",
     .operands = {"ACTION", "[WORD...]"},
@@ -123,4 +127,5 @@ const fo_command fo_command_ctl = {
         {"force", FO_FLAG_SWITCH, NULL, "Let save and history overwrite any file."},
         {"json", FO_FLAG_SWITCH, NULL, "Print the result as JSON."}),
     .run = run,
+    .action = nth_action,
 };

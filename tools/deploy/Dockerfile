@@ -2,18 +2,15 @@
 FROM debian:bookworm-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
     gcc libc6-dev cmake ninja-build pkgconf libuv1-dev libmsgpack-dev libyaml-dev libjansson-dev \
-    libxxhash-dev libzstd-dev libwslay-dev libhttp-parser-dev libsodium-dev
+    libxxhash-dev libzstd-dev libwslay-dev libhttp-parser-dev libsodium-dev dpkg-dev file
 COPY . /source
-RUN cmake -S /source -B /build -G Ninja -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF \
-    && cmake --build /build --target foliot
+RUN cmake -S /source -B /build -G Ninja -DBUILD_TESTING=OFF && cmake --build /build --target package
 
 FROM debian:bookworm-slim
-RUN apt-get update && apt-get install -y --no-install-recommends \
-    libuv1 libmsgpackc2 libyaml-0-2 libjansson4 libxxhash0 libzstd1 libwslay1 libhttp-parser2.9 \
-    libsodium23 \
-    && rm -rf /var/lib/apt/lists/* \
+COPY --from=build /build/foliot_*.deb /tmp/
+RUN apt-get update && apt-get install -y --no-install-recommends /tmp/foliot_*.deb \
+    && rm -rf /var/lib/apt/lists/* /tmp/foliot_*.deb \
     && install -d -o 10001 -g 10001 /recordings
-COPY --from=build /build/foliot /usr/local/bin/foliot
 USER 10001:10001
 
 # This is beyond loopback, so the server starts only if it is also given FOLIOT_SECRET,
