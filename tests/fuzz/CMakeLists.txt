@@ -36,3 +36,5 @@ endforeach()
 target_link_libraries(http PRIVATE foliot_server)
 target_link_options(http PRIVATE
     LINKER:--wrap=fo_clock_now,--wrap=fo_socket_send,--wrap=fo_socket_finish_sending)
+target_link_libraries(scenario PRIVATE foliot_tools)
+target_link_options(scenario PRIVATE LINKER:--wrap=fo_read_file,--wrap=fo_play_plot)

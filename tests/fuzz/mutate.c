@@ -36,6 +36,7 @@ typedef struct mutation {
 } mutation;
 
 static size_t below(mutation *m, size_t limit) {
+    FO_ASSERT(limit > 0);
     m->seed = fo_mix(m->seed, 1);
     return (size_t)(m->seed % limit);
 }

@@ -18,6 +18,7 @@ SOURCES = {
     "game": ["sim/data/*.c", "sim/game/*.c", "sim/script/*.c"],
     "script": ["sim/script/*.c", "tests/support/random_game.c"],
     "level": ["sim/level/*.c"],
+    "scenario": ["tools/scenario/*.c"],
     "log": ["proto/input*.c", "sim/world/fields.h", "sim/world/check_input.c"],
     "save": ["proto/file/*.c", "sim/world/fields.h"],
     "recording": ["proto/file/*.c", "proto/input*.c"],
@@ -98,6 +99,16 @@ def levels():
     yield lines(game, {**project, "levels": [], "worlds": [{"levels": project["levels"]}]}, cave)
 
 
+def scenarios():
+    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/testing.md").read_text(), re.S)
+    yield from blocks
+    yield from (lines(yaml.safe_load(block)) for block in blocks)
+    for path in sorted(ROOT.glob("tests/scenarios/rules/*.yaml")):
+        group = yaml.safe_load(path.read_text())
+        for member in group["scenarios"][::4] if isinstance(group, dict) else []:
+            yield lines({**group, "scenarios": [member]})
+
+
 def logs():
     log = lines(*({"tick": 1 + i // 2, **line} for i, line in enumerate(OPERATIONS)))
     yield from (log, log.replace("\n", "\r\n\r\n").encode("utf-16"))
@@ -126,7 +137,7 @@ def dictionary(patterns):
 def main():
     messages = [write(message) for message in MESSAGES for write in (lines, msgpack.packb)]
     seeds = {"game": games(), "script": scripts(), "level": levels(), "log": logs(),
-             "wire": messages, "http": streams()}
+             "scenario": scenarios(), "wire": messages, "http": streams()}
     for target, patterns in SOURCES.items():
         Path(f"{target}.dict").write_text(dictionary(patterns))
         for number, seed in enumerate(seeds.get(target, [])):

@@ -42,7 +42,10 @@ static void move_to(stack *all, const fo_node *node) {
     }
 }
 
-static void put_quoted(stack *all, const char *text, const fo_spot *spots) {
+// A script has no places for the blanks at the end of its text.
+static void put_quoted(stack *all, const char *text, fo_script script) {
+    const fo_spot *spots = script.spots;
+    size_t end = spots ? strlen(script.text) : 0;
     put(all, "\"");
     for (size_t i = 0; text[i]; i++) {
         char piece[8] = {text[i]};
@@ -51,10 +54,10 @@ static void put_quoted(stack *all, const char *text, const fo_spot *spots) {
         } else if ((unsigned char)text[i] < ' ') {
             (void)snprintf(piece, sizeof piece, "\\u%04x", (unsigned)text[i]);
         }
-        all->origin = spots ? spots[i] : all->origin;
+        all->origin = spots ? spots[FO_MIN(i, end)] : all->origin;
         put(all, piece);
     }
-    all->origin = spots ? spots[strlen(text)] : all->origin;
+    all->origin = spots ? spots[end] : all->origin;
     put(all, "\"");
 }
 
@@ -74,7 +77,7 @@ static void put_pairs(stack *all, const fo_node *map, const char *except) {
     for (size_t i = 0; i < count; i++) {
         if (!except || strcmp(pairs[i]->key.text, except) != 0) {
             move_to(all, &pairs[i]->key);
-            put_quoted(all, pairs[i]->key.text, NULL);
+            put_quoted(all, pairs[i]->key.text, (fo_script){0});
             put(all, ": ");
             put_node(all, &pairs[i]->value);
             put(all, ", ");
@@ -105,7 +108,7 @@ static void put_node(stack *all, const fo_node *node) {
                strcmp(node->text, "-") != 0) {
         put(all, node->text); // In a `look`, quotes would turn a number or a bool into text.
     } else {
-        put_quoted(all, node->text, fo_read_script(all->plot->reader, node).spots);
+        put_quoted(all, node->text, fo_read_script(all->plot->reader, node));
     }
 }
 
@@ -124,7 +127,7 @@ static void add_layer(stack *all, const fo_node *node, const char *key) {
     all->origin = (fo_spot){where.line, where.column};
     put(all, "{include: [");
     if (all->top) {
-        put_quoted(all, all->top, NULL);
+        put_quoted(all, all->top, (fo_script){0});
         put(all, ", ");
     }
     if (own && own->shape != FO_SEQUENCE) {
