@@ -5,6 +5,7 @@
 #include "foliot.h"
 #include "proto/recording.h"
 
+// A recording in it has no gap: if the recorder runs out of memory, the buffer fails.
 fo_sink fo_buffer_sink(fo_buffer *buffer);
 
 typedef struct fo_timeline_def {

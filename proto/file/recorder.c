@@ -27,6 +27,9 @@ static bool offer(fo_recorder *recorder, uint32_t chain) {
     fo_buffer *out = &recorder->out;
     bool is_taken =
         !out->failed && recorder->sink.write(recorder->sink.context, out->bytes, out->size);
+    if (out->failed && recorder->sink.write == take_into_buffer) {
+        ((fo_buffer *)recorder->sink.context)->failed = true;
+    }
     if (is_taken) {
         recorder->chain = chain;
         recorder->byte_count += out->size;

@@ -77,6 +77,9 @@ fo_game *fo_game_compile(const fo_game_def *def, bool explain, fo_error *error) 
     }
     free(job);
     if (!had_memory) {
+        fo_error lack;
+        fo_fail_memory(&lack);
+        fo_hear(def->listener, &lack);
         fo_fail_memory(error);
     }
     if (!is_good) {

@@ -3,16 +3,19 @@
 import itertools
 import json
 import os
+import re
 import signal
 import subprocess
 import time
 
 import pytest
+from saved import edit, log, record
 from serving import PATIENCE, Refused, crowd, eventually, seen
 
 pytest_plugins = ["serving"]
 
 SEEDS = range(int(os.environ.get("FOLIOT_FAULT_SEEDS", 3)))
+IS_SANITIZED = bool(os.environ.get("FOLIOT_SANITIZE"))
 
 
 @pytest.fixture(scope="session")
@@ -106,6 +109,43 @@ def test_a_kill_loses_less_than_a_second_of_recording(foliot, serve):
     assert foliot.json("replay", "play.replay")["tick"] > ann.frame["tick"] - 100
 
 
+# The heap. tests/faults tries every allocation of the library; this takes the commands around it.
+
+
+@pytest.mark.parametrize("command", [
+    "run race.yaml --ticks 3 --inputs in.jsonl --record out.replay --save out.save --json",
+    "replay a.replay --transitions", "replay a.replay b.replay --game race.yaml --threads 1 --json",
+    "diff a.replay b.replay", "show a.replay", "inputs b.replay", "check race.yaml",
+    "graph race.yaml", "extract a.replay out", "why b.replay --entity 1 --field health",
+    "cut b.replay out.test.yaml", "test a.test.yaml --record-dir out",
+    "synctest race.yaml --ticks 2", "replay b.replay --record out.replay"])
+def test_a_command_that_runs_out_of_memory_says_so_or_is_right(foliot, command):
+    record(foliot, "a.replay", 3)
+    record(foliot, "b.replay", 3, edit(2, health=2))
+    foliot.write("in.jsonl", log(edit(2, health=2)))
+    foliot.write("a.test.yaml", "{game: race.yaml, expect: [at 2: first(runner).position.x == 2]}")
+
+    def attempt(allocation):
+        env = {**os.environ, **faults(starve=allocation)}
+        done = foliot(*command.split(), status=None, env=env)
+        written = {path: path.read_bytes() for path in foliot.folder.glob("out*/*.*")}
+        written |= {path: path.read_bytes() for path in foliot.folder.glob("out.*")}
+        for path in written:
+            path.unlink()
+        return (done.returncode, done.stdout, written), done.stderr
+
+    expected, said = attempt(10**9)
+    count = int(re.search(r"only (\d+) allocations", said)[1])
+    assert expected[0] != 2 and count > 100
+    # The middle is mostly the library's. With 103 seeds, every allocation is tried.
+    ends = 0 if IS_SANITIZED else 50
+    for allocation in range(1, count + 1):
+        if min(allocation, count - allocation) < ends or allocation % 101 < len(SEEDS) - 2:
+            result, said = attempt(allocation)
+            says_so = result[0] and "memory" in said + result[1]
+            assert result == expected or says_so, (allocation, said)
+
+
 # The network
 
 
@@ -180,7 +220,7 @@ def test_websocket_pings_are_not_answered_without_limit(serve):
     assert b"too_fast" in answer and answer.count(b"\x8a\x00") < 10000
 
 
-@pytest.mark.skipif(bool(os.environ.get("FOLIOT_SANITIZE")), reason="sanitizers keep freed memory")
+@pytest.mark.skipif(IS_SANITIZED, reason="sanitizers keep freed memory")
 def test_memory_stays_flat_while_a_client_reads_nothing(serve):
     server = serve("--paused", "--no-record", "--history", 0, game=crowd(2000))
     operator = server.operator()

@@ -8,6 +8,7 @@
 //     FAULT_MEMORY   in 1,000 allocations after the first accepted connection, how many fail
 //     FAULT_KILL_AT  the call to the disk, from 1, in the middle of which the process is killed
 //     FAULT_FAIL_AT  the one call to the disk that fails
+//     FAULT_STARVE   the one allocation, from 1, that fails
 //     FAULT_SLOW     how many times slower the clock runs
 //
 // It also takes the user's locale, as a program that embeds the library might.
@@ -29,11 +30,23 @@
     type __real_##name(__VA_ARGS__), __wrap_##name(__VA_ARGS__); \
     type __wrap_##name(__VA_ARGS__)
 
-static struct { uint64_t seed, split, disk, reset, memory, kill_at, fail_at, slow; } faults;
+static struct { uint64_t seed, split, disk, reset, memory, kill_at, fail_at, starve, slow; } faults;
 
 static uint64_t setting(const char *name, uint64_t otherwise) {
     const char *text = getenv(name);
     return text ? strtoull(text, NULL, 10) : otherwise;
+}
+
+static _Atomic uint64_t allocations;
+
+static bool starves(void) {
+    return ++allocations == faults.starve;
+}
+
+__attribute__((destructor)) static void tell_allocations(void) {
+    if (allocations < faults.starve) {
+        (void)fprintf(stderr, "FAULT: only %llu allocations\n", (unsigned long long)allocations);
+    }
 }
 
 __attribute__((constructor)) static void read_settings(void) {
@@ -45,7 +58,9 @@ __attribute__((constructor)) static void read_settings(void) {
     faults.kill_at = setting("FAULT_KILL_AT", 0);
     faults.fail_at = setting("FAULT_FAIL_AT", 0);
     faults.slow = setting("FAULT_SLOW", 1);
+    faults.starve = setting("FAULT_STARVE", 0);
     (void)setlocale(LC_ALL, "");
+    heap_refuses = faults.starve ? starves : NULL;
 }
 
 // Each thread has its own draws, so that one's timing does not shift another's faults.

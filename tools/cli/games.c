@@ -80,12 +80,9 @@ fo_game *fo_open_game(const char *name, fo_opening opening, fo_error *error) {
 }
 
 static void hear_error(void *context, const fo_error *problem) {
-    bool *has_heard = context;
+    (void)context;
     if (problem->code != FO_OK) {
         fo_complain(NULL, problem);
-        if (has_heard) {
-            *has_heard = true;
-        }
     }
 }
 
@@ -94,11 +91,6 @@ fo_listener fo_error_complainer(void) {
 }
 
 fo_game *fo_open_game_or_complain(const char *name) {
-    bool has_heard = false;
     fo_error error;
-    fo_game *game = fo_open_game(name, (fo_opening){.listener = {hear_error, &has_heard}}, &error);
-    if (!game && !has_heard) {
-        fo_complain(name, &error);
-    }
-    return game;
+    return fo_open_game(name, (fo_opening){.listener = fo_error_complainer()}, &error);
 }

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -43,6 +44,13 @@ static void write_safely(FILE *out, const char *text, size_t size) {
     }
 }
 
+static atomic_bool has_lost_text;
+
+const char *fo_text_to_print(const fo_buffer *text) {
+    has_lost_text = has_lost_text || text->failed;
+    return text->failed || !text->bytes ? "" : text->bytes;
+}
+
 FO_PRINTF(2, 0) static void print_values(FILE *out, const char *format, va_list values) {
     char small[1024];
     va_list again;
@@ -54,6 +62,7 @@ FO_PRINTF(2, 0) static void print_values(FILE *out, const char *format, va_list 
         write_safely(out, large, (size_t)size);
     } else if (size > 0) {
         write_safely(out, small, strlen(small));
+        has_lost_text = has_lost_text || size >= (int)sizeof small;
     }
     va_end(again);
     free(large);
@@ -155,6 +164,10 @@ void fo_start_output(void) {
 }
 
 int fo_finish_output(int status) {
+    if (has_lost_text) {
+        fo_print(stderr, "foliot: out of memory, so some output is missing\n");
+        status = FO_EXIT_BAD;
+    }
     const char *reason = fflush(stdout) == 0 ? "a write failed" : strerror(errno);
     if (!ferror(stdout)) {
         return status;

@@ -14,6 +14,8 @@ void fo_print(FILE *out, const char *format, ...) FO_PRINTF(2, 3);
 void fo_paint(FILE *out, fo_style style, const char *format, ...) FO_PRINTF(3, 4);
 // Prints it on stdout as it is, adds a newline, and clears it. Fails if it had run out of memory.
 bool fo_print_line(fo_buffer *line, fo_error *error);
+// A buffer's text. If it had run out of memory that is empty, and the command ends by saying so.
+const char *fo_text_to_print(const fo_buffer *text);
 bool fo_is_terminal(FILE *out); // False too if TERM is "dumb".
 
 // Prints `file:line:column: message` on stderr, and returns the exit status that it calls for.

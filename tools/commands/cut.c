@@ -70,7 +70,7 @@ static bool put_game(cutting *cut, const char *game, fo_error *error) {
     }
     fo_buffer_text(&path, to + shared);
     cut->texts[SCENARIO].failed |= path.failed;
-    put_pair(&cut->texts[SCENARIO], "game", path.failed ? "" : path.bytes);
+    put_pair(&cut->texts[SCENARIO], "game", fo_text_to_print(&path));
     fo_buffer_free(&path);
     return true;
 }

@@ -91,7 +91,7 @@ static void print_finding(const report *to, const fo_finding *finding, const cha
         fo_buffer_clear(&line);
         fo_writer writer = fo_json_writer(&line);
         fo_write_input(&writer, &finding->moves.items[i], to->game->dimensions);
-        fo_print(stdout, "  %s\n", line.failed ? "..." : line.bytes);
+        fo_print(stdout, "  %s\n", fo_text_to_print(&line));
     }
     fo_buffer_free(&line);
 }

@@ -20,10 +20,6 @@ typedef struct batch {
     fo_progress bar;
 } batch;
 
-static const char *text_of(const fo_buffer *buffer) {
-    return buffer->size ? buffer->bytes : "";
-}
-
 // Choosing ---------------------------------------------------------------------------------------
 
 static bool read_shard(const char *text, uint64_t *index, uint64_t *count) {
@@ -117,26 +113,26 @@ static void write_result(fo_buffer *line, const char *path, const fo_playback_re
 static void print_result(const char *path, const fo_playback_result *result) {
     fo_print_verdict(result->verdict);
     fo_print(stdout, " %s%s%s\n", path, result->summary.size ? ": " : "",
-             text_of(&result->summary));
+             fo_text_to_print(&result->summary));
 }
 
 static bool report(const batch *b, size_t index, fo_error *error) {
     const fo_playback_def *def = &b->def;
     const fo_playback_result *result = &b->results[index];
     const char *path = b->recordings.items[index];
-    print_lines(stderr, "warning: ", path, text_of(&result->warnings));
+    print_lines(stderr, "warning: ", path, fo_text_to_print(&result->warnings));
     if (def->is_alone) {
         bool is_stdout_taken = def->prints_json || def->prints_trace || def->prints_transitions;
         if (!is_stdout_taken && result->verdict != FO_BROKEN) {
             print_result(path, result);
         }
         (void)fflush(stdout);
-        print_lines(stderr, "", path, text_of(&result->problem));
+        print_lines(stderr, "", path, fo_text_to_print(&result->problem));
         return true;
     }
     if (!fo_flag_given(b->args, "json")) {
         print_result(path, result);
-        print_lines(stdout, "      ", "", text_of(&result->problem));
+        print_lines(stdout, "      ", "", fo_text_to_print(&result->problem));
         return true;
     }
     fo_buffer line = {0};

@@ -4,6 +4,7 @@
 #include "tools/play/print.h"
 #include "tools/play/session.h"
 
+#include <errno.h>
 #include <string.h>
 
 typedef struct runner {
@@ -38,6 +39,14 @@ static bool open_outputs(runner *r, fo_error *error) {
     return true;
 }
 
+// A server may leave a gap and go on, but a run's recording is whole or it fails.
+static bool can_record(runner *r) {
+    if (!r->recording.failure && fo_timeline_about(r->session.timeline).gap_count > 0) {
+        r->recording.failure = ENOMEM;
+    }
+    return !r->recording.failure;
+}
+
 static bool play(runner *r, fo_error *error) {
     fo_timeline *timeline = r->session.timeline;
     const fo_world *world = fo_timeline_world(timeline);
@@ -45,7 +54,7 @@ static bool play(runner *r, fo_error *error) {
     int64_t first = fo_world_tick(world);
     fo_progress bar = {.label = "running", .total = (uint64_t)(r->session.last_tick - first)};
     bool ok = !traces || fo_print_state_json(world, FO_NONE, error);
-    for (int64_t tick = first; ok && tick < r->session.last_tick && !r->recording.failure; tick++) {
+    for (int64_t tick = first; can_record(r) && ok && tick < r->session.last_tick; tick++) {
         size_t count;
         const fo_input *inputs = fo_session_inputs(&r->session, &count);
         ok = fo_timeline_step(timeline, inputs, count, error);

@@ -44,7 +44,7 @@ static void hear(void *context, const fo_scenario_result *result) {
         fo_progress_clear(&run->bar);
         print_result(result);
     }
-    if (result->recording->size) {
+    if (result->recording->size || result->recording->failed) {
         keep_recording(run, result);
     }
 }

@@ -63,7 +63,7 @@ bool fo_print_state(const fo_world *world, fo_id only, fo_error *error) {
     fo_buffer value = {0};
     fo_add_summary(&value, world);
     fo_print(stdout, "%s, seed %" PRIu64 "\n%s\n", fo_game_name(fo_world_game(world)), state.seed,
-             value.failed ? "" : value.bytes);
+             fo_text_to_print(&value));
     fo_buffer_clear(&value);
     if (only == FO_NONE) {
         fo_paint(stdout, FO_BOLD, "\nworld\n");

@@ -205,8 +205,8 @@ static void tell_input(const fo_account *account, const fo_input *input, fo_writ
     fo_write_input(json ? fo_key(json, "input") : &line, input, fo_game_dimensions(account->game));
     if (json) {
         fo_write_end(json);
-    } else if (!text.failed) {
-        fo_print(stdout, "  the input %s\n", text.bytes);
+    } else {
+        fo_print(stdout, "  the input %s\n", fo_text_to_print(&text));
     }
     fo_buffer_free(&text);
 }
