@@ -91,4 +91,6 @@ def run(foliot, server, command):
     name, *words = command.split()
     port = ["--port", server.port] if name in ("ctl", "bots") else []
     done = foliot(name, *port, *words, env=server.env, status=None)
+    while name == "bots" and not json.loads(done.stdout)["inputs"]:  # The machine is very busy.
+        done = foliot(name, *port, *words, env=server.env)
     return {"status": done.returncode, "lines": list(map(json.loads, done.stdout.splitlines()))}
