@@ -147,8 +147,11 @@ viewerTest("an operator hurts an enemy, inspects its machine, scrubs back and sa
   const saved = JSON.parse(foliot("show", await download.path(), "--json"));
   assert.equal(saved.hash, (await server.ask("state", { tick: 6 })).hash);
 
-  await page.click("#signals >> text=hurt");
-  await stepUntil(server, "ogre", ({ states }) => states.temper === "awake.angry");
+  assert.deepEqual(await page.locator("#signals button").allTextContents(), ["soothe", "yield"]);
+  await scrubTo(page, 100);
+  await reads(page, "#fields", /vars\.grudge42/);
+  await page.click("#signals >> text=soothe");
+  await stepUntil(server, "ogre", ({ vars }) => vars.grudge === 7);
   await page.click("#pause");
   await eventually(async () => !(await server.ask("status")).paused);
 });

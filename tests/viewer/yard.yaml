@@ -32,7 +32,7 @@ machines:
         transitions: [{signal: hurt, do: grudge = 42, to: angry}]
       awake:
         initial: angry
-        transitions: [{signal: soothe, to: asleep}, {signal: yield, do: win()}]
+        transitions: [{signal: soothe, do: grudge = 7, to: asleep}, {signal: yield, do: win()}]
         states:
           angry: {}
 

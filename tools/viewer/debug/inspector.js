@@ -11,6 +11,7 @@ import { Diagram } from "./diagram.js";
 
 const MOST_LISTED = 100;
 const SHOWN_ELSEWHERE = ["id", "kind", "states", "entered"];
+const SENT_BY_THE_ENGINE = ["hurt", "landed", "died", "bump", "touched"];
 
 /** A map's leaves, as paths and their values.
  * @param {Data} data @returns {[string, string][]} */
@@ -22,9 +23,10 @@ function leavesOf(data, prefix = "") {
 }
 
 /** @param {import("./layout.js").Machine[]} machines */
-function signalsHeardBy(machines) {
+function signalsToSend(machines) {
   const transitions = machines.flatMap(({ states }) => states.flatMap((state) => state.transitions));
-  return [...new Set(transitions.flatMap(({ signal }) => signal ?? []))].sort();
+  const heard = new Set(transitions.flatMap(({ signal }) => signal ?? []));
+  return [...heard].filter((signal) => !SENT_BY_THE_ENGINE.includes(signal)).sort();
 }
 
 export class Inspector {
@@ -116,7 +118,7 @@ export class Inspector {
     this.#diagrams = new Map(names.map((name, i) => [name, new Diagram(machines[i])]));
     byId("machines").replaceChildren(...[...this.#diagrams].flatMap(
       ([name, diagram]) => [html("h3", { class: "caption" }, name), diagram.element]));
-    const buttons = signalsHeardBy(machines).map((send) => {
+    const buttons = signalsToSend(machines).map((send) => {
       const button = html("button", { title: "Send this signal" }, send);
       button.onclick = () => this.#send({ entity: this.selected, send });
       return button;
