@@ -62,10 +62,9 @@ static void join(fo_world *world, const fo_input *input) {
     }
 }
 
-static void leave(fo_world *world, fo_row player, fo_row entity) {
+static void leave(fo_row player, fo_row entity) {
     if (entity.store) {
         fo_put(entity, FO_DOOMED, 1);
-        fo_remove_doomed(world);
     }
     fo_store *players = player.store;
     fo_store_move(players, player.index, player.index + 1, --players->count - player.index);
@@ -109,7 +108,7 @@ static void apply_player_input(fo_world *world, const fo_input *input) {
     }
     fo_row entity = fo_find(world, fo_get(player, FO_PLAYER_ENTITY));
     if (input->type == FO_LEAVE) {
-        leave(world, player, entity);
+        leave(player, entity);
     } else if (input->type != FO_JOIN && entity.store) {
         control(world, input, entity);
     }
@@ -150,6 +149,10 @@ void fo_apply_inputs(fo_world *world, const fo_input *inputs, size_t count) {
         const fo_input *input = &inputs[i];
         if (input->type < FO_SPAWN) {
             apply_player_input(world, input);
+            // Removal is a pass over the world, so one serves all who leave in a row.
+            if (input->type == FO_LEAVE && (i + 1 == count || input[1].type != FO_LEAVE)) {
+                fo_remove_doomed(world);
+            }
         } else if (!fo_world_check_input(world, input, NULL)) {
             continue; // An earlier input, or an edit of the game, has left it nothing to act on.
         } else if (input->type == FO_SPAWN) {

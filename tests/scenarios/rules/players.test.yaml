@@ -71,6 +71,13 @@ scenarios:
     expect:
       - at 4: not exists(ann) and entity(2).player == 1 and entity(2).lean == 0
 
+  - name: several can leave in a row, strangers among them
+    inputs:
+      - at 3: [{join: bob, player: 2}, {join: cy, player: 3}]
+      - at 4: [{leave: true}, {leave: true, player: 3}, {leave: true, player: 9}, {join: ann}]
+    expect:
+      - at 4: count(hero) == 2 and entity(2).player == 2 and entity(4).player == 1
+
   - name: a buffered press waits for as long as its buffer, and is used once
     inputs:
       - at 3: [{entity: 1, edit: {vars.ready: 6}}, {signal: jump}]
