@@ -303,11 +303,6 @@ static void step_store(fo_worker *worker, fo_store *store) {
             fo_put((fo_row){store, mail[i].row}, FO_DOOMED, 1);
         }
     }
-    for (fo_row row = {store, first}; store->columns[FO_SPENT] && row.index < end; row.index++) {
-        if (fo_get(row, FO_SPENT) && fo_get(row, FO_PACE)) {
-            fo_put(row, FO_DOOMED, 1);
-        }
-    }
 }
 
 static void step_share(fo_worker *worker) {

@@ -77,6 +77,8 @@ static void search_share(fo_worker *worker) {
              row.index++) {
             if (can_touch(row)) {
                 find_victims(worker, row);
+            } else if (fo_get(row, FO_SPENT) && fo_get(row, FO_PACE)) {
+                fo_put(row, FO_DOOMED, 1); // Only now, as it can be touched in its last tick.
             }
         }
     }

@@ -113,6 +113,16 @@ scenarios:
       - at 1: two.health == 9
       - at 2: two.health == 6 and not exists(one)
 
+  - name: a spent shot can still be touched in its last tick
+    with:
+      kinds:
+        dart: {tags: [darts], touch: {group: prey, once: true}}
+        net: {machines: [feel], size: [2, 2], touch: {group: darts}}
+    alone: [{kind: dart, velocity: [10, 0]}, {kind: sheep, at: [5, 0]}, {kind: net, at: [10, 0]}]
+    expect:
+      - at 2: not exists(one) and three.touches == 1
+      - at 4: three.touches == 2
+
   - name: a shot passes over its owner, who counts as the attacker
     alone: [{kind: sheep}, {kind: sheep, at: [5, 0]}]
     inputs:
