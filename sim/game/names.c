@@ -7,8 +7,8 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 
 static const char *identifier_fault(const char *text) {
-    static const char *const keywords[] = {"let", "if",  "else", "for",   "in",  "and",
-                                           "or",  "not", "true", "false", "none"};
+    static const char *const keywords[] = {"let", "if",   "else",  "and", "or",
+                                           "not", "true", "false", "none"};
     for (size_t i = 0; i < FO_COUNT(keywords); i++) {
         if (strcmp(text, keywords[i]) == 0) {
             return "it is a keyword in scripts";

@@ -21,7 +21,8 @@ static const struct {
     {"%", PRODUCT},
 };
 
-static const char *const keywords[] = {"let", "if", "else", "for", "in", "and", "or", "not"};
+// `for` and `in` are told by their place, so a game may also use them as names.
+static const char *const keywords[] = {"let", "if", "else", "and", "or", "not"};
 
 // What people bring from other languages.
 static const struct {
@@ -353,7 +354,7 @@ static fo_syntax *statement(parser *p) {
     if (sees(p, "if")) {
         return branch(p);
     }
-    if (sees(p, "for")) {
+    if (sees(p, "for") && fo_read_token(p->script->text, p->token.end).type == FO_TOKEN_WORD) {
         fo_syntax *node = begin(p, FO_SYNTAX_FOR);
         node->first = each(p);
         node->second = block(p);
