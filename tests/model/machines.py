@@ -1,0 +1,90 @@
+"""Phase 2: one step of one machine."""
+
+from .entities import Visit
+from .scripts import Script
+
+
+class Step:
+    def __init__(self, world, seen, entity, run):
+        self.world, self.seen, self.entity, self.run = world, seen, entity, run
+
+    def script(self, visits, signal=None):
+        return Script(self.world, self.seen, self.entity, self.run, visits, signal)
+
+    def active(self):
+        """For each active state, outermost first, the visits down to its own."""
+        return [self.run.visits[:depth + 1] for depth in range(len(self.run.visits))]
+
+    def perform(self, signals):
+        if not self.run.started:
+            self.run.started = True
+            self.run.visits = []
+            self.enter(self.run.machine.initial)
+        for signal in signals:
+            if not self.read(signal) and signal.name == "died":
+                self.run.stopped = True
+                return
+        self.take_first_that_holds()
+        for visits in self.active():
+            self.script(visits).execute(visits[-1].state.tick)
+
+    def read(self, signal):
+        """Returns whether the signal led to a state."""
+        for visits in self.active():
+            for transition in visits[-1].state.transitions:
+                if transition.signal == signal.name and self.holds(visits, transition, signal):
+                    if transition.targets:
+                        self.take(visits, transition, signal)
+                        return True
+                    self.script(visits, signal).execute(transition.do)
+        return False
+
+    def take_first_that_holds(self):
+        for visits in self.active():
+            if visits[-1].entered == self.world.tick:
+                continue
+            for transition in visits[-1].state.transitions:
+                if transition.signal or self.passed_over(visits[-1], transition):
+                    continue
+                if self.holds(visits, transition):
+                    self.take(visits, transition)
+                    return
+
+    def passed_over(self, visit, transition):
+        if transition.after and transition in visit.taken:
+            return True
+        if len(transition.targets) > 1:
+            return False
+        target = self.run.machine.states[transition.targets[0][0]]
+        return visit.state.contains(target) and target in self.run.visits[-1].state.path
+
+    def holds(self, visits, transition, signal=None):
+        script = self.script(visits, signal)
+        if transition.after and script.ticks() < visits[-1].timers[transition]:
+            return False
+        return not transition.when or script.evaluate(transition.when)
+
+    def take(self, visits, transition, signal=None):
+        targets = transition.targets
+        name = self.entity.luck.choose(targets) if len(targets) > 1 else targets[0][0]
+        source, target = visits[-1].state, self.run.machine.states[name]
+        visits[-1].taken.add(transition)
+        if source.contains(target):
+            staying = source.path
+        else:
+            staying = [state for state in source.path
+                       if state.contains(source) and state.contains(target)]
+        while len(self.run.visits) > len(staying):
+            self.script(self.run.visits).execute(self.run.visits[-1].state.exit)
+            self.run.visits.pop()
+        self.script(visits, signal).execute(transition.do)
+        self.enter(target)
+
+    def enter(self, target):
+        for state in target.path_to_leaf()[len(self.run.visits):]:
+            visit = Visit(state, self.world.tick)
+            self.run.visits.append(visit)
+            script = self.script(self.run.visits)
+            script.execute(state.enter)
+            visit.timers = {transition: script.evaluate(transition.after)
+                            for transition in state.transitions if transition.after}
