@@ -88,7 +88,8 @@ typedef struct fo_worker {
 
 // A spawn that waits for phase 6, with what it takes from an actor who may be gone by then.
 typedef struct fo_birth {
-    size_t effect; // Its place in the order of effects.
+    size_t effect;   // Its place in the order of effects.
+    uint64_t elders; // Those of its kind that the actor spawned before it in this tick.
     uint64_t key;
     fo_cell zone, facing;
 } fo_birth;
@@ -308,6 +309,8 @@ void fo_drop_read_signals(fo_world *world);
 // Makes an entity with its kind's first values. Nobody, if the tick stops.
 fo_row fo_create(fo_world *world, uint32_t kind, uint64_t key, fo_vec position, fo_cell zone);
 void fo_create_parts(fo_world *world, fo_row holder);
+// The key of an entity that has `ordinal` others of its kind before it in a list.
+uint64_t fo_key_in_list(const fo_game *game, uint64_t list, uint32_t kind, uint64_t ordinal);
 // Makes one copy of a placement, with its parts. `key` tells it from other lists' placements.
 fo_row fo_place(fo_world *world, const fo_placement *placement, uint64_t key, fo_cell zone);
 // Makes them all; with `wave`, as members of that zone's wave.

@@ -118,15 +118,28 @@ static void land_on_group(fo_world *world, const fo_effect *effect) {
     }
 }
 
-// A child's luck comes from its parent's, and from how many the parent has spawned in this tick.
+// How many of its kind the actor has spawned so far in this tick.
+static uint64_t count_elders(const fo_world *world, const fo_effect *spawn) {
+    for (size_t i = world->births.count; i-- > 0;) {
+        const fo_effect *earlier = fo_effect_at(world, world->births.items[i].effect);
+        if (earlier->actor != spawn->actor) {
+            break;
+        }
+        if (earlier->site->subject == spawn->site->subject) {
+            return world->births.items[i].elders + 1;
+        }
+    }
+    return 0;
+}
+
+// Children are counted by kind, so that one more bullet leaves the luck of a minion alone.
 static void plan_birth(fo_world *world, const fo_effect *effect, size_t order) {
     fo_row parent = fo_find_present(world, effect->actor);
-    const fo_birth *last =
-        world->births.count ? &world->births.items[world->births.count - 1] : NULL;
-    bool is_sibling = last && fo_effect_at(world, last->effect)->actor == effect->actor;
-    uint64_t first_key = fo_mix(~(uint64_t)fo_get(parent, FO_LUCK), (uint64_t)world->tick);
-    fo_birth birth = {order, is_sibling ? fo_mix(last->key, 0) : first_key, fo_get(parent, FO_ZONE),
-                      fo_get(parent, FO_FACING)};
+    uint64_t litter = fo_mix(~(uint64_t)fo_get(parent, FO_LUCK), (uint64_t)world->tick);
+    uint64_t elders = count_elders(world, effect);
+    fo_birth birth = {order, elders,
+                      fo_key_in_list(world->game, litter, effect->site->subject, elders),
+                      fo_get(parent, FO_ZONE), fo_get(parent, FO_FACING)};
     fo_check_memory(world, FO_PUSH(world->births, birth));
 }
 

@@ -181,6 +181,11 @@ fo_row fo_place(fo_world *world, const fo_placement *placement, uint64_t key, fo
     return row;
 }
 
+uint64_t fo_key_in_list(const fo_game *game, uint64_t list, uint32_t kind, uint64_t ordinal) {
+    uint64_t name = game->layout->symbols.digests[game->kinds.items[kind].symbol];
+    return fo_mix(fo_mix(list, name), ordinal);
+}
+
 void fo_place_all(fo_world *world, const fo_placements *placements, uint64_t key,
                   const fo_zone *zone, bool is_wave) {
     const fo_game *game = world->game;
@@ -188,8 +193,7 @@ void fo_place_all(fo_world *world, const fo_placements *placements, uint64_t key
     world->creator = zone ? fo_blame_zone(game, zone) : FO_BLAME_INPUTS;
     make_room_in_directory(world, placements->count);
     FO_EACH (placement, *placements) {
-        uint64_t kind = game->layout->symbols.digests[game->kinds.items[placement->kind].symbol];
-        uint64_t own_key = fo_mix(fo_mix(key, kind), placement->ordinal);
+        uint64_t own_key = fo_key_in_list(game, key, placement->kind, placement->ordinal);
         int64_t copies = placement->extras->count +
                          fo_multiply(placement->extras->growth, fo_whole(round)) / FO_ONE;
         for (int64_t copy = 0; copy < copies && !fo_has_failed(world); copy++) {

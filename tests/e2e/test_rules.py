@@ -79,6 +79,20 @@ def test_one_more_entity_shifts_nobody_s_luck(foliot):
     assert draws("{kind: stone}, {kind: gambler}, {kind: gambler}") == [first, second]
 
 
+def test_one_more_spawn_shifts_no_luck_of_another_kind(foliot):
+    def draws(*kinds):
+        script = "; ".join(f"spawn({kind}, position)" for kind in kinds)
+        machine = f"machines:\n  breed: {{states: {{only: {{enter: '{script}'}}}}}}\n"
+        game = GAMBLERS.replace("machines:\n", machine)
+        game += "  nest: {machines: [breed]}\nentities: [{kind: nest}]"
+        state = foliot.json("run", foliot.write("game.yaml", game), "--ticks", 2)
+        return [entity["vars"] for entity in state["entities"] if entity["kind"] == "gambler"]
+
+    first, second = draws("gambler", "gambler")
+    assert first != second
+    assert draws("stone", "gambler", "stone", "gambler") == [first, second]
+
+
 @pytest.mark.parametrize("saved_at", [0, 1, 2, 3])
 def test_a_stored_id_never_comes_to_mean_another_entity(foliot, saved_at):
     """The target is removed in tick 2, as its double appears."""

@@ -45,6 +45,6 @@ class Effects:
             self.damage(actor, target, values.multiply(speed, victim.kind.impact))
 
     def spawn(self, actor, kind, position, velocity=None):
-        elders = sum(spawn[0] is actor for spawn in self.spawns)
-        key = luck.child_key(actor.key, self.world.tick, elders)
+        elders = sum(spawn[:2] == (actor, kind) for spawn in self.spawns)
+        key = luck.child_key(actor.key, self.world.tick, kind, elders)
         self.spawns.append((actor, kind, key, position, velocity or self.world.game.zero))

@@ -30,10 +30,8 @@ def player_key(number):
     return mix(1, number)
 
 
-def child_key(parent_key, tick, elder_siblings):
-    if elder_siblings:
-        return mix(child_key(parent_key, tick, elder_siblings - 1), 0)
-    return mix(parent_key ^ MASK, tick)
+def child_key(parent_key, tick, kind, ordinal):
+    return mix(mix(mix(parent_key ^ MASK, tick), digest(kind)), ordinal)
 
 
 class Luck:
