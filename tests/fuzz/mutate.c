@@ -155,7 +155,17 @@ static void tweak_bytes(mutation *m, msgpack_object_bin old) {
 }
 
 static void tweak(mutation *m, const msgpack_object *value) {
-    if (value->type == MSGPACK_OBJECT_STR) {
+    static const msgpack_object others[] = {
+        {MSGPACK_OBJECT_NIL},
+        {MSGPACK_OBJECT_BOOLEAN, {.boolean = true}},
+        {MSGPACK_OBJECT_NEGATIVE_INTEGER, {.i64 = -7}},
+        {MSGPACK_OBJECT_STR, {.str = {0, ""}}},
+        {MSGPACK_OBJECT_ARRAY},
+        {MSGPACK_OBJECT_MAP},
+    };
+    if (below(m, 4) == 0) {
+        fo_write_object(&m->writer, &others[below(m, FO_COUNT(others))]);
+    } else if (value->type == MSGPACK_OBJECT_STR) {
         tweak_text(m, value->via.str);
     } else if (value->type == MSGPACK_OBJECT_BIN) {
         tweak_bytes(m, value->via.bin);
