@@ -44,11 +44,17 @@ def chain_of_files(count):
     return {"game.yaml": "include: [2.yaml]", **files, f"{count}.yaml": "{}"}
 
 
-def levels(count):
-    level = {"pxWid": 16, "pxHei": 16, "layerInstances": []}
+def levels(count, layers=()):
+    level = {"pxWid": 16, "pxHei": 16, "layerInstances": layers}
     project = {"defs": {"layers": [], "entities": []},
                "levels": [{"identifier": f"L{i}", **level} for i in range(count)]}
     return {"game.yaml": "levels: {file: a.ldtk}", "a.ldtk": json.dumps(project)}
+
+
+def grid(cells):
+    layers = [{"__identifier": "G", "__type": "IntGrid", "__gridSize": 1, "intGrid": [],
+               "__cWid": count, "__cHei": 1} for count in (cells - 1, 1)]
+    return levels(1, layers)
 
 
 def machine(states):
@@ -95,6 +101,11 @@ EXACT = {
         " n: {states: {s: {}}, vars: {v: 0}}}\n"
         f"kinds: {{{listed(n // 512, 'k#: {machines: [m]}')}, "
         f"{listed(n % 512, 'j#: {machines: [n]}')}}}")),
+    # The statement is one level, and its value another.
+    "nested brackets": (200, lambda n: scripted("x = " + "(" * (n - 2) + "1" + ")" * (n - 2))),
+    "repeated by aliases": (4194304, lambda n: (  # A value counts one more than its characters.
+        f"look: [&a {'x' * 1023}, &b {'x' * (1023 + n % 1024)}, {'*a, ' * (n // 1024 - 1)}*b]")),
+    "IntGrid cells": (33554432, grid),
     "tick rate": (1000, lambda n: f"tick_rate: {n}"),
 }
 
@@ -111,6 +122,12 @@ def test_a_game_may_reach_a_limit_and_is_refused_one_past_it(foliot, capped, roo
     assert re.search(rf" {most:,}\b", (root / "docs/limits.md").read_text())
     capped("check", write(foliot, make(most)))
     assert str(most) in capped("check", write(foliot, make(most + 1)), status=2)
+
+
+@large
+def test_a_games_text_may_be_128_mib_and_no_more(foliot, capped):
+    capped("check", write(foliot, "{}".ljust(128 * MIB)))
+    assert "128 MiB" in capped("check", write(foliot, "{}".ljust(128 * MIB + 1)), status=2)
 
 
 def functions(count, body):
@@ -133,7 +150,6 @@ FLOODS = {
                        lambda: scripted("x = f0(x)", functions(60, "f@(a) + f@(a)"))),
     "statements": ("1000000 parts", lambda: scripted("x = x * 2\n" * 400000)),
     "lists in lists": ("64", lambda: "look: " + "[" * 10**7),
-    "bytes": pytest.param("128 MiB", lambda: "#" * (128 * MIB + 1), marks=large),
     "bytes in all files": pytest.param("128 MiB", lambda: {
         "game.yaml": "include: [a.yaml]\n" + "#" * 65 * MIB, "a.yaml": "#" * 65 * MIB},
         marks=large),
@@ -214,6 +230,7 @@ CLIENT = {
         server, *[{"type": "input", "signal": "punch"}] * n)),
     "stamped ahead": (256, "bad_input", lambda server, n: say(
         server, *[{"type": "input", "tick": 100, "set": {"guard": True}}] * n)),
+    "a step": (100000, "bad_request", lambda server, n: server.operator().ask("step", ticks=n)),
     "a bookmark": (200, "bad_request",
                    lambda server, n: server.operator().ask("bookmark", name="x" * n)),
 }
