@@ -68,6 +68,7 @@ def serving(options):
     with running(options, "serve", options.game, "--port", 0, "--create-rooms", "--resume",
                  "--max-rooms", options.rooms + 1, "--max-players", options.players,
                  "--max-connections", options.rooms * options.players + 16,
+                 "--history", "256K",  # For `main`, as for every other room.
                  "--record-dir", options.folder / "recordings") as server:
         ready = server.stdout.readline() or give_up(options, "serve")
         yield server, int(ready.rsplit(":", 1)[1])

@@ -37,6 +37,7 @@ spec:
                 - --create-rooms
                 - --max-rooms=200
                 - --max-players=8
+                - --history=256K   # For `main`, where no match is played.
                 - --drain=10m
               env:
                 - name: FOLIOT_TICKET_KEY
