@@ -47,8 +47,8 @@ static inline uint64_t fo_pack_move(fo_move move) {
 
 static inline fo_move fo_unpack_move(uint64_t key) {
     const uint32_t mask = (1 << FO_STATE_BITS) - 1;
-    return (fo_move){.leaf = (key >> 2 * FO_STATE_BITS) & mask,
-                     .holder = (key >> FO_STATE_BITS) & mask,
+    return (fo_move){.leaf = (uint32_t)(key >> 2 * FO_STATE_BITS) & mask,
+                     .holder = (uint32_t)(key >> FO_STATE_BITS) & mask,
                      .transition = (uint32_t)(key >> 3 * FO_STATE_BITS),
-                     .target = key & mask};
+                     .target = (uint32_t)key & mask};
 }
