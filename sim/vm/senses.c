@@ -189,46 +189,50 @@ static const fo_crowd *crowd_around(const fo_worker *worker, uint32_t group, siz
     return &worker->world->rosters[group].crowds[own_space(worker, lane)];
 }
 
-static void search_tree(const fo_worker *worker, const fo_instruction *step, size_t lane) {
+// Every search is done before any member is read, so that the CPU can wait for many at once.
+static void search_trees(const fo_worker *worker, const fo_instruction *step,
+                         const uint64_t mask[FO_MASK_WORDS]) {
     const fo_frame *frame = &worker->frame;
-    const fo_crowd *crowd = crowd_around(worker, step->index, lane);
-    fo_vec from = fo_vec_lane(fo_in_vec(frame, step, 0), lane), way = {{0}};
-    fo_id asker = fo_lane(fo_in(frame, step, 3), lane), id = FO_NONE;
-    uint32_t except = asker ? fo_place_in(crowd, asker) : FO_NO_ITEM;
-    uint32_t found =
-        crowd->count ? fo_tree_nearest(&crowd->trees[FO_AS_POINTS], from, except) : FO_NO_ITEM;
-    if (found != FO_NO_ITEM) {
-        way = fo_vec_subtract(crowd->members[found].position, from);
-        id = crowd->members[found].id;
+    fo_vec_lanes points = fo_in_vec(frame, step, 0);
+    const fo_member *nearest[FO_LANES];
+    FO_EACH_BIT (lane, mask) {
+        const fo_crowd *crowd = crowd_around(worker, step->index, lane);
+        fo_id asker = fo_lane(fo_in(frame, step, 3), lane);
+        uint32_t found = FO_NO_ITEM, except = asker ? fo_place_in(crowd, asker) : FO_NO_ITEM;
+        if (crowd->count) {
+            found = fo_tree_nearest(&crowd->trees[FO_AS_POINTS], fo_vec_lane(points, lane), except);
+        }
+        nearest[lane] = found == FO_NO_ITEM ? NULL : &crowd->members[found];
     }
-    for (size_t axis = 0; axis < 3; axis++) {
-        fo_out(frame, step, axis)[lane] = way.axis[axis];
+    vec_output ways = {fo_out(frame, step, 0), fo_out(frame, step, 1), fo_out(frame, step, 2)};
+    FO_EACH_BIT (lane, mask) {
+        const fo_member *member = nearest[lane];
+        fo_vec from = fo_vec_lane(points, lane);
+        give_vec(ways, lane, fo_vec_subtract(member ? member->position : from, from));
+        fo_out(frame, step, 3)[lane] = member ? member->id : FO_NONE;
     }
-    fo_out(frame, step, 3)[lane] = id;
 }
 
 void fo_op_nearest(fo_worker *worker, const fo_instruction *step) {
     const fo_world *world = worker->world;
     const fo_frame *frame = &worker->frame;
     const fo_crowd *crowd = crowd_around(worker, step->index, 0);
+    const uint64_t *mask = (const uint64_t *)frame->cells + step->mask;
     fo_lanes askers = fo_in(frame, step, 3);
     bool is_outsider = !askers.spread && !askers.cells[0];
     if (is_outsider && world->game->spaces.count == 1 && crowd->count && crowd->count <= FO_FEW &&
         frame->lanes >= FO_LANE_GROUP) {
         uint64_t unsure[FO_MASK_WORDS] = {0};
         world->kernels.nearest(frame, step, &crowd->few, unsure);
-        FO_EACH_BIT (lane, unsure) {
-            if (lane < frame->lanes) {
-                search_tree(worker, step, lane);
-            }
+        for (size_t word = 0; word < FO_MASK_WORDS; word++) {
+            unsure[word] &= mask[word];
         }
+        search_trees(worker, step, unsure);
         return;
     }
     blank_vec_output(worker, step);
     fo_blank_output(worker, step, 3);
-    FO_EACH_LANE (lane, worker, step) {
-        search_tree(worker, step, lane);
-    }
+    search_trees(worker, step, mask);
 }
 
 void fo_op_group_size(fo_worker *worker, const fo_instruction *step) {

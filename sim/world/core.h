@@ -1,6 +1,7 @@
 // A world's insides, and what its phases share.
 #pragma once
 
+#include "sim/base/mix.h"
 #include "sim/base/sort.h"
 #include "sim/kernels/kernels.h"
 #include "sim/query.h"
@@ -165,7 +166,7 @@ static inline fo_store *fo_store_of(const fo_world *world, uint32_t kind) {
          (store) < (world)->stores + (world)->store_count; (store)++)
 
 static inline fo_row fo_find(const fo_world *world, fo_id id) {
-    const fo_address *slot = fo_directory_slot(&world->directory, id);
+    const fo_whereabouts *slot = fo_directory_slot(&world->directory, id);
     return slot->id == FO_NONE || slot->table == FO_GONE
                ? (fo_row){0}
                : (fo_row){&world->stores[slot->table], slot->row};
