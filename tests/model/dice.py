@@ -13,6 +13,8 @@ class Dice(random.Random):
         self.dimensions = self.choice([2, 2, 3])
         self.tick_rate = self.choice([1, 1, 2, 2, 4, 4, 3, 7, 10, 60, 60, 144, 1000])
         self.wildness = self.choice([0, 0, 0.02, 0.1, 0.4])  # The share of numbers off the grid.
+        # Left to themselves entities scatter, so in a brawl they are slow, alike and armed.
+        self.is_brawl = self.odds(0.4)
         # The engine treats full batches and large groups in ways of their own.
         self.crowd, self.ticks = self.choices([(3, 30), (8, 20), (70, 6), (400, 3)],
                                               weights=[100, 90, 9, 1])[0]
@@ -45,8 +47,10 @@ class Dice(random.Random):
         return [self.number(most if axis < 2 else 1, scale) for axis in range(self.dimensions)]
 
     def velocity(self):
-        """Mostly a whole number of units a tick."""
-        return self.vec(self.choice([1, 1, 2, 9]), self.tick_rate)
+        """Mostly a whole number of units a tick, and at times too slow to move at all."""
+        if self.odds(0.15):
+            return [self.choice(["0.00002", "-0.00002"]) for _ in range(self.dimensions)]
+        return self.vec(1 if self.is_brawl else self.choice([1, 1, 2, 9]), self.tick_rate)
 
     def duration(self):
         ticks = self.choice([0, 1, 1, 2, 2, 3, 4, 6, 0.5, 1.5, 2.3, 1.00001, 2.99999])

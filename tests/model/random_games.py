@@ -44,7 +44,8 @@ class Author:
             states=[name for machine in self.machines.values() for name in states_in(machine)],
             signals=["ping", "pong", *(n for n, type in self.inputs.items() if type == "signal")],
             inputs={name: type for name, type in self.inputs.items() if type != "signal"},
-            fields={**FIELDS, **declared}, busyness=dice.choice([0.05, 0.2, 0.4]))
+            fields={**FIELDS, **declared},
+            busyness=0.05 if dice.is_brawl else dice.choice([0.05, 0.2, 0.4]))
 
     def values(self, types):
         return {name: self.dice.value(type) for name, type in types.items()}
@@ -61,14 +62,16 @@ class Author:
             self.fill(machine, machine, writer.seeing(params).seeing(variables, variable=True))
         for kind in self.kinds.values():
             kind.update(dice.sometimes(touch=(0.5, self.touch)))
+            if dice.is_brawl:
+                kind.update(touch=self.touch(), grace=dice.duration(), flying="true")
         crowd = dice.crowd
         game = {
             "name": "random", "tick_rate": str(dice.tick_rate), "dimensions": str(dice.dimensions),
             "constants": self.values(self.constants), "machines": self.machines,
             "kinds": self.kinds,
-            "entities": [self.placement(4 + crowd // 8) for _ in dice.times(crowd // 2, crowd)],
-            "limits": {"entities": str(crowd + dice.randint(9, 30)),
-                       "effects": str(crowd * dice.choice([10, 100, 100, 100]))},
+            "entities": [self.placement() for _ in dice.times(crowd // 2, crowd)],
+            "limits": {"entities": str(crowd + dice.randint(9, 40)),
+                       "effects": str(crowd * dice.choice([2, 8] + [200] * 10))},
             **dice.sometimes(world=(0.7, self.world), zones=(0.4, self.zones),
                              invariants=(0.15, self.invariants))}
         if self.inputs:
@@ -131,7 +134,7 @@ class Author:
         drags = ["0.5", "1", str(dice.tick_rate / 2), str(dice.tick_rate)]
         return {
             "machines": machines, "params": self.values(self.some_of(params, 2)),
-            "tags": dice.some(TAGS, 0, 2),
+            "tags": TAGS if dice.is_brawl else dice.some(TAGS, 0, 2),
             **dice.sometimes(
                 health=(0.75, lambda: dice.amount(dice.choice([3, 12, 60]), least=1)),
                 grace=(0.4, dice.duration), impact=(0.5, lambda: dice.choice(["1", "0.01", "0.3"])),
@@ -146,8 +149,9 @@ class Author:
         return {"group": dice.choice(self.names.groups),
                 **dice.sometimes(damage=(0.8, dice.amount), once=(0.6, lambda: dice.value("bool")))}
 
-    def placement(self, spread=4):
+    def placement(self):
         dice = self.dice
+        spread = (1 if dice.is_brawl else 3) + dice.crowd // 8
         kind = dice.choice(self.names.kinds)
         variables = {name: self.names.fields[name] for machine in self.kinds[kind]["machines"]
                      for name in self.machines[machine]["vars"]}

@@ -28,8 +28,8 @@ FORMS = {
         "<bool> and <bool>", "<bool> or <bool>", "not <bool>", "<number> <order> <number>",
         "<number> <order> <number>", "<entity> <equality> <entity>", "<vec> <equality> <vec>",
         "(<bool>) <equality> (<bool>)", "exists(<entity>)", "in_state(<entity>, <state>)",
-        "in_state(<entity>, <state>)", "at(<time>)", "every(<time>)", "every(<time>)",
-        "chance(0.5)", "chance(<number>)"],
+        "in_state(<entity>, <state>)", "at(<time>)", "at(-1t)",
+        "every(<time>)", "every(<time>)", "chance(0.5)", "chance(<number>)"],
     "entity": ["nearest(<group>)", "nearest(<group>)", "first(<group>)"],
 }
 ACTIONS = [
@@ -38,6 +38,10 @@ ACTIONS = [
     "heal(<entity>, <blow>)", "strike(<group>, <place>, <blow>, <blow>)", "push(<entity>, <speed>)",
     "hit(<entity>, <speed>)", "if <bool> { spawn(<kind>, <place>) }",
     "if every(4t) { spawn(<kind>, <place>, <speed>) }", "if <bool> and <bool> { despawn() }"]
+BRAWLING = [
+    "strike(<group>, <place>, <blow>, 1)", "strike(<group>, <place>, <blow>, <blow>)",
+    "heal(nearest(<group>), <blow>)", "hit(nearest(<group>), <speed>)",
+    "if every(6t) { spawn(<kind>, <place>, <speed>) }", "if at(4t) { despawn() }"]
 
 
 class Writer:
@@ -137,7 +141,7 @@ class Writer:
             ["<duration>"] * 4 + ["random(<duration>, 5t)", "<whole_number> % 5t", "-1t"] + named))
 
     def blow(self):
-        return self.dice.amount(3) if self.dice.odds(0.7) else self.expression("number")
+        return self.dice.choice([self.dice.amount(3)] * 4 + ["-2", self.expression("number")])
 
     def speed(self):
         if self.dice.odds(0.7):
@@ -186,7 +190,8 @@ class Writer:
                 arms += [f"{{\n{writer.statements(nesting + 1)}\n}}" for _ in dice.times(0, 1)]
                 lines.append(" else ".join(arms))
             elif roll < 0.42:
-                lines.append(writer.assignment())
+                lines.append(writer.fill(dice.choice(BRAWLING)) if dice.is_brawl
+                             else writer.assignment())
             elif roll < 0.42 + self.names.busyness:
                 lines.append(writer.fill(dice.choice(ACTIONS)))
             else:
