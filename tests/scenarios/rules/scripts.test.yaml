@@ -215,6 +215,27 @@ scenarios:
     expect:
       - at 1: it.size == 42
 
+  - name: even the words before a dot, and those of a loop, can be a game's own names
+    with:
+      machines:
+        act:
+          vars: {signal: [1, 2], input: [30, 40], for: 500, in: 0}
+          states:
+            only: {tick: for += signal.x; in = for + input.y}
+    expect:
+      - at 1: it.in == 541
+
+  - name: a time before the state began is reached on entry, and only then
+    with:
+      machines:
+        act:
+          vars: {times: 0}
+          states:
+            only: {tick: "if at(-1t) { times += 1 }"}
+    expect:
+      - at 1: it.times == 1
+      - at 3: it.times == 1
+
   - name: random draws are uniform and keep to their range
     with:
       machines:
