@@ -42,10 +42,10 @@ foliot_suite(proto foliot_proto foliot_client)
 foliot_suite(server foliot_server foliot_client)
 foliot_suite(tools foliot_tools)
 
-# fuzz/run builds these for real. Here they are only compiled, which also tells clang-tidy how.
-foliot_glob(fuzzers fuzz/*.c)
-add_library(foliot_fuzzers OBJECT ${fuzzers})
-target_link_libraries(foliot_fuzzers PRIVATE foliot_server)
+# Scripts and tests build these for real. Here they are only compiled, which tells clang-tidy how.
+foliot_glob(others fuzz/*.c e2e/*.c pinned/*.c)
+add_library(foliot_compiled_only OBJECT ${others})
+target_link_libraries(foliot_compiled_only PRIVATE foliot_server foliot_client)
 
 # These replace malloc, as ThreadSanitizer must do itself.
 if(NOT FOLIOT_SANITIZE MATCHES "thread|fuzzer")

@@ -244,25 +244,26 @@ void fo_recorder_enforce_budget(fo_recorder *recorder) {
 
 fo_spool *fo_spool_open(fo_recorder *recorder, fo_spool_def def, fo_error *error) {
     fo_spool *spool = malloc(sizeof *spool);
-    if (!spool) {
+    char *room = strdup(def.room);
+    char *path = strdup(def.path ? def.path : fo_fresh_path(recorder->def.folder, def.room).text);
+    if (!spool || !room || !path) {
+        free(spool);
+        free(room);
+        free(path);
         fo_fail_memory(error);
         return NULL;
     }
     *spool = (fo_spool){
         .recorder = recorder,
-        .room = strdup(def.room),
-        .path = strdup(def.path ? def.path : fo_fresh_path(recorder->def.folder, def.room).text),
+        .room = room,
+        .path = path,
         .is_in_folder = !def.path,
         .opened_at = fo_clock_now(),
         .waiting_since = FO_NEVER,
         .file = -1,
     };
     FO_ASSERT(uv_mutex_init(&spool->lock) == 0);
-    bool is_ready = spool->room && spool->path;
-    if (!is_ready) {
-        fo_fail_memory(error);
-    }
-    if (!is_ready || (def.opens_now && !create_file(spool, error))) {
+    if (def.opens_now && !create_file(spool, error)) {
         destroy_spool(spool);
         return NULL;
     }

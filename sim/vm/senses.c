@@ -172,11 +172,15 @@ void fo_op_way(fo_worker *worker, const fo_instruction *step) {
     vec_output way = blank_vec_output(worker, step);
     fo_cell *there = fo_blank_output(worker, step, 3);
     fo_row others[FO_LANES];
+    FO_ASSERT(worker->store);
     find_others(worker, step, ids, others);
     FO_EACH_LANE (lane, worker, step) {
         fo_row self = fo_self(worker, lane), other = others[lane];
-        there[lane] = other.store && fo_space_of(world, other) == fo_space_of(world, self);
-        if (there[lane] && (other.store != self.store || other.index != self.index)) {
+        if (!other.store || fo_space_of(world, other) != fo_space_of(world, self)) {
+            continue;
+        }
+        there[lane] = 1;
+        if (other.store != self.store || other.index != self.index) {
             fo_vec to = fo_get_vec_before(other, FO_POSITION);
             give_vec(way, lane, fo_vec_subtract(to, fo_vec_lane(from, lane)));
         }
