@@ -118,9 +118,9 @@ static bool build_house(fo_server *server, fo_error *error) {
         !(house->pool = fo_pool_create(def->max_threads, 2 * def->max_rooms, error))) {
         return false;
     }
-    fo_recorder_def recorder = {def->folder, def->rotate_bytes, def->budget_bytes, house->log,
-                                house->metrics};
-    return !def->folder || (house->recorder = fo_recorder_create(&recorder, error));
+    fo_spooler_def spooler = {def->folder, def->rotate_bytes, def->budget_bytes, house->log,
+                              house->metrics};
+    return !def->folder || (house->spooler = fo_spooler_create(&spooler, error));
 }
 
 static bool open_port(fo_server *server, fo_error *error) {
@@ -190,8 +190,8 @@ bool fo_server_run(fo_server *server) {
     FO_EACH (room, server->rooms) {
         fo_room_wake(*room);
     }
-    if (server->house.recorder) {
-        fo_recorder_enforce_budget(server->house.recorder);
+    if (server->house.spooler) {
+        fo_spooler_enforce_budget(server->house.spooler);
     }
     (void)uv_timer_start(&server->pulse, on_pulse, 0, PULSE_MS);
     (void)uv_run(&server->loop, UV_RUN_DEFAULT);
@@ -212,7 +212,7 @@ void fo_server_destroy(fo_server *server) {
     FO_EACH (room, server->rooms) {
         fo_room_destroy(*room);
     }
-    fo_recorder_destroy(server->house.recorder);
+    fo_spooler_destroy(server->house.spooler);
     uv_close((uv_handle_t *)&server->pulse, NULL);
     uv_close((uv_handle_t *)&server->room_finished, NULL);
     uv_close((uv_handle_t *)&server->interrupt, NULL);

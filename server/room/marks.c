@@ -25,7 +25,7 @@ static void sift(fo_marks *marks, int64_t first, int64_t last, size_t surplus) {
     marks->version++;
 }
 
-static void add(fo_marks *marks, fo_moment moment, const char *name, size_t size) {
+static void add(fo_marks *marks, fo_play_moment moment, const char *name, size_t size) {
     if (marks->moments.count == FO_MAX_MOMENTS) {
         sift(marks, 0, FO_TICK_MAX, FO_MAX_MOMENTS / 4);
     }
@@ -49,7 +49,7 @@ static void note_waves(fo_marks *marks, const fo_state *state) {
             const char *zone = table->fields[wave->field].path + strlen(ZONES);
             const char *end = strstr(zone, WAVES);
             uint32_t number = (uint32_t)strtoul(end + strlen(WAVES), NULL, 10) + 1;
-            add(marks, (fo_moment){state->tick, .wave = number}, zone, (size_t)(end - zone));
+            add(marks, (fo_play_moment){state->tick, .wave = number}, zone, (size_t)(end - zone));
         }
     }
 }
@@ -74,7 +74,7 @@ static void note_deaths(fo_marks *marks, const fo_world *world, const fo_state *
         if (strcmp(fo_name_at(signals, name, row), "died") == 0 && !is_noted(marks, entity) &&
             fo_world_find(world, entity, &table, &place)) {
             const char *kind = state->tables[table].name;
-            add(marks, (fo_moment){state->tick, entity}, kind, strlen(kind));
+            add(marks, (fo_play_moment){state->tick, entity}, kind, strlen(kind));
             deaths++;
         }
     }

@@ -6,12 +6,12 @@
 
 enum { FO_MAX_MOMENTS = 4096 };
 
-typedef struct fo_moment {
+typedef struct fo_play_moment {
     int64_t tick;
     fo_id entity;  // Who died; FO_NONE for a wave.
     uint32_t wave; // From 1.
     char name[60]; // The zone or the kind. A copy, as a recording's game may change.
-} fo_moment;
+} fo_play_moment;
 
 typedef struct fo_wave_watch {
     size_t field; // In the world's table.
@@ -20,7 +20,7 @@ typedef struct fo_wave_watch {
 
 // Zeroed, it is empty and ready. Marks are a convenience: without memory, some are left out.
 typedef struct fo_marks {
-    FO_LIST(fo_moment) moments;
+    FO_LIST(fo_play_moment) moments;
     FO_LIST(fo_wave_watch) waves;
     uint64_t version;
 } fo_marks;

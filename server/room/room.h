@@ -4,7 +4,7 @@
 
 #include "server/admission/gate.h"
 #include "server/room/stage.h"
-#include "server/store/recorder.h"
+#include "server/store/spooler.h"
 #include "server/system/pool.h"
 #include "server/talk.h"
 
@@ -20,7 +20,7 @@ typedef struct fo_house {
     fo_nanos empty_time; // How long an empty room stays open.
     bool keeps_notes;    // Leave what a restart needs to resume each room.
     fo_pool *pool;
-    fo_recorder *recorder; // NULL to record nothing.
+    fo_spooler *spooler; // NULL to record nothing.
     fo_log *log;
     fo_metrics *metrics;
     void (*on_finished)(void *context); // Called on a pool thread when a room can be destroyed.

@@ -6,11 +6,11 @@
 #include <string.h>
 
 bool fo_tape_start(fo_room *room, bool opens_now, fo_error *error) {
-    if (!room->house->recorder || !room->stage.timeline) {
+    if (!room->house->spooler || !room->stage.timeline) {
         return true;
     }
     fo_spool_def def = {room->name, room->def.record_path, opens_now};
-    fo_spool *spool = fo_spool_open(room->house->recorder, def, error);
+    fo_spool *spool = fo_spool_open(room->house->spooler, def, error);
     if (!spool) {
         return false;
     }

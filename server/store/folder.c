@@ -10,7 +10,7 @@
 #define HEX "[0-9a-f][0-9a-f][0-9a-f]"
 #define PATTERN DIGITS DIGITS DIGITS DIGITS "-" DIGITS DIGITS DIGITS "-*-" HEX HEX ".replay"
 
-fo_path fo_fresh_path(const char *folder, const char *room) {
+fo_file_path fo_fresh_path(const char *folder, const char *room) {
     struct tm date;
     char stamp[32];
     (void)strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S",
@@ -19,7 +19,7 @@ fo_path fo_fresh_path(const char *folder, const char *room) {
                           (unsigned)randombytes_uniform(1U << 24));
 }
 
-fo_path fo_note_path(const char *folder, const char *room) {
+fo_file_path fo_note_path(const char *folder, const char *room) {
     return fo_path_format("%s/%s" FO_NOTE_ENDING, folder, room);
 }
 
@@ -42,7 +42,7 @@ static void remove_if_over(void *context, const char *name) {
     if (job->total <= job->budget || fnmatch(PATTERN, name, 0) != 0) {
         return;
     }
-    fo_path path = fo_path_format("%s/%s", job->folder, name);
+    fo_file_path path = fo_path_format("%s/%s", job->folder, name);
     uint64_t size = fo_disk_examine(path.text).size;
     if (size <= job->total && fo_disk_remove(path.text)) {
         fo_log_write(job->log, FO_INFO, NULL, "removed %s to keep within the budget", path.text);

@@ -7,8 +7,8 @@
 #define FO_NOTE_ENDING ".room"
 
 // FOLDER/20260314-150926-ROOM-a1b2c3.replay, in UTC, so that name order is the order of age.
-fo_path fo_fresh_path(const char *folder, const char *room);
-fo_path fo_note_path(const char *folder, const char *room);
+fo_file_path fo_fresh_path(const char *folder, const char *room);
+fo_file_path fo_note_path(const char *folder, const char *room);
 
 // Removes the oldest recordings until the rest fit in `budget`, and returns how many went. It sees
 // only files that are named as above, and spares those that any server is still writing.

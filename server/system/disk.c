@@ -73,7 +73,7 @@ bool fo_disk_read(const char *path, fo_buffer *bytes, fo_error *error) {
 }
 
 bool fo_disk_write_private(const char *path, const char *bytes, size_t size, fo_error *error) {
-    fo_path draft = fo_path_format("%s.XXXXXX", path);
+    fo_file_path draft = fo_path_format("%s.XXXXXX", path);
     int file = mkstemp(draft.text);
     if (file < 0) {
         return refuse(error, "write", path);
@@ -95,7 +95,7 @@ bool fo_disk_remove(const char *path) {
 }
 
 bool fo_disk_make_folder(const char *path, bool is_private, fo_error *error) {
-    fo_path parent = fo_path_format("%s", path);
+    fo_file_path parent = fo_path_format("%s", path);
     for (char *slash = strchr(parent.text, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         (void)mkdir(parent.text, 0777); // If this matters, the last one fails too.
@@ -150,8 +150,8 @@ void fo_disk_list(const char *folder, void (*visit)(void *context, const char *n
     free((void *)entries);
 }
 
-fo_path fo_path_format(const char *format, ...) {
-    fo_path path;
+fo_file_path fo_path_format(const char *format, ...) {
+    fo_file_path path;
     va_list values;
     va_start(values, format);
     int size = vsnprintf(path.text, sizeof path.text, format, values);

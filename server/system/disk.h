@@ -31,9 +31,9 @@ fo_file_facts fo_disk_examine(const char *path);
 void fo_disk_list(const char *folder, void (*visit)(void *context, const char *name),
                   void *context);
 
-typedef struct fo_path {
+typedef struct fo_file_path {
     char text[4096];
-} fo_path;
+} fo_file_path;
 
 // A path that is too long comes out empty, so that using it fails.
-fo_path fo_path_format(const char *format, ...) FO_PRINTF(1, 2);
+fo_file_path fo_path_format(const char *format, ...) FO_PRINTF(1, 2);

@@ -117,7 +117,7 @@ const fo_data_file *fo_file_at(const fo_reader *reader, uint32_t offset) {
     return file;
 }
 
-fo_where fo_where_at(const fo_reader *reader, uint32_t offset) {
+static fo_where where_at(const fo_reader *reader, uint32_t offset) {
     const fo_data_file *file = fo_file_at(reader, offset);
     size_t end = offset - file->start;
     fo_where where = file->milestones[end / MILE];
@@ -128,7 +128,7 @@ fo_where fo_where_at(const fo_reader *reader, uint32_t offset) {
 }
 
 fo_where fo_node_where(const fo_reader *reader, const fo_node *node) {
-    return fo_where_at(reader, node->offset);
+    return where_at(reader, node->offset);
 }
 
 bool fo_refuse(fo_reader *reader, const fo_node *node, const char *format, ...) {

@@ -11,7 +11,6 @@ char *fo_decode_text(fo_arena *arena, fo_report *report, fo_source source, size_
 const fo_data_file *fo_add_data_file(fo_reader *reader, const char *name, const char *text,
                                      size_t size);
 const fo_data_file *fo_file_at(const fo_reader *reader, uint32_t offset);
-fo_where fo_where_at(const fo_reader *reader, uint32_t offset);
 
 static inline bool fo_continues_character(char byte) {
     return ((unsigned char)byte & 0xc0) == 0x80;

@@ -20,7 +20,7 @@ void fo_start_program(fo_builder *code, fo_arena *arena) {
     add_value(code, FO_NO_INDEX, 0);
     add_value(code, FO_NO_INDEX, FO_TRUE_BITS);
     add_value(code, FO_NO_INDEX, 0);
-    *FO_ADD(arena, code->scopes) = (fo_scope){.mask = FO_REF_ALL_LANES, .is_open = true};
+    *FO_ADD(arena, code->scopes) = (fo_lane_scope){.mask = FO_REF_ALL_LANES, .is_open = true};
 }
 
 bool fo_is_constant(const fo_builder *code, fo_ref ref, fo_cell *value) {
@@ -199,7 +199,7 @@ uint32_t fo_narrow(fo_builder *code, fo_ref bits) {
     uint32_t outer = code->scope;
     fo_ref mask = FO_EMIT(code, AND, fo_mask(code), bits);
     code->scope = (uint32_t)code->scopes.count;
-    *FO_ADD(code->arena, code->scopes) = (fo_scope){mask, outer, true};
+    *FO_ADD(code->arena, code->scopes) = (fo_lane_scope){mask, outer, true};
     return outer;
 }
 

@@ -27,17 +27,17 @@ typedef struct fo_origin {
 
 // The lanes for which code is being written. What is computed in a scope can only be used again
 // while it is open, since it is not computed at all if the scope has no lanes.
-typedef struct fo_scope {
+typedef struct fo_lane_scope {
     fo_ref mask;
     uint32_t parent;
     bool is_open;
-} fo_scope;
+} fo_lane_scope;
 
 typedef struct fo_builder {
     fo_arena *arena;
     FO_LIST(fo_draft) drafts;
     FO_LIST(fo_origin) values;
-    FO_LIST(fo_scope) scopes;
+    FO_LIST(fo_lane_scope) scopes;
     uint32_t scope;
     size_t barrier; // What drafts before this knew of the entity's columns may be stale.
 } fo_builder;

@@ -46,7 +46,7 @@ typedef struct parser {
     unsigned tick_rate;
     fo_arena *arena;
     fo_report *report;
-    fo_token token;
+    fo_lexeme token;
     uint32_t last_end;
     unsigned nesting;
     unsigned brackets; // Inside any, lines may break freely.
@@ -96,7 +96,7 @@ static void fail_expecting(parser *p, const char *expected) {
                             hint ? "; " : "", hint ? hint : ""));
 }
 
-static fo_token past_newlines(const parser *p, fo_token token) {
+static fo_lexeme past_newlines(const parser *p, fo_lexeme token) {
     while (token.type == FO_TOKEN_NEWLINE) {
         token = fo_read_token(p->script->text, token.end);
     }
@@ -106,7 +106,7 @@ static fo_token past_newlines(const parser *p, fo_token token) {
 static void advance(parser *p) {
     if (!p->failed) {
         p->last_end = p->token.end;
-        fo_token next = fo_read_token(p->script->text, p->token.end);
+        fo_lexeme next = fo_read_token(p->script->text, p->token.end);
         p->token = p->brackets ? past_newlines(p, next) : next;
     }
 }
@@ -127,7 +127,7 @@ static void expect(parser *p, const char *spelling) {
 
 // No statement starts with `else`, `and` or `or`, so a line that does continues the one before.
 static void join_line_starting(parser *p, const char *word) {
-    fo_token next = past_newlines(p, p->token);
+    fo_lexeme next = past_newlines(p, p->token);
     if (!p->failed && fo_token_is(p->script->text, next, word)) {
         p->token = next;
     }
@@ -210,7 +210,7 @@ static fo_syntax *each(parser *p) {
 }
 
 static fo_syntax *argument(parser *p) {
-    fo_token next = fo_read_token(p->script->text, p->token.end);
+    fo_lexeme next = fo_read_token(p->script->text, p->token.end);
     if (sees_name(p) && fo_token_is(p->script->text, next, "in")) {
         return each(p);
     }

@@ -41,7 +41,7 @@ static size_t mark_size(const char *text) {
     return 1;
 }
 
-fo_token fo_read_token(const char *text, uint32_t offset) {
+fo_lexeme fo_read_token(const char *text, uint32_t offset) {
     const char *at = text + offset;
     at += strspn(at, " \t\r");
     if (*at == '#') {
@@ -67,10 +67,10 @@ fo_token fo_read_token(const char *text, uint32_t offset) {
         }
     }
     uint32_t start = (uint32_t)(at - text);
-    return (fo_token){type, start, start + (uint32_t)size};
+    return (fo_lexeme){type, start, start + (uint32_t)size};
 }
 
-bool fo_token_is(const char *text, fo_token token, const char *spelling) {
+bool fo_token_is(const char *text, fo_lexeme token, const char *spelling) {
     size_t size = token.end - token.start;
     return strncmp(text + token.start, spelling, size) == 0 && spelling[size] == '\0';
 }

@@ -12,12 +12,12 @@ typedef enum fo_token_type {
     FO_TOKEN_MARK,   // An operator or punctuation, known or not.
 } fo_token_type;
 
-typedef struct fo_token {
+typedef struct fo_lexeme {
     fo_token_type type;
     uint32_t start, end; // Offsets into the text.
-} fo_token;
+} fo_lexeme;
 
 // The first token at or after `offset`, past spaces and comments.
-fo_token fo_read_token(const char *text, uint32_t offset);
+fo_lexeme fo_read_token(const char *text, uint32_t offset);
 
-bool fo_token_is(const char *text, fo_token token, const char *spelling);
+bool fo_token_is(const char *text, fo_lexeme token, const char *spelling);

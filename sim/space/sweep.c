@@ -35,7 +35,7 @@ static inline void widen(fo_box *box, const fo_box *other) {
     }
 }
 
-fo_box fo_path_bounds(const fo_path *path) {
+static fo_box path_bounds(const fo_path *path) {
     fo_hull hull = hull_of(path);
     widen(&hull.start, &hull.end);
     return hull.start;
@@ -62,7 +62,7 @@ bool fo_sweep_build(fo_tree *tree, const fo_path *paths, size_t count, unsigned 
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        tree->bounds.items[i] = fo_path_bounds(&paths[i]);
+        tree->bounds.items[i] = path_bounds(&paths[i]);
     }
     if (!fo_tree_build(tree, tree->bounds.items, count, dimensions) ||
         !FO_RESERVE(tree->hulls, tree->nodes.count)) {
@@ -77,7 +77,7 @@ bool fo_sweep_build(fo_tree *tree, const fo_path *paths, size_t count, unsigned 
 
 static sweep begin_sweep(const fo_tree *tree, const fo_path *paths, const fo_path *mover) {
     FO_ASSERT(tree->hulls.count == tree->nodes.count); // Made by fo_sweep_build.
-    return (sweep){tree, paths, hull_of(mover), fo_region_of(fo_path_bounds(mover))};
+    return (sweep){tree, paths, hull_of(mover), fo_region_of(path_bounds(mover))};
 }
 
 // Lists the slots of a node that the mover meets, or may meet if they hold nodes.

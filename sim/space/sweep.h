@@ -8,9 +8,6 @@ typedef struct fo_path {
     fo_vec from, to, half;
 } fo_path;
 
-// The box that holds a whole path.
-fo_box fo_path_bounds(const fo_path *path);
-
 // Builds the tree that the queries take, along with the same paths. False if memory runs out.
 bool fo_sweep_build(fo_tree *tree, const fo_path *paths, size_t count, unsigned dimensions);
 

@@ -240,8 +240,8 @@ static void write_empty_map(fo_writer *writer) {
     fo_write_end(writer);
 }
 
-void fo_write_entity_keys(fo_writer *writer, const fo_state *state, size_t table, size_t row,
-                          fo_filter filter) {
+static void write_entity_keys(fo_writer *writer, const fo_state *state, size_t table, size_t row,
+                              fo_filter filter) {
     const fo_table *kind = &state->tables[table];
     fo_id id = fo_cell_at(kind, kind->fields, 0, row);
     fo_write_integer(fo_key(writer, "id"), id);
@@ -274,7 +274,7 @@ void fo_write_entity_keys(fo_writer *writer, const fo_state *state, size_t table
 void fo_write_entity(fo_writer *writer, const fo_state *state, size_t table, size_t row,
                      fo_filter filter) {
     fo_write_map(writer);
-    fo_write_entity_keys(writer, state, table, row, filter);
+    write_entity_keys(writer, state, table, row, filter);
     fo_write_end(writer);
 }
 

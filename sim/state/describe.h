@@ -20,9 +20,6 @@ void fo_write_state(fo_writer *writer, const fo_state *state, fo_id only);
 // its queued `signals`, if it has any and the filter lets private fields through.
 void fo_write_entity(fo_writer *writer, const fo_state *state, size_t table, size_t row,
                      fo_filter filter);
-// The same pairs, into a map that the caller has opened and may add to.
-void fo_write_entity_keys(fo_writer *writer, const fo_state *state, size_t table, size_t row,
-                          fo_filter filter);
 
 // A row of any table, such as an event or a player, as a map.
 void fo_write_row(fo_writer *writer, const fo_table *table, size_t row, fo_filter filter);

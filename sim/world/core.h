@@ -18,7 +18,7 @@ typedef struct fo_member {
     fo_vec position;
 } fo_member;
 
-typedef enum fo_shape { FO_AS_POINTS, FO_AS_BOXES, FO_AS_PATHS, FO_SHAPES } fo_shape;
+typedef enum fo_outline { FO_AS_POINTS, FO_AS_BOXES, FO_AS_PATHS, FO_SHAPES } fo_outline;
 
 // A group's members in one space, in id order. Its trees are built when first wanted.
 typedef struct fo_crowd {
@@ -280,7 +280,7 @@ typedef enum fo_census {
 
 void fo_expire_rosters(fo_world *world);
 fo_roster *fo_gather(fo_world *world, uint32_t group, fo_census census); // NULL if the tick stops.
-void fo_index_all(fo_world *world, fo_roster *roster, fo_shape shape);   // Accepts NULL.
+void fo_index_all(fo_world *world, fo_roster *roster, fo_outline shape); // Accepts NULL.
 // Replaces `found` with the members whose boxes are within `radius`. False if the tick stops.
 bool fo_find_within(fo_world *world, uint32_t group, fo_crowd *crowd, fo_vec centre,
                     fo_number radius, fo_indices *found);

@@ -120,7 +120,7 @@ static bool build_paths(const fo_world *world, fo_roster *roster, fo_crowd *crow
     return true;
 }
 
-static bool build_boxes(fo_world *world, fo_crowd *crowd, fo_shape shape) {
+static bool build_boxes(fo_world *world, fo_crowd *crowd, fo_outline shape) {
     if (!FO_RESERVE(world->boxes, crowd->count)) {
         return false;
     }
@@ -136,7 +136,8 @@ static bool build_boxes(fo_world *world, fo_crowd *crowd, fo_shape shape) {
                          world->game->dimensions);
 }
 
-static const fo_tree *tree_of(fo_world *world, fo_roster *roster, fo_crowd *crowd, fo_shape shape) {
+static const fo_tree *tree_of(fo_world *world, fo_roster *roster, fo_crowd *crowd,
+                              fo_outline shape) {
     if (!(crowd->built & 1U << shape) &&
         !fo_check_memory(world, shape == FO_AS_PATHS ? build_paths(world, roster, crowd)
                                                      : build_boxes(world, crowd, shape))) {
@@ -146,7 +147,7 @@ static const fo_tree *tree_of(fo_world *world, fo_roster *roster, fo_crowd *crow
     return &crowd->trees[shape];
 }
 
-void fo_index_all(fo_world *world, fo_roster *roster, fo_shape shape) {
+void fo_index_all(fo_world *world, fo_roster *roster, fo_outline shape) {
     for (size_t space = 0; roster && space < world->game->spaces.count; space++) {
         if (roster->crowds[space].count) {
             tree_of(world, roster, &roster->crowds[space], shape);

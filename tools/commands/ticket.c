@@ -6,9 +6,9 @@
 
 static int make_keys(const char *path) {
     fo_ticket_key key = fo_key_generate(), public_key = fo_key_public(&key);
-    fo_path public_path = fo_path_format("%s.pub", path);
-    fo_path line = fo_path_format("%s\n", fo_key_spell(&key).text);
-    fo_path public_line = fo_path_format("%s\n", fo_key_spell(&public_key).text);
+    fo_file_path public_path = fo_path_format("%s.pub", path);
+    fo_file_path line = fo_path_format("%s\n", fo_key_spell(&key).text);
+    fo_file_path public_line = fo_path_format("%s\n", fo_key_spell(&public_key).text);
     fo_error error;
     if (fo_disk_examine(path).version || fo_disk_examine(public_path.text).version) {
         fo_fail(&error, FO_IO, "%s or %s already exists", path, public_path.text);

@@ -73,7 +73,7 @@ static json_t *value_of(const char *text) {
     if (!text) {
         return NULL;
     }
-    fo_path list = fo_path_format("[%s]", text);
+    fo_file_path list = fo_path_format("[%s]", text);
     json_t *value = json_loads(text, JSON_DECODE_ANY, NULL);
     value = value ? value : strchr(text, ',') ? json_loads(list.text, 0, NULL) : NULL;
     return value ? value : strcmp(text, "none") == 0 ? json_null() : json_string(text);

@@ -92,7 +92,7 @@ static json_t *exchange(fo_remote *remote, json_t *message, fo_error *error) {
 
 // The token of a server on this machine is never sent to one on another.
 static bool find_local_token(fo_remote *remote, fo_error *error) {
-    fo_path path;
+    fo_file_path path;
     return (remote->address.is_loopback &&
             fo_token_path(remote->address.port, ".token", &path, NULL) &&
             fo_read_token_file(path.text, &remote->token, NULL)) ||

@@ -74,9 +74,9 @@ bool fo_serving_start_from(fo_serving *serving, const fo_args *args, const char 
     return !stage->has_tick || find_tick(stage, path, fo_flag_text(args, "from"), error);
 }
 
-static bool leave_file(unsigned port, const char *ending, const fo_path *text, fo_path *written,
-                       fo_error *error) {
-    fo_path path;
+static bool leave_file(unsigned port, const char *ending, const fo_file_path *text,
+                       fo_file_path *written, fo_error *error) {
+    fo_file_path path;
     if (!fo_token_path(port, ending, &path, error) ||
         !fo_disk_write_private(path.text, text->text, strlen(text->text), error)) {
         return false;
@@ -88,10 +88,10 @@ static bool leave_file(unsigned port, const char *ending, const fo_path *text, f
 // The launcher takes a browser to the debugger without the token being printed or typed.
 static void leave_token(fo_serving *serving) {
     const fo_address *address = fo_server_address(serving->server);
-    fo_path line = fo_path_format("%s\n", serving->token.text);
-    fo_path page = fo_path_format("<!doctype html>\n<title>foliot</title>\n"
-                                  "<meta http-equiv=\"refresh\" content=\"0; url=%s\">\n",
-                                  fo_page_address(address, serving->token.text).text);
+    fo_file_path line = fo_path_format("%s\n", serving->token.text);
+    fo_file_path page = fo_path_format("<!doctype html>\n<title>foliot</title>\n"
+                                       "<meta http-equiv=\"refresh\" content=\"0; url=%s\">\n",
+                                       fo_page_address(address, serving->token.text).text);
     fo_error error;
     if (!leave_file(address->port, ".token", &line, &serving->token_file, &error) ||
         !leave_file(address->port, ".html", &page, &serving->launcher, &error)) {

@@ -13,7 +13,7 @@ typedef struct fo_serving {
     fo_word token;
     bool is_token_made;
     fo_server *server;
-    fo_path token_file, launcher; // Empty unless they were written.
+    fo_file_path token_file, launcher; // Empty unless they were written.
 } fo_serving;
 
 // Reads --host, --port and the operator token, and gives every other setting its default.

@@ -54,9 +54,9 @@ bool fo_read_operator_token(const fo_args *args, fo_word *token, fo_error *error
     return fo_find_token(args, "operator-token-file", "FOLIOT_OPERATOR_TOKEN", token, error);
 }
 
-bool fo_token_path(unsigned port, const char *ending, fo_path *path, fo_error *error) {
+bool fo_token_path(unsigned port, const char *ending, fo_file_path *path, fo_error *error) {
     const char *runtime = getenv("XDG_RUNTIME_DIR"), *temporary = getenv("TMPDIR");
-    fo_path folder =
+    fo_file_path folder =
         runtime && runtime[0]
             ? fo_path_format("%s/foliot", runtime)
             : fo_path_format("%s/foliot-%u", temporary && temporary[0] ? temporary : "/tmp",
@@ -65,14 +65,14 @@ bool fo_token_path(unsigned port, const char *ending, fo_path *path, fo_error *e
     return fo_disk_make_folder(folder.text, true, error);
 }
 
-fo_path fo_page_address(const fo_address *address, const char *token) {
+fo_file_path fo_page_address(const fo_address *address, const char *token) {
     char escaped[3 * FO_MAX_WORD + 1] = "";
     for (size_t size = 0; token && *token; token++) {
         unsigned char byte = (unsigned char)*token;
         size += (size_t)(isalnum(byte) ? snprintf(escaped + size, 2, "%c", byte)
                                        : snprintf(escaped + size, 4, "%%%02X", byte));
     }
-    fo_path local = fo_path_format("127.0.0.1:%u", address->port);
+    fo_file_path local = fo_path_format("127.0.0.1:%u", address->port);
     return fo_path_format("http://%s/%s%s", address->is_any ? local.text : address->text,
                           escaped[0] ? "#token=" : "", escaped);
 }

@@ -22,7 +22,7 @@ bool fo_read_token_file(const char *path, fo_word *token, fo_error *error);
 bool fo_read_operator_token(const fo_args *args, fo_word *token, fo_error *error);
 
 // PORT`ending` in the folder where a server leaves a token that it made, which this makes private.
-bool fo_token_path(unsigned port, const char *ending, fo_path *path, fo_error *error);
+bool fo_token_path(unsigned port, const char *ending, fo_file_path *path, fo_error *error);
 
 // The viewer's address. With a token, it is the debugger's.
-fo_path fo_page_address(const fo_address *address, const char *token);
+fo_file_path fo_page_address(const fo_address *address, const char *token);

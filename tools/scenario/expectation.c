@@ -75,7 +75,7 @@ static bool is_within(const fo_plot *plot, const fo_phrase *phrase, int64_t tick
     return false;
 }
 
-static void keep_held(fo_tally *tally, int64_t tick) {
+static void keep_held(fo_plot_tally *tally, int64_t tick) {
     size_t count = tally->held_count;
     if (count > FO_STRETCHES_SHOWN) {
         return;
@@ -110,7 +110,7 @@ static bool must_happen(fo_verb verb) {
 bool fo_judge_tick(fo_plot *plot, fo_expectation *expectation, int64_t tick, bool is_last,
                    const char *stop, fo_error *error) {
     const fo_phrase *phrase = &expectation->phrase;
-    fo_tally *tally = &expectation->tally;
+    fo_plot_tally *tally = &expectation->tally;
     int64_t count;
     if (!fo_count_happening(plot, &expectation->what, stop, &count, error)) {
         return false;
@@ -146,7 +146,7 @@ bool fo_judge_tick(fo_plot *plot, fo_expectation *expectation, int64_t tick, boo
 
 // Whether the run stopped before a tick that the expectation names.
 static bool was_cut_short(const fo_expectation *expectation) {
-    const fo_tally *tally = &expectation->tally;
+    const fo_plot_tally *tally = &expectation->tally;
     FO_EACH (stretch, expectation->phrase.ticks) {
         int64_t named = stretch->last == FO_END ? stretch->first : stretch->last;
         if (named == FO_END ? !tally->has_seen_end : named > tally->judged_to) {
@@ -158,7 +158,7 @@ static bool was_cut_short(const fo_expectation *expectation) {
 
 bool fo_has_passed(const fo_expectation *expectation) {
     const fo_phrase *phrase = &expectation->phrase;
-    const fo_tally *tally = &expectation->tally;
+    const fo_plot_tally *tally = &expectation->tally;
     if (tally->wrong_tick >= 0) {
         return false;
     }
@@ -188,7 +188,7 @@ static void quote(fo_plot *plot, const fo_expectation *expectation) {
     fo_buffer_text(out, "\n");
 }
 
-static void list_held(fo_buffer *out, const fo_tally *tally, const char *held) {
+static void list_held(fo_buffer *out, const fo_plot_tally *tally, const char *held) {
     fo_buffer_format(out, tally->held_count ? "  It %s at " : "  It never %s", held);
     for (size_t i = 0; i < FO_MIN(tally->held_count, FO_COUNT(tally->held)); i++) {
         fo_buffer_format(out, "%s%" PRId64, i ? ", " : "", tally->held[i].first);
@@ -200,7 +200,7 @@ static void list_held(fo_buffer *out, const fo_tally *tally, const char *held) {
 }
 
 void fo_explain_failure(fo_plot *plot, const fo_expectation *expectation) {
-    const fo_tally *tally = &expectation->tally;
+    const fo_plot_tally *tally = &expectation->tally;
     fo_verb verb = expectation->phrase.verb;
     fo_buffer *out = &plot->message;
     bool is_condition = expectation->what.type == FO_HOLDS;

@@ -31,7 +31,7 @@ static fo_expression *read_typed(fo_plot *plot, const fo_node *node, fo_type wan
     return expression;
 }
 
-static void add_order(fo_plot *plot, const fo_node *name, fo_order order) {
+static void add_order(fo_plot *plot, const fo_node *name, fo_plot_order order) {
     fo_input sample = order.input;
     sample.tick = 1;
     sample.entity = order.entity != NULL;
@@ -44,7 +44,7 @@ static void add_order(fo_plot *plot, const fo_node *name, fo_order order) {
 }
 
 // One pair of a `set` or an `edit`.
-static void read_assignment(fo_plot *plot, const fo_pair *pair, fo_order order) {
+static void read_assignment(fo_plot *plot, const fo_pair *pair, fo_plot_order order) {
     fo_input *input = &order.input;
     input->name = pair->key.text;
     fo_error error;
@@ -92,7 +92,7 @@ static void read_order(fo_plot *plot, const fo_node *map, fo_phrase phrase) {
     }
     const fo_node *subject = fo_child(map, form->keys[0]);
     fo_input_type type = (fo_input_type)(form - forms);
-    fo_order order = {
+    fo_plot_order order = {
         .node = map, .phrase = phrase, .input = {.type = type, .player = type < FO_SPAWN}};
     fo_read_whole(plot->reader, fo_child(map, "player"), 1, FO_INTEGER_MAX, &order.input.player);
     order.when = fo_read_condition(plot, fo_child(map, "when"));
@@ -203,7 +203,7 @@ static bool work_out(fo_expression *expression, fo_world *world, fo_value *value
     return true;
 }
 
-static bool carry_out(fo_plot *plot, const fo_order *order, fo_world *world, fo_error *error) {
+static bool carry_out(fo_plot *plot, const fo_plot_order *order, fo_world *world, fo_error *error) {
     fo_input input = order->input;
     fo_value when = {.type = FO_BOOL, .cell = true};
     fo_value entity = {.type = FO_ENTITY}, vector = {.type = FO_VEC, .vec = {{0}}};

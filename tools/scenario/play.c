@@ -73,7 +73,7 @@ static bool play(fo_plot *plot, uint64_t seed, fo_buffer *recording) {
     };
     fo_forget_values(plot);
     FO_EACH (each, plot->expectations) {
-        each->tally = (fo_tally){.wrong_tick = -1, .parts_tick = -1, .judged_to = -1};
+        each->tally = (fo_plot_tally){.wrong_tick = -1, .parts_tick = -1, .judged_to = -1};
         fo_buffer_clear(&each->parts);
     }
     fo_error error = {FO_OK};

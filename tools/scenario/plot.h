@@ -65,12 +65,12 @@ void fo_free_expressions(fo_plot *plot);
 // Inputs -----------------------------------------------------------------------------------------
 
 // An input that is yet to be stamped, and to have its values worked out.
-typedef struct fo_order {
+typedef struct fo_plot_order {
     const fo_node *node;
     fo_phrase phrase;
     fo_input input;
     fo_expression *when, *entity, *value, *vector; // Each is optional.
-} fo_order;
+} fo_plot_order;
 
 void fo_read_orders(fo_plot *plot, const fo_node *node);
 // Fills `plot->due` with the inputs of the world's next tick.
@@ -108,14 +108,14 @@ typedef struct fo_happening {
 } fo_happening;
 
 // What happenings need to know that a world does not keep.
-typedef struct fo_census {
+typedef struct fo_plot_census {
     FO_LIST(fo_sort_item) ids; // Every entity there has been, in order, with its kind.
     fo_sorter fresh;
     int64_t *rows, *came, *went; // By kind.
     FO_LIST(struct fo_trail) trails;
     bool needs_trails, has_failed;
     fo_world *world;
-} fo_census;
+} fo_plot_census;
 
 bool fo_read_happening(fo_plot *plot, const fo_node *node, fo_happening *happening);
 void fo_start_watch(fo_plot *plot, fo_world *world); // Once a play.
@@ -130,7 +130,7 @@ bool fo_count_happening(fo_plot *plot, fo_happening *happening, const char *stop
 enum { FO_STRETCHES_SHOWN = 12 };
 
 // How an expectation has fared in one play.
-typedef struct fo_tally {
+typedef struct fo_plot_tally {
     int64_t count;      // Times or ticks within the phrase's stretches.
     int64_t wrong_tick; // The first that broke it, or -1.
     bool wrongly_held, has_seen_end;
@@ -138,7 +138,7 @@ typedef struct fo_tally {
     int64_t parts_tick; // Or -1.
     fo_stretch held[FO_STRETCHES_SHOWN];
     size_t held_count; // One too many if there were more.
-} fo_tally;
+} fo_plot_tally;
 
 typedef struct fo_expectation {
     const fo_node *key, *node;
@@ -147,7 +147,7 @@ typedef struct fo_expectation {
     const fo_node *share;
     fo_number least_share, most_share; // Per cent.
     uint64_t seeds_passed;
-    fo_tally tally;
+    fo_plot_tally tally;
     fo_buffer parts; // Of its condition, at the tally's `parts_tick`.
 } fo_expectation;
 
@@ -179,11 +179,11 @@ struct fo_plot {
     FO_LIST(const fo_pair *) lets;
     FO_LIST(fo_expression *) expressions;
     fo_inputs log, due;
-    FO_LIST(fo_order) orders;
+    FO_LIST(fo_plot_order) orders;
     FO_LIST(fo_expectation) expectations;
 
     fo_timeline *timeline;
-    fo_census census;
+    fo_plot_census census;
     fo_buffer text; // For building texts in.
     fo_buffer message, recording, spare_recording;
 };

@@ -14,7 +14,7 @@ typedef struct fo_trail {
 // Who is who -------------------------------------------------------------------------------------
 
 // The sender of a signal or an event may be gone by the end of the tick, so kinds are remembered.
-static uint32_t kind_of(const fo_census *census, fo_id id) {
+static uint32_t kind_of(const fo_plot_census *census, fo_id id) {
     size_t low = 0, high = census->ids.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -44,7 +44,7 @@ static bool is_who(const fo_plot *plot, fo_who who, fo_id id) {
 }
 
 void fo_take_census(fo_plot *plot) {
-    fo_census *census = &plot->census;
+    fo_plot_census *census = &plot->census;
     fo_state state = fo_world_state(census->world);
     size_t known = census->ids.count;
     fo_id newest = known ? (fo_id)census->ids.items[known - 1].key : FO_NONE;
@@ -94,7 +94,7 @@ static void lay_trails(fo_plot *plot) {
     }
 }
 
-static fo_trail *find_trail(fo_census *census, const fo_note *note) {
+static fo_trail *find_trail(fo_plot_census *census, const fo_note *note) {
     FO_EACH (trail, census->trails) {
         if (trail->entity == note->entity && strcmp(trail->machine, note->machine) == 0) {
             return trail;
@@ -176,7 +176,7 @@ static void take_note(void *context, const fo_note *note) {
 }
 
 void fo_watch_tick(fo_plot *plot) {
-    fo_census *census = &plot->census;
+    fo_plot_census *census = &plot->census;
     for (size_t kind = 0; kind < plot->game->kinds.count; kind++) {
         census->rows[kind] += census->came[kind] - census->went[kind];
         census->came[kind] = census->went[kind] = 0;
@@ -188,7 +188,7 @@ void fo_watch_tick(fo_plot *plot) {
 }
 
 void fo_start_watch(fo_plot *plot, fo_world *world) {
-    fo_census *census = &plot->census;
+    fo_plot_census *census = &plot->census;
     size_t kinds = plot->game->kinds.count;
     if (!census->rows) {
         census->rows = FO_NEW(plot->arena, int64_t, 3 * kinds + 1);

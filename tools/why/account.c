@@ -7,7 +7,7 @@
 #include <string.h>
 
 static void take_reading(fo_account *account, const char *phase) {
-    fo_reading reading = {phase, account->notes.count};
+    fo_field_reading reading = {phase, account->notes.count};
     if (account->question->field) {
         fo_read_answer(account->question, fo_replay_world(account->replay), &reading.value);
     }

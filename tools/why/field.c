@@ -211,7 +211,7 @@ static void tell_input(const fo_account *account, const fo_input *input, fo_writ
     fo_buffer_free(&text);
 }
 
-static void tell_causes(const fo_account *account, const fo_reading *phase, fo_writer *json) {
+static void tell_causes(const fo_account *account, const fo_field_reading *phase, fo_writer *json) {
     if (!phase->phase) {
         return;
     }
@@ -240,7 +240,7 @@ static void write_value(fo_writer *json, const char *key, const fo_buffer *value
     }
 }
 
-static void tell_change(const fo_account *account, const fo_reading *phase, fo_writer *json) {
+static void tell_change(const fo_account *account, const fo_field_reading *phase, fo_writer *json) {
     const fo_buffer *from = &phase[0].value, *to = &phase[1].value;
     if (json) {
         fo_write_map(json);
@@ -268,7 +268,7 @@ void fo_tell_changes(const fo_account *account, fo_writer *json) {
         fo_write_list(fo_key(json, "changes"));
     }
     for (size_t i = 0; i + 1 < account->readings.count; i++) {
-        const fo_reading *phase = &account->readings.items[i];
+        const fo_field_reading *phase = &account->readings.items[i];
         if (strcmp(phase[0].value.bytes, phase[1].value.bytes) != 0) {
             tell_change(account, phase, json);
         }

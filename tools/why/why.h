@@ -15,11 +15,11 @@ typedef struct fo_question {
 } fo_question;
 
 // A field as it stood when a phase began, as JSON.
-typedef struct fo_reading {
+typedef struct fo_field_reading {
     const char *phase; // NULL when the tick ends, "cut" after that.
     size_t first_note;
     fo_buffer value;
-} fo_reading;
+} fo_field_reading;
 
 // One tick played again under watch. Its texts last as long as its replay.
 typedef struct fo_account {
@@ -29,7 +29,7 @@ typedef struct fo_account {
     const fo_game *game;
     fo_sorter roster; // Entities before the tick, as fo_list_entities gives them.
     FO_LIST(fo_note) notes;
-    FO_LIST(fo_reading) readings;
+    FO_LIST(fo_field_reading) readings;
     FO_LIST(struct fo_stay) stays;
     fo_error stop; // Why the tick failed, unless its code is FO_OK.
     bool has_failed;

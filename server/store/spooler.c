@@ -1,4 +1,4 @@
-#include "server/store/recorder.h"
+#include "server/store/spooler.h"
 
 #include "server/store/folder.h"
 
@@ -14,7 +14,7 @@ enum {
 };
 
 struct fo_spool {
-    fo_recorder *recorder;
+    fo_spooler *spooler;
     char *room, *path;
     bool is_in_folder;
     fo_nanos opened_at;
@@ -26,15 +26,15 @@ struct fo_spool {
     fo_buffer waiting, note;
     bool is_closed, is_forgotten;
 
-    // The recorder's thread's.
+    // The spooler's thread's.
     fo_spool *next;
     int file;
     fo_buffer writing, writing_note;
     size_t written;
 };
 
-struct fo_recorder {
-    fo_recorder_def def;
+struct fo_spooler {
+    fo_spooler_def def;
     uv_thread_t thread;
     atomic_size_t open_count;
     atomic_bool has_budget;
@@ -44,16 +44,16 @@ struct fo_recorder {
     fo_spool *arrivals; // Newest first.
     bool is_called, is_stopping;
 
-    // The recorder's thread's.
+    // The spooler's thread's.
     fo_spool *spools; // Oldest first.
     uint64_t unmeasured_bytes;
 };
 
-// The recorder's thread ---------------------------------------------------------------------------
+// The spooler's thread ---------------------------------------------------------------------------
 
 static bool create_file(fo_spool *spool, fo_error *error) {
     if (spool->file < 0 &&
-        (!spool->is_in_folder || fo_disk_make_folder(spool->recorder->def.folder, false, error))) {
+        (!spool->is_in_folder || fo_disk_make_folder(spool->spooler->def.folder, false, error))) {
         spool->file = fo_disk_create(spool->path, error);
     }
     return spool->file >= 0;
@@ -61,15 +61,15 @@ static bool create_file(fo_spool *spool, fo_error *error) {
 
 // What the disk refuses is kept and offered again, so that the file never has a hole.
 static bool write_out(fo_spool *spool, fo_error *error) {
-    fo_recorder *recorder = spool->recorder;
+    fo_spooler *spooler = spool->spooler;
     fo_buffer *bytes = &spool->writing;
     if (spool->written < bytes->size && create_file(spool, error)) {
         size_t size = fo_disk_append(spool->file, bytes->bytes + spool->written,
                                      bytes->size - spool->written, error);
         spool->written += size;
-        recorder->unmeasured_bytes += size;
-        fo_count(recorder->def.metrics, FO_BYTES_RECORDED, size);
-        recorder->def.metrics->values[FO_BYTES_UNWRITTEN] -= size;
+        spooler->unmeasured_bytes += size;
+        fo_count(spooler->def.metrics, FO_BYTES_RECORDED, size);
+        spooler->def.metrics->values[FO_BYTES_UNWRITTEN] -= size;
     }
     if (spool->written < bytes->size) {
         return false;
@@ -92,7 +92,7 @@ static bool owns_note(const fo_spool *spool) {
 static bool write_note(fo_spool *spool, fo_error *error) {
     fo_buffer *note = &spool->writing_note;
     if (note->size > 0 && owns_note(spool) &&
-        !fo_disk_write_private(fo_note_path(spool->recorder->def.folder, spool->room).text,
+        !fo_disk_write_private(fo_note_path(spool->spooler->def.folder, spool->room).text,
                                note->bytes, note->size, error)) {
         return false;
     }
@@ -128,7 +128,7 @@ static bool flush(fo_spool *spool) {
         spool->waiting_since = spool->waiting.size > 0 ? fo_clock_now() : FO_NEVER;
         uv_mutex_unlock(&spool->lock);
     } else if (!spool->has_failed) {
-        fo_log_write(spool->recorder->def.log, FO_ALARM, spool->room, "cannot record to %s: %s",
+        fo_log_write(spool->spooler->def.log, FO_ALARM, spool->room, "cannot record to %s: %s",
                      spool->path, error.message);
     }
     spool->has_failed = !is_written;
@@ -136,7 +136,7 @@ static bool flush(fo_spool *spool) {
 }
 
 static void destroy_spool(fo_spool *spool) {
-    const fo_recorder_def *def = &spool->recorder->def;
+    const fo_spooler_def *def = &spool->spooler->def;
     size_t lost = spool->waiting.size + spool->writing.size - spool->written;
     if (lost > 0) {
         fo_log_write(def->log, FO_ALARM, spool->room, "the last %zu bytes of %s are lost", lost,
@@ -157,8 +157,8 @@ static void destroy_spool(fo_spool *spool) {
     free(spool);
 }
 
-static void flush_all(fo_recorder *recorder, fo_spool *arrivals) {
-    fo_spool **end = &recorder->spools;
+static void flush_all(fo_spooler *spooler, fo_spool *arrivals) {
+    fo_spool **end = &spooler->spools;
     while (*end) {
         end = &(*end)->next;
     }
@@ -166,7 +166,7 @@ static void flush_all(fo_recorder *recorder, fo_spool *arrivals) {
         arrivals = spool->next;
         spool->next = *end;
     }
-    for (fo_spool **link = &recorder->spools, *spool; (spool = *link);) {
+    for (fo_spool **link = &spooler->spools, *spool; (spool = *link);) {
         if (flush(spool)) {
             link = &spool->next;
         } else {
@@ -176,76 +176,76 @@ static void flush_all(fo_recorder *recorder, fo_spool *arrivals) {
     }
 }
 
-static void keep_budget(fo_recorder *recorder) {
-    const fo_recorder_def *def = &recorder->def;
+static void keep_budget(fo_spooler *spooler) {
+    const fo_spooler_def *def = &spooler->def;
     uint64_t step = def->budget_bytes / BUDGET_CHECKS;
-    if (recorder->has_budget && recorder->unmeasured_bytes >= step) {
-        recorder->unmeasured_bytes = 0;
+    if (spooler->has_budget && spooler->unmeasured_bytes >= step) {
+        spooler->unmeasured_bytes = 0;
         fo_count(def->metrics, FO_RECORDINGS_REMOVED,
                  fo_prune_recordings(def->folder, def->budget_bytes - step, def->log));
     }
 }
 
 static void work(void *context) {
-    fo_recorder *recorder = context;
+    fo_spooler *spooler = context;
     for (bool is_last = false; !is_last;) {
-        uv_mutex_lock(&recorder->lock);
-        if (!recorder->is_called) {
-            fo_clock_wait(&recorder->call, &recorder->lock, fo_clock_now() + PERIOD);
+        uv_mutex_lock(&spooler->lock);
+        if (!spooler->is_called) {
+            fo_clock_wait(&spooler->call, &spooler->lock, fo_clock_now() + PERIOD);
         }
-        fo_spool *arrivals = recorder->arrivals;
-        recorder->arrivals = NULL;
-        recorder->is_called = false;
-        is_last = recorder->is_stopping;
-        uv_mutex_unlock(&recorder->lock);
-        flush_all(recorder, arrivals);
-        keep_budget(recorder);
+        fo_spool *arrivals = spooler->arrivals;
+        spooler->arrivals = NULL;
+        spooler->is_called = false;
+        is_last = spooler->is_stopping;
+        uv_mutex_unlock(&spooler->lock);
+        flush_all(spooler, arrivals);
+        keep_budget(spooler);
     }
 }
 
 // Other threads -----------------------------------------------------------------------------------
 
-static void call(fo_recorder *recorder, bool to_stop) {
-    uv_mutex_lock(&recorder->lock);
-    recorder->is_called = true;
-    recorder->is_stopping |= to_stop;
-    uv_cond_signal(&recorder->call);
-    uv_mutex_unlock(&recorder->lock);
+static void call(fo_spooler *spooler, bool to_stop) {
+    uv_mutex_lock(&spooler->lock);
+    spooler->is_called = true;
+    spooler->is_stopping |= to_stop;
+    uv_cond_signal(&spooler->call);
+    uv_mutex_unlock(&spooler->lock);
 }
 
-fo_recorder *fo_recorder_create(const fo_recorder_def *def, fo_error *error) {
-    fo_recorder *recorder = calloc(1, sizeof *recorder);
-    if (recorder) {
-        recorder->def = *def;
-        recorder->unmeasured_bytes = def->budget_bytes / BUDGET_CHECKS;
-        FO_ASSERT(uv_mutex_init(&recorder->lock) == 0 && uv_cond_init(&recorder->call) == 0);
+fo_spooler *fo_spooler_create(const fo_spooler_def *def, fo_error *error) {
+    fo_spooler *spooler = calloc(1, sizeof *spooler);
+    if (spooler) {
+        spooler->def = *def;
+        spooler->unmeasured_bytes = def->budget_bytes / BUDGET_CHECKS;
+        FO_ASSERT(uv_mutex_init(&spooler->lock) == 0 && uv_cond_init(&spooler->call) == 0);
     }
-    if (!recorder || uv_thread_create(&recorder->thread, work, recorder) != 0) {
-        free(recorder);
+    if (!spooler || uv_thread_create(&spooler->thread, work, spooler) != 0) {
+        free(spooler);
         fo_fail_memory(error);
         return NULL;
     }
-    return recorder;
+    return spooler;
 }
 
-void fo_recorder_destroy(fo_recorder *recorder) {
-    if (recorder) {
-        call(recorder, true);
-        (void)uv_thread_join(&recorder->thread);
-        uv_cond_destroy(&recorder->call);
-        uv_mutex_destroy(&recorder->lock);
-        free(recorder);
+void fo_spooler_destroy(fo_spooler *spooler) {
+    if (spooler) {
+        call(spooler, true);
+        (void)uv_thread_join(&spooler->thread);
+        uv_cond_destroy(&spooler->call);
+        uv_mutex_destroy(&spooler->lock);
+        free(spooler);
     }
 }
 
-void fo_recorder_enforce_budget(fo_recorder *recorder) {
-    recorder->has_budget = recorder->def.budget_bytes > 0;
+void fo_spooler_enforce_budget(fo_spooler *spooler) {
+    spooler->has_budget = spooler->def.budget_bytes > 0;
 }
 
-fo_spool *fo_spool_open(fo_recorder *recorder, fo_spool_def def, fo_error *error) {
+fo_spool *fo_spool_open(fo_spooler *spooler, fo_spool_def def, fo_error *error) {
     fo_spool *spool = malloc(sizeof *spool);
     char *room = strdup(def.room);
-    char *path = strdup(def.path ? def.path : fo_fresh_path(recorder->def.folder, def.room).text);
+    char *path = strdup(def.path ? def.path : fo_fresh_path(spooler->def.folder, def.room).text);
     if (!spool || !room || !path) {
         free(spool);
         free(room);
@@ -254,7 +254,7 @@ fo_spool *fo_spool_open(fo_recorder *recorder, fo_spool_def def, fo_error *error
         return NULL;
     }
     *spool = (fo_spool){
-        .recorder = recorder,
+        .spooler = spooler,
         .room = room,
         .path = path,
         .is_in_folder = !def.path,
@@ -267,11 +267,11 @@ fo_spool *fo_spool_open(fo_recorder *recorder, fo_spool_def def, fo_error *error
         destroy_spool(spool);
         return NULL;
     }
-    recorder->open_count++;
-    uv_mutex_lock(&recorder->lock);
-    spool->next = recorder->arrivals;
-    recorder->arrivals = spool;
-    uv_mutex_unlock(&recorder->lock);
+    spooler->open_count++;
+    uv_mutex_lock(&spooler->lock);
+    spool->next = spooler->arrivals;
+    spooler->arrivals = spool;
+    uv_mutex_unlock(&spooler->lock);
     return spool;
 }
 
@@ -279,7 +279,7 @@ void fo_spool_close(fo_spool *spool, bool forget) {
     if (!spool) {
         return;
     }
-    spool->recorder->open_count--;
+    spool->spooler->open_count--;
     uv_mutex_lock(&spool->lock);
     spool->is_closed = true;
     spool->is_forgotten = forget;
@@ -296,7 +296,7 @@ static bool take(void *context, const void *bytes, size_t size) {
         spool->waiting.failed = false; // What it held is still whole.
     }
     if (is_taken) {
-        fo_count(spool->recorder->def.metrics, FO_BYTES_UNWRITTEN, size);
+        fo_count(spool->spooler->def.metrics, FO_BYTES_UNWRITTEN, size);
         spool->size += size;
         if (spool->waiting_since == FO_NEVER) {
             spool->waiting_since = fo_clock_now();
@@ -319,7 +319,7 @@ void fo_spool_leave_note(fo_spool *spool, const fo_buffer *note) {
     fo_buffer_clear(&spool->note);
     fo_buffer_add(&spool->note, note->bytes, note->size);
     uv_mutex_unlock(&spool->lock);
-    call(spool->recorder, false); // A client may already hold a token that only this note knows.
+    call(spool->spooler, false); // A client may already hold a token that only this note knows.
 }
 
 bool fo_spool_is_failing(const fo_spool *spool, fo_nanos now) {
@@ -329,10 +329,10 @@ bool fo_spool_is_failing(const fo_spool *spool, fo_nanos now) {
 
 // Open files cannot be removed, so together they may take only half of the budget.
 bool fo_spool_should_rotate(const fo_spool *spool, fo_nanos now) {
-    const fo_recorder *recorder = spool->recorder;
-    uint64_t most = recorder->def.rotate_bytes ? recorder->def.rotate_bytes : UINT64_MAX;
-    if (recorder->def.budget_bytes) {
-        uint64_t share = recorder->def.budget_bytes / 2 / recorder->open_count;
+    const fo_spooler *spooler = spool->spooler;
+    uint64_t most = spooler->def.rotate_bytes ? spooler->def.rotate_bytes : UINT64_MAX;
+    if (spooler->def.budget_bytes) {
+        uint64_t share = spooler->def.budget_bytes / 2 / spooler->open_count;
         most = FO_MIN(most, share);
     }
     // Names go by the second, and a file should hold some play beside its first keyframe.

@@ -7,21 +7,21 @@
 #include "server/metrics.h"
 #include "server/system/disk.h"
 
-typedef struct fo_recorder fo_recorder;
+typedef struct fo_spooler fo_spooler;
 typedef struct fo_spool fo_spool;
 
-typedef struct fo_recorder_def {
+typedef struct fo_spooler_def {
     const char *folder;                  // Made when it is first needed.
     uint64_t rotate_bytes, budget_bytes; // 0 for no limit.
     fo_log *log;
     fo_metrics *metrics;
-} fo_recorder_def;
+} fo_spooler_def;
 
-fo_recorder *fo_recorder_create(const fo_recorder_def *def, fo_error *error);
+fo_spooler *fo_spooler_create(const fo_spooler_def *def, fo_error *error);
 // Writes what is left. Close every spool first. Accepts NULL.
-void fo_recorder_destroy(fo_recorder *recorder);
+void fo_spooler_destroy(fo_spooler *spooler);
 // Nothing is removed before this call, so that rooms can first be resumed from old recordings.
-void fo_recorder_enforce_budget(fo_recorder *recorder);
+void fo_spooler_enforce_budget(fo_spooler *spooler);
 
 typedef struct fo_spool_def {
     const char *room;
@@ -29,7 +29,7 @@ typedef struct fo_spool_def {
     bool opens_now;   // Create the file on this thread, and fail if that does.
 } fo_spool_def;
 
-fo_spool *fo_spool_open(fo_recorder *recorder, fo_spool_def def, fo_error *error);
+fo_spool *fo_spool_open(fo_spooler *spooler, fo_spool_def def, fo_error *error);
 // The rest is written in the background. With `forget`, the room's note goes too. Accepts NULL.
 void fo_spool_close(fo_spool *spool, bool forget);
 
