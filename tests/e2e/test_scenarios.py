@@ -192,6 +192,11 @@ def test_a_refusal_must_come_and_have_the_words(foliot):
     assert "accepted" in run(foliot, "refused: anything", status=1)
 
 
+def test_a_mistake_at_the_end_of_a_padded_condition_has_its_place(foliot):
+    foliot.write("a.test.yaml", 'game: duel\nexpect:\n  - at 1: "now ==      "\n')
+    assert "a.test.yaml:3:18: " in foliot("test", status=2).stderr
+
+
 def test_a_mistake_in_an_addition_points_into_the_scenario(foliot):
     said = run(foliot, """\
         with:

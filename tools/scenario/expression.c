@@ -203,7 +203,8 @@ static void refuse_query(fo_plot *plot, const fo_expression *expression, const f
     fo_where where = fo_node_where(plot->reader, node);
     if (node->shape == FO_SCALAR && strcmp(node->text, expression->written) == 0) {
         size_t written = expression->origins.items[byte_at(expression, error->column)].from;
-        fo_spot spot = fo_read_script(plot->reader, node).spots[written];
+        fo_script script = fo_read_script(plot->reader, node); // Without the blanks at its end.
+        fo_spot spot = script.spots[FO_MIN(written, strlen(script.text))];
         where = (fo_where){where.file, spot.line, spot.column};
     }
     fo_report_error(plot->reader->report, where, "%s", error->message);
