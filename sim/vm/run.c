@@ -20,8 +20,7 @@ static bool prepare_frame(fo_worker *worker, const fo_program *program, size_t c
     }
     fo_cell *cells = worker->frame.cells;
     for (size_t word = 0; word < FO_MASK_WORDS; word++) {
-        size_t bits = count - FO_MIN(count, word * 64);
-        cells[word] = bits >= 64 ? FO_TRUE_BITS : (fo_cell)((UINT64_C(1) << bits) - 1);
+        cells[word] = (fo_cell)fo_first_lanes(count, word);
     }
     memcpy(cells + FO_MASK_WORDS, program->constants, program->constant_cells * sizeof *cells);
     return true;

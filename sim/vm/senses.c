@@ -221,22 +221,22 @@ void fo_op_nearest(fo_worker *worker, const fo_instruction *step) {
     const fo_world *world = worker->world;
     const fo_frame *frame = &worker->frame;
     const fo_crowd *crowd = crowd_around(worker, step->index, 0);
-    const uint64_t *mask = (const uint64_t *)frame->cells + step->mask;
     fo_lanes askers = fo_in(frame, step, 3);
     bool is_outsider = !askers.spread && !askers.cells[0];
     if (is_outsider && world->game->spaces.count == 1 && crowd->count && crowd->count <= FO_FEW &&
         frame->lanes >= FO_LANE_GROUP) {
         uint64_t unsure[FO_MASK_WORDS] = {0};
         world->kernels.nearest(frame, step, &crowd->few, unsure);
+        // Those outside the mask too: the kernel left them unwritten, and arithmetic will use them.
         for (size_t word = 0; word < FO_MASK_WORDS; word++) {
-            unsure[word] &= mask[word];
+            unsure[word] &= fo_first_lanes(frame->lanes, word);
         }
         search_trees(worker, step, unsure);
         return;
     }
     blank_vec_output(worker, step);
     fo_blank_output(worker, step, 3);
-    search_trees(worker, step, mask);
+    search_trees(worker, step, (const uint64_t *)frame->cells + step->mask);
 }
 
 void fo_op_group_size(fo_worker *worker, const fo_instruction *step) {

@@ -21,6 +21,12 @@ FO_WORLD_OPS(FO_DECLARE_OP)
              left_ && ((bit) = word_ * 64 + (size_t)__builtin_ctzll(left_), true); \
              left_ &= left_ - 1)
 
+// One word of the mask that holds the first `count` lanes.
+static inline uint64_t fo_first_lanes(size_t count, size_t word) {
+    size_t bits = count - FO_MIN(count, word * 64);
+    return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
+}
+
 static inline fo_row fo_self(const fo_worker *worker, size_t lane) {
     return (fo_row){worker->store, worker->rows[lane]};
 }

@@ -112,3 +112,34 @@ def test_the_order_of_keys_changes_no_hash(foliot, binary, seed):
         return [state["hash"] for state in states]
 
     assert hashes(yaml.dump(data, sort_keys=False, width=10**6)) == hashes(text)
+
+
+# The first machine leaves masks in the registers that the second then uses for numbers.
+FAR_LAMPS = """
+machines:
+  noisy:
+    vars: {n: 0}
+    states:
+      s:
+        tick: |
+          if position.x > 10 and position.y > 10 { n += 1 }
+          if position.x > 20 or position.y > 30 { n += 2 }
+  seeker:
+    vars: {way: [0, 0]}
+    states:
+      s: {tick: "if position.x > 900 { way = toward(nearest(lamp)) }"}
+kinds: {lamp: {}, moth: {machines: [noisy, seeker]}}
+entities:
+  - {kind: lamp, at: [-50000, 0]}
+  - {kind: lamp, at: [50000, 0]}
+  - {kind: moth, count: 250, spread: [1000, 1000]}
+"""
+
+
+def test_a_far_search_under_a_condition_leaves_no_stale_lane(foliot):
+    # A stale one changes no result, but overflows, which the sanitized build stops at.
+    state = foliot.json("run", foliot.write("g.yaml", FAR_LAMPS), "--ticks", 3, "--portable")
+    moths = state["entities"][2:]
+    seekers = [moth["vars"]["way"] for moth in moths if moth["position"][0] > 900]
+    assert seekers and all(way[0] > 0.99 for way in seekers)
+    assert sum(moth["vars"]["way"] == [0, 0] for moth in moths) == 250 - len(seekers)
