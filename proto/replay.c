@@ -240,10 +240,7 @@ bool fo_replay_step(fo_replay *replay, fo_error *error) {
     fo_error outcome;
     outcome.code = FO_OK;
     advance(replay, replay->observer, &outcome);
-    if (outcome.code != FO_OK && error) {
-        *error = outcome;
-    }
-    return outcome.code == FO_OK;
+    return outcome.code == FO_OK || fo_pass_on(error, &outcome);
 }
 
 // Seeking ----------------------------------------------------------------------------------------
@@ -292,10 +289,7 @@ bool fo_replay_seek(fo_replay *replay, int64_t tick, fo_error *error) {
     replay->epoch += is_ahead;
     replay->is_sound =
         ok && (!replay->trial || begin_trial(replay, &cause)) && settle(replay, &cause);
-    if (!replay->is_sound && error) {
-        *error = cause;
-    }
-    return replay->is_sound;
+    return replay->is_sound || fo_pass_on(error, &cause);
 }
 
 // The rest ---------------------------------------------------------------------------------------

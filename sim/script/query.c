@@ -70,9 +70,7 @@ fo_query *fo_query_create(const fo_game *game, const char *text, fo_error *error
     if (!j.report.error_count) {
         return j.query;
     }
-    if (error) {
-        *error = j.report.first;
-    }
+    fo_pass_on(error, &j.report.first);
     fo_query_destroy(j.query);
     return NULL;
 }

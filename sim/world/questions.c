@@ -32,10 +32,7 @@ bool fo_query_ask(const fo_query *query, fo_world *world, fo_observer observer, 
     fo_clear_charges(world);
     fo_expire_rosters(world);
     *answer = ask(world, query, observer);
-    bool is_answered = !fo_has_failed(world);
-    if (!is_answered && error) {
-        *error = world->failure;
-    }
+    bool is_answered = !fo_has_failed(world) || fo_pass_on(error, &world->failure);
     world->failure = earlier;
     return is_answered;
 }
