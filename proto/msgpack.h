@@ -38,7 +38,7 @@ void fo_unpacked_free(fo_unpacked *value);
 void fo_write_object(fo_writer *writer, const msgpack_object *value); // Null for an extension.
 
 // All of these accept NULL, and answer NULL or false for a value of another type.
-const msgpack_object *fo_get(const msgpack_object *map, const char *key);
+const msgpack_object *fo_map_get(const msgpack_object *map, const char *key);
 bool fo_is_text(const msgpack_object *value, const char *text);
 bool fo_as_bool(const msgpack_object *value, bool *result);
 bool fo_as_unsigned(const msgpack_object *value, uint64_t *result);

@@ -249,7 +249,7 @@ bool fo_is_text(const msgpack_object *value, const char *text) {
            memcmp(value->via.str.ptr, text, value->via.str.size) == 0;
 }
 
-const msgpack_object *fo_get(const msgpack_object *map, const char *key) {
+const msgpack_object *fo_map_get(const msgpack_object *map, const char *key) {
     for (size_t i = 0; map && map->type == MSGPACK_OBJECT_MAP && i < map->via.map.size; i++) {
         if (fo_is_text(&map->via.map.ptr[i].key, key)) {
             return &map->via.map.ptr[i].val;

@@ -40,7 +40,7 @@ typedef struct fo_table {
 } fo_table;
 
 // The fixed tables come first. After them is one table a kind, with "id" as its first field and
-// rows in id order. sim/world/fields.h lists every field.
+// rows in id order. sim/model/fields.h lists every field.
 enum {
     FO_WORLD_TABLE,  // "world", one row: outcome, shared.NAME, zones.NAME.cleared, ...
     FO_PLAYER_TABLE, // "players", in the order of their first field, "player".

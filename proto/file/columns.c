@@ -219,12 +219,12 @@ static const char *copy_text(unpacker *u, const msgpack_object *value) {
 
 static bool read_type(const msgpack_object *from, fo_field *field) {
     size_t type = 0;
-    while (type < FO_COUNT(type_names) && !fo_is_text(fo_get(from, "type"), type_names[type])) {
+    while (type < FO_COUNT(type_names) && !fo_is_text(fo_map_get(from, "type"), type_names[type])) {
         type++;
     }
     int64_t width = 1;
     int64_t least = type == FO_VEC ? 2 : type == FO_TEXT ? MAX_WIDTH : 1;
-    const msgpack_object *given = fo_get(from, "width");
+    const msgpack_object *given = fo_map_get(from, "width");
     if (type == FO_COUNT(type_names) ||
         (given && !fo_as_integer(given, 1, type == FO_VEC ? 3 : least, &width))) {
         return false;
@@ -235,7 +235,7 @@ static bool read_type(const msgpack_object *from, fo_field *field) {
 }
 
 static const unsigned char *read_planes(unpacker *u, const msgpack_object *from, size_t size) {
-    const msgpack_object *plain = fo_get(from, "cells"), *squeezed = fo_get(from, "zstd");
+    const msgpack_object *plain = fo_map_get(from, "cells"), *squeezed = fo_map_get(from, "zstd");
     if (is_a(plain, MSGPACK_OBJECT_BIN)) {
         return plain->via.bin.size == size ? (const unsigned char *)plain->via.bin.ptr : NULL;
     }
@@ -269,7 +269,7 @@ static bool read_cells(unpacker *u, const msgpack_object *from, fo_table *table,
                        const fo_field *field) {
     size_t rows = table->row_count;
     int64_t given = 0;
-    if (fo_get(from, "bytes") && !fo_as_integer(fo_get(from, "bytes"), 1, 8, &given)) {
+    if (fo_map_get(from, "bytes") && !fo_as_integer(fo_map_get(from, "bytes"), 1, 8, &given)) {
         return false;
     }
     size_t size = (size_t)given;
@@ -318,15 +318,15 @@ static bool read_field(unpacker *u, const msgpack_object_kv *pair, fo_table *tab
     }
     u->cells_left -= cells;
     ok = ok && read_cells(u, &pair->val, table, field) &&
-         (field->type != FO_NAME || read_names(u, fo_get(&pair->val, "names"), table, field));
+         (field->type != FO_NAME || read_names(u, fo_map_get(&pair->val, "names"), table, field));
     return ok || fo_fail(u->error, FO_BAD_FILE, "the field \"%s\" of \"%s\" is malformed",
                          field->path ? field->path : "?", table->name);
 }
 
 static bool read_table(unpacker *u, const char *name, const msgpack_object *from, fo_table *table) {
-    const msgpack_object *listed = fo_get(from, "fields");
+    const msgpack_object *listed = fo_map_get(from, "fields");
     int64_t rows;
-    if (!name || !fo_as_integer(fo_get(from, "rows"), 0, INT32_MAX, &rows) ||
+    if (!name || !fo_as_integer(fo_map_get(from, "rows"), 0, INT32_MAX, &rows) ||
         !is_a(listed, MSGPACK_OBJECT_MAP) || listed->via.map.size == 0) {
         return fo_fail(u->error, FO_BAD_FILE, "the table \"%s\" is missing or malformed",
                        name ? name : "?");
@@ -346,9 +346,10 @@ static bool read_table(unpacker *u, const char *name, const msgpack_object *from
 
 static void read_state(void *context) {
     unpacker *u = context;
-    const msgpack_object *root = &u->value.root, *kinds = fo_get(root, "kinds");
-    if (!fo_as_integer(fo_get(root, "tick"), 0, FO_TICK_MAX, &u->state.tick) ||
-        !fo_as_unsigned(fo_get(root, "seed"), &u->state.seed) || !is_a(kinds, MSGPACK_OBJECT_MAP)) {
+    const msgpack_object *root = &u->value.root, *kinds = fo_map_get(root, "kinds");
+    if (!fo_as_integer(fo_map_get(root, "tick"), 0, FO_TICK_MAX, &u->state.tick) ||
+        !fo_as_unsigned(fo_map_get(root, "seed"), &u->state.seed) ||
+        !is_a(kinds, MSGPACK_OBJECT_MAP)) {
         fo_fail(u->error, FO_BAD_FILE, "the state lacks a valid tick, seed or list of kinds");
         return;
     }
@@ -357,7 +358,7 @@ static void read_state(void *context) {
     u->state.tables = tables;
     bool ok = true;
     for (size_t i = 0; ok && i < FO_FIRST_KIND_TABLE; i++) {
-        ok = read_table(u, fixed_tables[i], fo_get(root, fixed_tables[i]), &tables[i]);
+        ok = read_table(u, fixed_tables[i], fo_map_get(root, fixed_tables[i]), &tables[i]);
     }
     for (size_t i = 0; ok && i < kinds->via.map.size; i++) {
         const msgpack_object_kv *kind = &kinds->via.map.ptr[i];

@@ -98,10 +98,10 @@ static bool take_mark(scanner *s, fo_bytes record, fo_mark_type type) {
     if (!fo_unpack(&s->scratch, record, &s->unpacking)) {
         return false;
     }
-    const msgpack_object *text = fo_get(&s->scratch.root, fo_mark_name(type));
+    const msgpack_object *text = fo_map_get(&s->scratch.root, fo_mark_name(type));
     int64_t latest = played + (type == FO_MARK_FAILURE);
     if (!text || text->type != MSGPACK_OBJECT_STR ||
-        !fo_as_integer(fo_get(&s->scratch.root, "tick"), played, latest, &tick)) {
+        !fo_as_integer(fo_map_get(&s->scratch.root, "tick"), played, latest, &tick)) {
         return false;
     }
     s->recording->info.hit_limit |= tick > played;

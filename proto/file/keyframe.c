@@ -77,14 +77,14 @@ bool fo_read_keyframe(fo_bytes record, fo_unpacked *scratch, fo_keyframe *frame,
                            .state = fo_record_part(record, "state")};
     const msgpack_object *head = &scratch->root;
     if (!fo_unpack(scratch, fo_record_part(record, "keyframe"), error) ||
-        !fo_as_integer(fo_get(head, "tick"), 0, FO_TICK_MAX, &frame->tick)) {
+        !fo_as_integer(fo_map_get(head, "tick"), 0, FO_TICK_MAX, &frame->tick)) {
         return false;
     }
     frame->kept = frame->tick;
-    const msgpack_object *kept = fo_get(head, "kept");
-    return frame->state.size > 0 && fo_as_unsigned(fo_get(head, "hash"), &frame->hash) &&
-           fo_as_unsigned(fo_get(head, "seed"), &frame->seed) &&
-           read_cause(fo_get(head, "cause"), frame) &&
+    const msgpack_object *kept = fo_map_get(head, "kept");
+    return frame->state.size > 0 && fo_as_unsigned(fo_map_get(head, "hash"), &frame->hash) &&
+           fo_as_unsigned(fo_map_get(head, "seed"), &frame->seed) &&
+           read_cause(fo_map_get(head, "cause"), frame) &&
            (!kept || fo_as_integer(kept, 0, frame->tick, &frame->kept));
 }
 
@@ -101,7 +101,7 @@ static bool as_bytes(const msgpack_object *value, fo_bytes *bytes) {
 
 static bool read_source(const msgpack_object *from, fo_source *source, fo_error *error) {
     fo_bytes name, text;
-    if (!as_bytes(fo_get(from, "name"), &name) || !as_bytes(fo_get(from, "text"), &text)) {
+    if (!as_bytes(fo_map_get(from, "name"), &name) || !as_bytes(fo_map_get(from, "text"), &text)) {
         return fo_fail(error, FO_BAD_FILE, "the game in the file is malformed");
     }
     *source = (fo_source){strndup(name.data, name.size), text.data, text.size};

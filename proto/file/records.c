@@ -165,7 +165,7 @@ bool fo_fail_part(fo_error *error, const fo_error *cause, const char *format, ..
 static bool check_not_newer(const msgpack_object *header, const char *key, uint64_t known,
                             fo_error *error) {
     uint64_t found = 0;
-    if (!fo_as_unsigned(fo_get(header, key), &found) || found == 0) {
+    if (!fo_as_unsigned(fo_map_get(header, key), &found) || found == 0) {
         return fo_fail(error, FO_BAD_FILE, "the header is damaged: it has no valid `%s`", key);
     }
     return found <= known ||

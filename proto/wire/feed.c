@@ -159,12 +159,12 @@ static fo_sight first_sight(const fo_game *game, const fo_follower_def *def) {
     }
     if (view->scope == FO_SEE_ZONE) {
         // After a reload that took the zone away, it sees a space that nothing is in.
-        const fo_zone *zone = fo_zone_named(game, view->zone);
+        const fo_zone *zone = fo_find_zone(game, view->zone);
         sight.space = zone ? zone->space : (uint32_t)game->spaces.count;
         sight.zone = sight.space == 0 ? zone : NULL;
     } else if (stays_with_player(def) && game->has_player && game->spaces.count > 1) {
         fo_symbol start = game->player.extras->zone;
-        sight.space = start ? fo_zone_named(game, game->symbols.texts.items[start])->space : 0;
+        sight.space = start ? fo_find_zone(game, game->symbols.texts.items[start])->space : 0;
     }
     return sight;
 }
@@ -263,7 +263,7 @@ static feed *find_feed(fo_follower *follower) {
 }
 
 static bool check_view(const fo_game *game, const fo_view *view, fo_error *error) {
-    if (view->scope != FO_SEE_ZONE || fo_zone_named(game, view->zone)) {
+    if (view->scope != FO_SEE_ZONE || fo_find_zone(game, view->zone)) {
         return true;
     }
     fo_guess guess = {.wrong = view->zone};

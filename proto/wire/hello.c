@@ -6,7 +6,7 @@
 enum { MAX_RATE = 1000 };
 
 static const msgpack_object *given(const msgpack_object *map, const char *key) {
-    const msgpack_object *value = fo_get(map, key);
+    const msgpack_object *value = fo_map_get(map, key);
     return value && value->type != MSGPACK_OBJECT_NIL ? value : NULL;
 }
 

@@ -1,8 +1,8 @@
 #include "proto/wire/layout.h"
 
 #include "proto/json.h"
+#include "sim/model/fields.h"
 #include "sim/number/decimal.h"
-#include "sim/world/fields.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "proto/json.h"
 #include "proto/wire/layout.h"
 #include "sim/base/text.h"
-#include "sim/game/describe.h"
+#include "sim/model/describe.h"
 
 #include <string.h>
 

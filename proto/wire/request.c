@@ -1,7 +1,7 @@
 #include "proto/wire/request.h"
 
 #include "proto/inputs.h"
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -105,7 +105,7 @@ void fo_request_free(fo_request *request) {
 
 bool fo_request_integer(const fo_request *request, const char *key, int64_t least, int64_t most,
                         int64_t *value, fo_error *error) {
-    const msgpack_object *found = fo_get(&request->unpacked.root, key);
+    const msgpack_object *found = fo_map_get(&request->unpacked.root, key);
     return !found || found->type == MSGPACK_OBJECT_NIL ||
            fo_as_integer(found, least, most, value) ||
            fo_fail(error, FO_BAD_INPUT,

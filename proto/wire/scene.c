@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-const fo_zone *fo_zone_named(const fo_game *game, const char *name) {
+const fo_zone *fo_find_zone(const fo_game *game, const char *name) {
     fo_symbol symbol = name ? fo_find_symbol(game, name) : 0;
     uint32_t zone = symbol ? game->symbols.meanings.items[symbol].zone : FO_NO_INDEX;
     return zone == FO_NO_INDEX ? NULL : &game->zones.items[zone];
@@ -14,7 +14,7 @@ const fo_zone *fo_zone_named(const fo_game *game, const char *name) {
 
 static const fo_zone *zone_at(const fo_game *game, const fo_table *table, const fo_field *field,
                               size_t row) {
-    return field ? fo_zone_named(game, fo_name_at(table, field, row)) : NULL;
+    return field ? fo_find_zone(game, fo_name_at(table, field, row)) : NULL;
 }
 
 static fo_vec vec_at(const fo_table *table, const fo_field *field, size_t row) {

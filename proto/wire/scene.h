@@ -2,7 +2,7 @@
 // not FO_STREAMED, and frames are written from scenes alone, so nothing private can reach the wire.
 #pragma once
 
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 #include "sim/world.h"
 
 // A view, worked out for one game.
@@ -14,7 +14,7 @@ typedef struct fo_sight {
     int64_t player; // If not 0, the centre follows this player's entity.
 } fo_sight;
 
-const fo_zone *fo_zone_named(const fo_game *game, const char *name); // Accepts and may give NULL.
+const fo_zone *fo_find_zone(const fo_game *game, const char *name); // Accepts and may give NULL.
 
 // Where a player's entity is. False, with nothing changed, if it has none.
 bool fo_locate_player(const fo_world *world, int64_t player, uint32_t *space, fo_vec *position);

@@ -2,7 +2,7 @@
 
 #include "proto/wire/plain.h"
 #include "proto/wire/reply.h"
-#include "sim/world/fields.h"
+#include "sim/model/fields.h"
 
 bool fo_stream_open(fo_stream *stream, const fo_game *game) {
     if (!fo_scene_init(&stream->scene, game) || !fo_scene_init(&stream->before, game)) {

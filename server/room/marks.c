@@ -1,8 +1,8 @@
 #include "server/room/marks.h"
 
 #include "sim/base/text.h"
+#include "sim/model/fields.h"
 #include "sim/state/describe.h"
-#include "sim/world/fields.h"
 
 #include <string.h>
 

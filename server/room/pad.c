@@ -1,6 +1,6 @@
 #include "server/room/pad.h"
 
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // An operator's requests that only read.
 #include "server/room/orders.h"
 
-#include "sim/game/describe.h"
+#include "sim/model/describe.h"
 #include "sim/state/describe.h"
 
 #include <sodium.h>

@@ -2,7 +2,7 @@
 #include "server/room/inside.h"
 
 #include "sim/base/text.h"
-#include "sim/world/fields.h"
+#include "sim/model/fields.h"
 
 #include <inttypes.h>
 #include <stdio.h>

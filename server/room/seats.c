@@ -1,7 +1,7 @@
 // Players: who has which place in the world, and what they ask of the next tick.
 #include "server/room/inside.h"
 
-#include "sim/world/fields.h"
+#include "sim/model/fields.h"
 
 #include <inttypes.h>
 #include <stdio.h>

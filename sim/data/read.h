@@ -9,7 +9,7 @@
 
 #include "sim/base/text.h"
 #include "sim/data/data.h"
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 
 // A map with fixed keys.
 typedef struct fo_form {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/script/compiler.h"
-#include "sim/world/effect.h"
+#include "sim/tick/effect.h"
 
 enum { FO_MAX_ARGUMENTS = 4 };
 

@@ -5,8 +5,8 @@
 #include "sim/base/text.h"
 #include "sim/script/builder.h"
 #include "sim/script/syntax.h"
+#include "sim/tick/layout.h"
 #include "sim/trace.h"
-#include "sim/world/layout.h"
 
 enum { FO_MAX_WORK = 1000 * 1000 }; // Nodes compiled in a game, counting each inlined call.
 

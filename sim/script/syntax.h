@@ -1,7 +1,7 @@
 // A script as a tree.
 #pragma once
 
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 
 typedef enum fo_syntax_type {
     FO_SYNTAX_WRONG,    // It did not parse, and that has been reported.

@@ -1,7 +1,7 @@
 // The words of a script.
 #pragma once
 
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 
 typedef enum fo_token_type {
     FO_TOKEN_END,

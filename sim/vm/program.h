@@ -5,7 +5,7 @@
 // whatever reads or changes the world keeps to the mask.
 #pragma once
 
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 
 enum {
     FO_LANES = 256,

@@ -1,7 +1,7 @@
 // Running a program over a batch.
 #pragma once
 
-#include "sim/world/core.h"
+#include "sim/tick/core.h"
 
 #include <string.h>
 

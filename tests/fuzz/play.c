@@ -3,7 +3,7 @@
 #include "proto/file/columns.h"
 #include "proto/wire/reply.h"
 #include "sim/base/text.h"
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 #include "sim/state/describe.h"
 #include "tests/fuzz/fuzz.h"
 

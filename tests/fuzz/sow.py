@@ -15,12 +15,12 @@ import test_levels  # noqa: E402
 
 # A target's dictionary is the short texts in the code that it tests.
 SOURCES = {
-    "game": ["sim/data/*.c", "sim/game/*.c", "sim/script/*.c"],
+    "game": ["sim/data/*.c", "sim/load/*.c", "sim/script/*.c"],
     "script": ["sim/script/*.c", "tests/support/random_game.c"],
-    "level": ["sim/level/*.c"],
+    "level": ["sim/load/level/*.c"],
     "scenario": ["tools/scenario/*.c"],
-    "log": ["proto/input*.c", "sim/world/fields.h", "sim/world/check_input.c"],
-    "save": ["proto/file/*.c", "sim/world/fields.h"],
+    "log": ["proto/input*.c", "sim/model/fields.h", "sim/tick/check_input.c"],
+    "save": ["proto/file/*.c", "sim/model/fields.h"],
     "recording": ["proto/file/*.c", "proto/input*.c"],
     "wire": ["proto/wire/*.c", "proto/input*.c"],
     "http": ["server/net/*.c", "server/admission/gate.c"],

@@ -1,7 +1,7 @@
 #include "sim/base/mix.h"
-#include "sim/game/describe.h"
-#include "sim/game/model.h"
-#include "sim/level/ldtk.h"
+#include "sim/load/level/ldtk.h"
+#include "sim/model/describe.h"
+#include "sim/model/game.h"
 
 #include <criterion/criterion.h>
 #include <jansson.h>

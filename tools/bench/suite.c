@@ -4,9 +4,9 @@
 
 #include "proto/timeline.h"
 #include "sim/base/list.h"
-#include "sim/world/fields.h"
+#include "sim/model/fields.h"
 #include "tools/cli/cli.h"
-#include "tools/play/crew.h"
+#include "tools/play/job_pool.h"
 
 #include <math.h>
 #include <string.h>
@@ -56,7 +56,7 @@ typedef struct trial {
     side side;
     int64_t ticks;
     fo_game *game;
-    fo_crew *crew;
+    fo_job_pool *pool;
     double best;
     int64_t sum; // Of the moths' coordinates, to show that both sides did the same work.
 } trial;
@@ -130,7 +130,7 @@ static double time_once(trial *t, fo_error *error) {
     }
     fo_timeline_def def = {.start.world = {.game = t->game, .portable = t->side.portable},
                            .is_bare = true};
-    fo_crew_serve(t->crew, &def.start.world);
+    fo_job_pool_serve(t->pool, &def.start.world);
     fo_timeline *timeline = fo_timeline_create(&def, error);
     double seconds = !timeline                ? -1
                      : t->side.task <= RECORD ? time_play(t, timeline, error)
@@ -142,10 +142,10 @@ static double time_once(trial *t, fo_error *error) {
 static bool prepare(trial *t, fo_error *error) {
     fo_buffer text = {0};
     t->side.workload(&text, t->side.size);
-    t->crew = fo_crew_create(t->side.threads);
+    t->pool = fo_job_pool_create(t->side.threads);
     t->best = INFINITY;
     fo_source source = {"workload.yaml", text.bytes, text.size};
-    if (text.failed || !t->crew) {
+    if (text.failed || !t->pool) {
         fo_fail_memory(error);
     } else {
         t->game = fo_game_create(&(fo_game_def){.sources = &source, .source_count = 1}, error);
@@ -169,7 +169,7 @@ static bool take_measure(const measure *m, uint64_t rounds, double *ratio, fo_er
     *ratio = ok ? trials[0].best / trials[1].best : 0;
     for (size_t i = 0; i < 2; i++) {
         fo_game_destroy(trials[i].game);
-        fo_crew_destroy(trials[i].crew);
+        fo_job_pool_destroy(trials[i].pool);
     }
     return ok;
 }

@@ -69,7 +69,7 @@ static void hear_frame(fo_player_bot *bot, const msgpack_object *frame) {
     bot->tally->joined += !bot->has_joined;
     bot->has_joined = true;
     int64_t ack;
-    if (fo_as_integer(fo_get(frame, "ack"), 0, (int64_t)bot->sent, &ack)) {
+    if (fo_as_integer(fo_map_get(frame, "ack"), 0, (int64_t)bot->sent, &ack)) {
         fo_nanos now = fo_clock_now();
         while (bot->acked < (uint64_t)ack) {
             fo_tally_latency(bot->tally, now - bot->sent_at[++bot->acked % FO_BOT_MAX_UNANSWERED]);
@@ -79,8 +79,8 @@ static void hear_frame(fo_player_bot *bot, const msgpack_object *frame) {
 
 static void hear_error(fo_player_bot *bot, const msgpack_object *error) {
     fo_client_error said;
-    bool has_code = fo_as_text(fo_get(error, "code"), said.code, sizeof said.code);
-    bool has_words = fo_as_text(fo_get(error, "message"), said.message, sizeof said.message);
+    bool has_code = fo_as_text(fo_map_get(error, "code"), said.code, sizeof said.code);
+    bool has_words = fo_as_text(fo_map_get(error, "message"), said.message, sizeof said.message);
     fo_tally_error(bot->tally, has_code ? said.code : "unknown", has_words ? said.message : "");
 }
 
@@ -94,14 +94,14 @@ static void hear(fo_player_bot *bot, fo_bytes bytes) {
         give_up(bot, "bad_message", "the server sent a message that cannot be read");
         return;
     }
-    const msgpack_object *message = &bot->message.root, *type = fo_get(message, "type");
+    const msgpack_object *message = &bot->message.root, *type = fo_map_get(message, "type");
     bot->was_sent_away = fo_is_text(type, "error");
     if (bot->was_sent_away) {
         hear_error(bot, message);
     } else if (fo_is_text(type, "frame")) {
         hear_frame(bot, message);
     } else if (fo_is_text(type, "welcome") &&
-               !fo_bot_pad_learn(&bot->pad, fo_get(message, "game"))) {
+               !fo_bot_pad_learn(&bot->pad, fo_map_get(message, "game"))) {
         give_up(bot, "no_memory", "out of memory");
     }
 }

@@ -1,6 +1,6 @@
 #include "tools/bots/pad.h"
 
-#include "sim/game/loader.h"
+#include "sim/model/game.h"
 
 enum { REST_ODDS = 4, SIGNAL_ODDS = 4 }; // One time in so many.
 
@@ -16,10 +16,11 @@ typedef struct fo_bot_control {
 static bool read_control(const msgpack_object_kv *pair, control *read) {
     static const char *const types[TYPE_COUNT] = {"number", "vec", "bool", "signal"};
     *read = (control){0};
-    while (read->type < TYPE_COUNT && !fo_is_text(fo_get(&pair->val, "type"), types[read->type])) {
+    while (read->type < TYPE_COUNT &&
+           !fo_is_text(fo_map_get(&pair->val, "type"), types[read->type])) {
         read->type++;
     }
-    if (!fo_as_number(fo_get(&pair->val, "max"), &read->reach) || read->reach <= 0) {
+    if (!fo_as_number(fo_map_get(&pair->val, "max"), &read->reach) || read->reach <= 0) {
         read->reach = FO_ONE;
     }
     return read->type < TYPE_COUNT && fo_as_text(&pair->key, read->name, sizeof read->name);
@@ -27,9 +28,9 @@ static bool read_control(const msgpack_object_kv *pair, control *read) {
 
 bool fo_bot_pad_learn(fo_bot_pad *pad, const msgpack_object *game) {
     int64_t dimensions;
-    pad->dimensions = fo_as_integer(fo_get(game, "dimensions"), 3, 3, &dimensions) ? 3 : 2;
+    pad->dimensions = fo_as_integer(fo_map_get(game, "dimensions"), 3, 3, &dimensions) ? 3 : 2;
     pad->controls.count = pad->signal_count = 0;
-    const msgpack_object *inputs = fo_get(game, "inputs");
+    const msgpack_object *inputs = fo_map_get(game, "inputs");
     size_t count = inputs && inputs->type == MSGPACK_OBJECT_MAP ? inputs->via.map.size : 0;
     for (size_t i = 0; i < count; i++) {
         control read;
@@ -49,11 +50,11 @@ void fo_bot_pad_free(fo_bot_pad *pad) {
 }
 
 static fo_number draw_within(fo_bot_pad *pad, fo_number reach) {
-    return (fo_number)fo_draw(&pad->luck, 2 * (uint64_t)reach + 1) - reach;
+    return (fo_number)fo_random_below(&pad->random, 2 * (uint64_t)reach + 1) - reach;
 }
 
 static void write_held(fo_bot_pad *pad, const control *held, fo_writer *out) {
-    bool rests = fo_draw(&pad->luck, REST_ODDS) == 0;
+    bool rests = fo_random_below(&pad->random, REST_ODDS) == 0;
     fo_vec value = {0};
     for (unsigned axis = 0; !rests && axis < pad->dimensions; axis++) {
         value.axis[axis] = draw_within(pad, held->reach);
@@ -68,7 +69,8 @@ static void write_held(fo_bot_pad *pad, const control *held, fo_writer *out) {
 }
 
 void fo_bot_pad_press(fo_bot_pad *pad, uint64_t seq, fo_writer *out) {
-    uint64_t chosen = fo_draw(&pad->luck, FO_MAX(pad->signal_count, 1) * SIGNAL_ODDS), passed = 0;
+    uint64_t chosen = fo_random_below(&pad->random, FO_MAX(pad->signal_count, 1) * SIGNAL_ODDS),
+             passed = 0;
     const char *signal = NULL;
     fo_write_map(out);
     fo_write_text(fo_key(out, "type"), "input");

@@ -9,7 +9,7 @@ typedef struct fo_bot_pad {
     FO_LIST(struct fo_bot_control) controls;
     size_t signal_count;
     unsigned dimensions;
-    fo_luck luck;
+    fo_random random;
 } fo_bot_pad;
 
 bool fo_bot_pad_learn(fo_bot_pad *pad, const msgpack_object *game); // False if memory runs out.

@@ -1,4 +1,4 @@
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 #include "sim/state/writer.h"
 #include "tools/cli/cli.h"
 

@@ -1,7 +1,7 @@
 // Draws machines as statecharts, in Graphviz's DOT. Node mMsS is state S of machine M; for a state
 // that holds others it is the dot that points to the initial one, and arrows into it end there.
 #include "sim/base/text.h"
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 #include "tools/cli/cli.h"
 
 #include <string.h>

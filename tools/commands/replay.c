@@ -1,7 +1,7 @@
 #include "tools/cli/cli.h"
 #include "tools/cli/values.h"
-#include "tools/play/crew.h"
 #include "tools/play/flag_script.h"
+#include "tools/play/job_pool.h"
 #include "tools/play/outputs.h"
 #include "tools/play/playback.h"
 #include "tools/play/print.h"
@@ -187,22 +187,22 @@ static int play_all(batch *b) {
         return fo_complain(NULL, &error);
     }
     size_t count = b->recordings.count;
-    fo_crew *crew = fo_crew_create((size_t)fo_flag_whole(b->args, "threads"));
+    fo_job_pool *pool = fo_job_pool_create((size_t)fo_flag_whole(b->args, "threads"));
     b->results = calloc(count + 1, sizeof *b->results);
-    if (!crew || !b->results) {
-        fo_crew_destroy(crew);
+    if (!pool || !b->results) {
+        fo_job_pool_destroy(pool);
         fo_fail_memory(&error);
         return fo_complain(NULL, &error);
     }
     b->bar = (fo_progress){.label = "replaying", .total = count};
     if (count == 1) {
-        fo_crew_serve(crew, &b->def.world);
+        fo_job_pool_serve(pool, &b->def.world);
         play_some(b, 0);
     } else {
-        fo_crew_run(crew, play_some, b, FO_MIN(count, fo_crew_size(crew)));
+        fo_job_pool_run(pool, play_some, b, FO_MIN(count, fo_job_pool_size(pool)));
     }
     fo_progress_clear(&b->bar);
-    fo_crew_destroy(crew);
+    fo_job_pool_destroy(pool);
     return report_all(b);
 }
 

@@ -1,5 +1,5 @@
 #include "tools/cli/cli.h"
-#include "tools/play/crew.h"
+#include "tools/play/job_pool.h"
 #include "tools/play/outputs.h"
 #include "tools/play/print.h"
 #include "tools/play/session.h"
@@ -111,16 +111,16 @@ static int run_session(runner *r) {
 }
 
 static int run(const fo_args *args) {
-    fo_crew *crew = fo_crew_create((size_t)fo_flag_whole(args, "threads"));
+    fo_job_pool *pool = fo_job_pool_create((size_t)fo_flag_whole(args, "threads"));
     fo_world_def world = {.portable = fo_flag_given(args, "portable")};
-    fo_crew_serve(crew, &world);
+    fo_job_pool_serve(pool, &world);
     runner r = {.args = args, .save = fo_flag_text(args, "save")};
     int status = fo_session_open(&r.session, args, world);
     if (status == FO_EXIT_FINE) {
         status = run_session(&r);
     }
     fo_session_close(&r.session);
-    fo_crew_destroy(crew);
+    fo_job_pool_destroy(pool);
     return status;
 }
 

@@ -19,7 +19,7 @@ typedef struct tester {
     fo_world *straight;
     fo_bot bots[FO_MAX_BOTS];
     size_t bot_count;
-    fo_luck luck;
+    fo_random random;
     fo_moves inputs; // Of this tick.
     fo_buffer saved, again;
     fo_snapshot *snapshot;
@@ -35,9 +35,9 @@ static bool choose_inputs(tester *t, int64_t ticks_done, fo_error *error) {
     }
     for (size_t i = 0; ok && i < t->bot_count; i++) {
         if (ticks_done % TICKS_BETWEEN_HABITS == 0) {
-            t->bots[i] = fo_make_bot(&t->luck, (int64_t)i + 1);
+            t->bots[i] = fo_make_bot(&t->random, (int64_t)i + 1);
         }
-        ok = fo_move_bot(&t->bots[i], t->straight, &t->luck, &t->inputs);
+        ok = fo_move_bot(&t->bots[i], t->straight, &t->random, &t->inputs);
     }
     return ok || fo_fail_memory(error);
 }
@@ -117,7 +117,7 @@ static int test(tester *t, const fo_args *args) {
     t->straight = fo_timeline_world(t->session.timeline);
     bool wants_bots = fo_flag_given(args, "bots") || !fo_flag_given(args, "inputs");
     t->bot_count = wants_bots ? (size_t)fo_flag_whole(args, "bots") : 0;
-    t->luck.seed = fo_world_state(t->straight).seed;
+    t->random.seed = fo_world_state(t->straight).seed;
 
     int64_t count = t->session.last_tick - fo_world_tick(t->straight);
     fo_progress bar = {.label = "testing", .total = (uint64_t)count};

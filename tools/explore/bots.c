@@ -3,9 +3,9 @@
 #include "tools/explore/bots.h"
 
 #include "foliot/number.h"
+#include "sim/model/fields.h"
 #include "sim/number/vec.h"
 #include "sim/state/describe.h"
-#include "sim/world/fields.h"
 
 enum { STEERING_PERIOD = 6, LEAVING_ODDS = 2000, JOINING_ODDS = 100 };
 
@@ -13,18 +13,18 @@ typedef struct turn {
     fo_bot *bot;
     const fo_world *world;
     const fo_game *game;
-    fo_luck *luck;
+    fo_random *random;
     fo_moves *moves;
     fo_vec way; // Where the bot means to go; zero if nowhere.
 } turn;
 
-fo_bot fo_make_bot(fo_luck *luck, int64_t player) {
+fo_bot fo_make_bot(fo_random *random, int64_t player) {
     static const int intents[] = {1, 1, 1, 0, 0, -1};
     fo_bot bot = {.player = player};
-    bot.unused = fo_draw(luck, 2) ? fo_draw(luck, UINT64_MAX) : 0;
-    bot.tempo = UINT64_C(2) << fo_draw(luck, 6);
-    bot.intent = intents[fo_draw(luck, FO_COUNT(intents))];
-    bot.taste = fo_draw(luck, UINT64_MAX);
+    bot.unused = fo_random_below(random, 2) ? fo_random_below(random, UINT64_MAX) : 0;
+    bot.tempo = UINT64_C(2) << fo_random_below(random, 6);
+    bot.intent = intents[fo_random_below(random, FO_COUNT(intents))];
+    bot.taste = fo_random_below(random, UINT64_MAX);
     return bot;
 }
 
@@ -76,15 +76,17 @@ static fo_vec find_way(const turn *now, size_t own_table, size_t own_row) {
 static fo_number choose_size(const turn *now, const fo_input_def *input) {
     static const int64_t sizes[] = {1, 1, 1, 2, 3, 10, 100, 1000};
     if (!input->has_max) {
-        return fo_whole(sizes[fo_draw(now->luck, FO_COUNT(sizes))]);
+        return fo_whole(sizes[fo_random_below(now->random, FO_COUNT(sizes))]);
     }
-    return fo_draw(now->luck, 4) ? input->max : input->max / 8 * (fo_number)fo_draw(now->luck, 8);
+    return fo_random_below(now->random, 4)
+               ? input->max
+               : input->max / 8 * (fo_number)fo_random_below(now->random, 8);
 }
 
 static fo_vec choose_vec(const turn *now, const fo_input_def *input) {
     fo_vec way = now->way;
     for (size_t axis = 0; !now->bot->intent && axis < now->game->dimensions; axis++) {
-        way.axis[axis] = fo_whole((int64_t)fo_draw(now->luck, 3) - 1);
+        way.axis[axis] = fo_whole((int64_t)fo_random_below(now->random, 3) - 1);
     }
     return fo_vec_multiply(fo_unit(way), choose_size(now, input));
 }
@@ -92,7 +94,7 @@ static fo_vec choose_vec(const turn *now, const fo_input_def *input) {
 static fo_number choose_number(const turn *now, const fo_input_def *input) {
     fo_number sign = now->bot->intent && !input->is_signal
                          ? fo_sign(now->way.x)
-                         : fo_whole((int64_t)fo_draw(now->luck, 3) - 1);
+                         : fo_whole((int64_t)fo_random_below(now->random, 3) - 1);
     return fo_multiply(sign, choose_size(now, input));
 }
 
@@ -107,7 +109,7 @@ static fo_input make_move(const turn *now, const fo_input_def *input, bool is_id
     } else if (move.value.type == FO_VEC) {
         move.value.vec = choose_vec(now, input);
     } else {
-        move.value.cell = (fo_cell)fo_draw(now->luck, 2);
+        move.value.cell = (fo_cell)fo_random_below(now->random, 2);
     }
     if (input->is_signal) {
         move.vector = choose_vec(now, input);
@@ -127,7 +129,7 @@ static bool play(const turn *now) {
     for (size_t i = 0; i < now->game->inputs.count; i++) {
         const fo_input_def *input = &now->game->inputs.items[i];
         bool is_unused = bot->unused >> (i % 64) & 1;
-        bool acts = fo_draw(now->luck, bot->tempo * now->game->inputs.count) < 2;
+        bool acts = fo_random_below(now->random, bot->tempo * now->game->inputs.count) < 2;
         if (is_unused) {
             acts = !input->is_signal && !bot->is_settled; // Lets go of what the last outing held.
         } else if (bot->intent && !input->is_signal && input->type != FO_BOOL) {
@@ -151,18 +153,19 @@ static bool has_joined(const fo_world *world, int64_t player) {
     return false;
 }
 
-bool fo_move_bot(fo_bot *bot, const fo_world *world, fo_luck *luck, fo_moves *moves) {
-    turn now = {bot, world, fo_world_game(world), luck, moves};
+bool fo_move_bot(fo_bot *bot, const fo_world *world, fo_random *random, fo_moves *moves) {
+    turn now = {bot, world, fo_world_game(world), random, moves};
     if (!now.game->has_player) {
         return true;
     }
     if (!has_joined(world, bot->player)) {
-        bool joins = bot->player == 1 || fo_draw(luck, JOINING_ODDS) == 0;
+        bool joins = bot->player == 1 || fo_random_below(random, JOINING_ODDS) == 0;
         return !joins || add(&now, (fo_input){.type = FO_JOIN, .name = "bot"});
     }
     size_t table, row;
     bool has_body = fo_world_find(world, fo_world_player_entity(world, bot->player), &table, &row);
-    if (fo_draw(luck, has_body || now.game->respawns ? LEAVING_ODDS : JOINING_ODDS) == 0) {
+    if (fo_random_below(random, has_body || now.game->respawns ? LEAVING_ODDS : JOINING_ODDS) ==
+        0) {
         return add(&now, (fo_input){.type = FO_LEAVE});
     }
     if (has_body && bot->intent) {

@@ -2,18 +2,18 @@
 #pragma once
 
 #include "sim/base/mix.h"
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 #include "sim/world.h"
 
 typedef FO_LIST(fo_input) fo_moves; // In tick order. Their names are the game's own.
 
-typedef struct fo_luck {
+typedef struct fo_random {
     uint64_t seed, draws;
-} fo_luck;
+} fo_random;
 
-static inline uint64_t fo_draw(fo_luck *luck, uint64_t below) {
+static inline uint64_t fo_random_below(fo_random *random, uint64_t below) {
     FO_ASSERT(below > 0);
-    return fo_mix(luck->seed, luck->draws++) % below;
+    return fo_mix(random->seed, random->draws++) % below;
 }
 
 enum { FO_MAX_BOTS = 8 };
@@ -28,6 +28,6 @@ typedef struct fo_bot {
     bool is_settled;
 } fo_bot;
 
-fo_bot fo_make_bot(fo_luck *luck, int64_t player);
+fo_bot fo_make_bot(fo_random *random, int64_t player);
 // Adds its inputs for the world's next tick. False if memory runs out.
-bool fo_move_bot(fo_bot *bot, const fo_world *world, fo_luck *luck, fo_moves *moves);
+bool fo_move_bot(fo_bot *bot, const fo_world *world, fo_random *random, fo_moves *moves);

@@ -71,8 +71,9 @@ size_t fo_health_level(const fo_world *world);
 fo_number fo_harm_done(const fo_world *world); // To others than players, in the last tick.
 bool fo_is_advance(const fo_front *front, size_t level, fo_number harm);
 bool fo_advance(fo_front *front, size_t level, fo_number harm,
-                size_t camp);                                            // False without memory.
-bool fo_choose_from_front(fo_front *front, fo_luck *luck, size_t *camp); // False if it is empty.
+                size_t camp); // False without memory.
+bool fo_choose_from_front(fo_front *front, fo_random *random,
+                          size_t *camp); // False if it is empty.
 void fo_front_free(fo_front *front);
 
 // Failures ---------------------------------------------------------------------------------------

@@ -1,7 +1,7 @@
 // Novelty alone seldom wins a fight: most new things are ways to lose it. The front is the worlds
 // that have done the most harm to others for the health that their players have left.
 #include "foliot/number.h"
-#include "sim/world/fields.h"
+#include "sim/model/fields.h"
 #include "tools/explore/explore.h"
 
 size_t fo_health_level(const fo_world *world) {
@@ -55,15 +55,16 @@ bool fo_advance(fo_front *front, size_t level, fo_number harm, size_t camp) {
 
 // The foremost may be a moment from a blow that cannot be dodged, so the longer it has led nowhere,
 // the further back an outing may start.
-bool fo_choose_from_front(fo_front *front, fo_luck *luck, size_t *camp) {
-    size_t level = 1 + (size_t)fo_draw(luck, FO_HEALTH_LEVELS);
+bool fo_choose_from_front(fo_front *front, fo_random *random, size_t *camp) {
+    size_t level = 1 + (size_t)fo_random_below(random, FO_HEALTH_LEVELS);
     for (size_t i = level + 1; i <= FO_HEALTH_LEVELS; i++) {
         level = front->levels[i].harm >= front->levels[level].harm ? i : level;
     }
     const fo_indices *camps = &front->levels[level].camps;
     if (camps->count) {
-        uint64_t reach = fo_draw(luck, 3) ? 1 + front->levels[level].tries++ / 4 : 1;
-        *camp = camps->items[camps->count - 1 - fo_draw(luck, FO_MIN(reach, camps->count))];
+        uint64_t reach = fo_random_below(random, 3) ? 1 + front->levels[level].tries++ / 4 : 1;
+        *camp =
+            camps->items[camps->count - 1 - fo_random_below(random, FO_MIN(reach, camps->count))];
     }
     return camps->count > 0;
 }

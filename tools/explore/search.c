@@ -22,7 +22,7 @@ typedef struct camp {
 typedef struct search {
     const fo_search_def *def;
     fo_search_result *result;
-    fo_luck luck;
+    fo_random random;
     FO_LIST(fo_world *) worlds; // One for each seed.
     FO_LIST(camp) camps;
     size_t snapshot_bytes;
@@ -44,7 +44,8 @@ static uint64_t weight_of(const camp *place) {
 
 static size_t choose_camp(search *hunt) {
     size_t chosen;
-    if (fo_draw(&hunt->luck, 3) && fo_choose_from_front(&hunt->front, &hunt->luck, &chosen) &&
+    if (fo_random_below(&hunt->random, 3) &&
+        fo_choose_from_front(&hunt->front, &hunt->random, &chosen) &&
         hunt->camps.items[chosen].snapshot) {
         return chosen;
     }
@@ -52,7 +53,7 @@ static size_t choose_camp(search *hunt) {
     FO_EACH (place, hunt->camps) {
         total += weight_of(place);
     }
-    uint64_t left = fo_draw(&hunt->luck, total);
+    uint64_t left = fo_random_below(&hunt->random, total);
     for (chosen = 0; left >= weight_of(&hunt->camps.items[chosen]); chosen++) {
         left -= weight_of(&hunt->camps.items[chosen]);
     }
@@ -172,7 +173,7 @@ static bool step(search *hunt, fo_bot *bots, size_t index, bool *goes_on, fo_err
     fo_coverage *coverage = &hunt->result->coverage;
     size_t earlier = hunt->moves.count;
     for (size_t i = 0; i < hunt->def->bot_count; i++) {
-        if (!fo_move_bot(&bots[i], world, &hunt->luck, &hunt->moves)) {
+        if (!fo_move_bot(&bots[i], world, &hunt->random, &hunt->moves)) {
             return fo_fail_memory(error);
         }
     }
@@ -203,10 +204,10 @@ static bool go_out(search *hunt, fo_error *error) {
     }
     fo_bot bots[FO_MAX_BOTS];
     for (size_t i = 0; i < hunt->def->bot_count; i++) {
-        bots[i] = fo_make_bot(&hunt->luck, (int64_t)i + 1);
+        bots[i] = fo_make_bot(&hunt->random, (int64_t)i + 1);
     }
     int64_t length = SHORTEST_OUTING;
-    while (length < LONGEST_OUTING && fo_draw(&hunt->luck, 2)) {
+    while (length < LONGEST_OUTING && fo_random_below(&hunt->random, 2)) {
         length *= 2;
     }
     int64_t end = FO_MIN(hunt->result->ticks + length, hunt->def->ticks);

@@ -92,7 +92,7 @@ static bool is_wrong(const fo_expectation *expectation, bool is_inside, bool hol
     switch (expectation->phrase.verb) {
     case FO_THROUGHOUT:
         return is_inside && !holds;
-    case FO_NEVER:
+    case FO_AT_NO_TICK:
         return is_inside && holds;
     case FO_ONLY_AT:
         return is_inside != holds;

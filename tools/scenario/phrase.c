@@ -127,8 +127,9 @@ bool fo_read_expectation_phrase(fo_plot *plot, const fo_node *key, fo_phrase *ph
         fo_verb verb;
         bool may_be_empty;
     } verbs[] = {
-        {"at", FO_THROUGHOUT},     {"always", FO_THROUGHOUT, true}, {"sometime", FO_SOMETIME, true},
-        {"never", FO_NEVER, true}, {"first at", FO_FIRST_AT},       {"only at", FO_ONLY_AT},
+        {"at", FO_THROUGHOUT},           {"always", FO_THROUGHOUT, true},
+        {"sometime", FO_SOMETIME, true}, {"never", FO_AT_NO_TICK, true},
+        {"first at", FO_FIRST_AT},       {"only at", FO_ONLY_AT},
     };
     const char *text = key->text;
     if (*text && strchr("0123456789.", *text)) {

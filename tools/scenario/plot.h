@@ -23,7 +23,7 @@ typedef FO_LIST(fo_stretch) fo_stretches;
 typedef enum fo_verb {
     FO_THROUGHOUT, // `at` and `always`.
     FO_SOMETIME,   // And `by`.
-    FO_NEVER,
+    FO_AT_NO_TICK,
     FO_FIRST_AT,
     FO_ONLY_AT,
     FO_SO_MANY_TIMES,

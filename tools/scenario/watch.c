@@ -1,6 +1,6 @@
 // Counting happenings as a scenario plays.
+#include "sim/model/fields.h"
 #include "sim/state/describe.h"
-#include "sim/world/fields.h"
 #include "tools/scenario/plot.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // Playing one tick again, and keeping all that is said of one entity.
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 #include "sim/state/describe.h"
 #include "tools/why/why.h"
 

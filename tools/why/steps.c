@@ -1,5 +1,5 @@
 // Telling what an entity did on one tick, for people and as JSON.
-#include "sim/game/model.h"
+#include "sim/model/game.h"
 #include "sim/number/decimal.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/values.h"

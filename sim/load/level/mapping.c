@@ -1,0 +1,131 @@
+// Checks that all that a mapping names is in the project and the game, used in a level or not.
+#include "sim/load/level/convert.h"
+
+#include <string.h>
+
+static const fo_node *definitions(const fo_converter *converter, const char *key) {
+    return fo_child(converter->project.definitions, key);
+}
+
+// The item of `list` that `name` identifies.
+static const fo_node *find(fo_converter *converter, const fo_node *list, const fo_node *name,
+                           const char *what) {
+    fo_reader *reader = converter->loader->reader;
+    if (!name || (name->shape != FO_SCALAR && !fo_refuse_shape(reader, name, "a name"))) {
+        return NULL;
+    }
+    const fo_node *found = fo_ldtk_find(list, "identifier", name->text);
+    if (!found && !fo_has_said_enough(reader)) {
+        fo_guess guess = {.wrong = name->text};
+        FO_EACH_ITEM (item, list) {
+            const char *identifier = fo_ldtk_text(item, "identifier");
+            fo_guess_consider(&guess, *identifier ? identifier : NULL);
+        }
+        fo_refuse(reader, name, "the LDtk project has no %s \"%s\"%s", what, name->text,
+                  fo_guess_hint(&guess));
+    }
+    return found;
+}
+
+static const fo_node *find_entity(fo_converter *converter, const fo_node *name) {
+    return find(converter, definitions(converter, "entities"), name, "entity");
+}
+
+uint32_t fo_mapped_value(fo_converter *converter, const fo_node *layer, const fo_node *node) {
+    const fo_node *values = fo_child(layer, "intGridValues");
+    int64_t value = 0;
+    if (node->shape == FO_SCALAR && node->text[0] <= '9') {
+        fo_read_whole(converter->loader->reader, node, 1, INT32_MAX, &value);
+        return (uint32_t)value;
+    }
+    const fo_node *found = find(converter, values, node, "value in this layer called");
+    if (found) {
+        value = found - values->items + 1; // Early versions number them by their order.
+        fo_read_whole(converter->reader, fo_child(found, "value"), 1, INT32_MAX, &value);
+    }
+    return (uint32_t)value;
+}
+
+static void check_solids(fo_converter *converter, const fo_pair *rule) {
+    const fo_node *layer = find(converter, definitions(converter, "layers"), &rule->key, "layer");
+    if (layer && strcmp(fo_ldtk_text(layer, "__type"), "IntGrid") != 0) {
+        fo_refuse(converter->loader->reader, &rule->key, "the layer \"%s\" is not an IntGrid",
+                  rule->key.text);
+    } else if (rule->value.shape != FO_SEQUENCE &&
+               (rule->value.shape != FO_SCALAR || strcmp(rule->value.text, "all") != 0)) {
+        fo_refuse_shape(converter->loader->reader, &rule->value, "all, or a list of values");
+    } else if (layer) {
+        FO_EACH_ITEM (value, &rule->value) {
+            fo_mapped_value(converter, layer, value);
+        }
+    }
+}
+
+const fo_kind *fo_mapped_kind(fo_converter *converter, const fo_node *rule) {
+    const fo_node *name = rule && rule->shape == FO_MAP ? fo_child(rule, "kind") : rule;
+    uint32_t index = fo_load_index(converter->loader, name, FO_AS_KIND);
+    return index == FO_NO_INDEX ? NULL : &converter->loader->game->kinds.items[index];
+}
+
+static void check_entity(fo_converter *converter, const fo_pair *rule) {
+    static const fo_form form = {"an entity's mapping", 1, {"kind", "fields"}};
+    fo_loader *loader = converter->loader;
+    const fo_node *entity = find_entity(converter, &rule->key);
+    if (rule->value.shape == FO_MAP) {
+        fo_read_form(loader->reader, &rule->value, &form);
+    }
+    const fo_kind *kind = fo_mapped_kind(converter, &rule->value);
+    if (!entity || !kind) {
+        return;
+    }
+    FO_EACH_PAIR (field, fo_read_map(loader->reader, fo_child(&rule->value, "fields"), "fields")) {
+        find(converter, fo_child(entity, "fieldDefs"), &field->key, "field in this entity called");
+        fo_node vars = fo_as_list(&field->value);
+        FO_EACH_ITEM (var, &vars) {
+            if (var->shape != FO_SCALAR ||
+                (strcmp(var->text, "none") != 0 && strcmp(var->text, "facing") != 0)) {
+                fo_load_setting_index(loader, var, &kind->vars, "var in this kind called");
+            }
+        }
+    }
+}
+
+static void check_portal(fo_converter *converter, const fo_pair *rule) {
+    const fo_node *entity = find_entity(converter, &rule->key);
+    const fo_node *field = entity ? find(converter, fo_child(entity, "fieldDefs"), &rule->value,
+                                         "field in this entity called")
+                                  : NULL;
+    if (field && strcmp(fo_ldtk_text(field, "__type"), "EntityRef") != 0) {
+        fo_refuse(converter->loader->reader, &rule->value,
+                  "a portal's field is an EntityRef, to where it comes out; this one is %s",
+                  fo_ldtk_text(field, "__type"));
+    }
+}
+
+void fo_check_mapping(fo_converter *converter) {
+    static const char *const exits[] = {"keep", "pause", "clear", NULL};
+    fo_reader *reader = converter->loader->reader;
+    const fo_node *mapping = converter->mapping, *start = fo_child(mapping, "player");
+    FO_EACH_PAIR (rule,
+                  fo_read_map(reader, fo_child(mapping, "solids"), "layers to their values")) {
+        check_solids(converter, rule);
+    }
+    FO_EACH_PAIR (rule, fo_read_map(reader, fo_child(mapping, "entities"), "entities to kinds")) {
+        check_entity(converter, rule);
+    }
+    FO_EACH_PAIR (rule, fo_read_map(reader, fo_child(mapping, "portals"), "entities to fields")) {
+        check_portal(converter, rule);
+    }
+    FO_EACH_ITEM (name, fo_read_list(reader, fo_child(mapping, "ignore"), "entities")) {
+        find_entity(converter, name);
+    }
+    if (find_entity(converter, start) && !fo_child(converter->player, "kind")) {
+        fo_refuse(reader, start,
+                  "this says where players start, so the game needs a \"player\" "
+                  "with a \"kind\"");
+    }
+    find(converter, definitions(converter, "levelFields"), fo_child(mapping, "on_entry"),
+         "level field");
+    unsigned on_exit;
+    fo_read_word(reader, fo_child(mapping, "on_exit"), exits, &on_exit);
+}

@@ -1,0 +1,128 @@
+// The order in which a game loads, and its smaller keys.
+#include "sim/load/loader.h"
+
+#include <string.h>
+
+static void add_builtin_signals(fo_game *game) {
+    static const char *const names[] = {[FO_HURT] = "hurt",
+                                        [FO_LANDED] = "landed",
+                                        [FO_DIED] = "died",
+                                        [FO_BUMP] = "bump",
+                                        [FO_TOUCHED] = "touched"};
+    for (fo_symbol signal = 1; signal <= FO_LAST_BUILTIN_SIGNAL; signal++) {
+        fo_intern(game, names[signal]);
+        fo_meaning_to_edit(game, signal)->is_sent = true;
+    }
+}
+
+static bool is_known_format(fo_loader *loader, const fo_node *node) {
+    int64_t format = fo_load_whole(loader, node, 1, INT32_MAX, 1);
+    return format == 1 ||
+           fo_refuse(loader->reader, node,
+                     "this game is in format %d, and this release of foliot reads only format 1",
+                     (int)format);
+}
+
+static void load_basics(fo_loader *loader, const fo_node *root) {
+    fo_game *game = loader->game;
+    game->name = fo_read_text(loader->reader, fo_child(root, "name"));
+    if (!game->name) {
+        const char *file = game->sources.items[0].name, *dot = strrchr(file, '.');
+        game->name = fo_arena_text(loader->arena, file, dot ? (size_t)(dot - file) : strlen(file));
+    }
+    game->tick_rate = (unsigned)fo_load_whole(loader, fo_child(root, "tick_rate"), 1, 1000, 60);
+    game->dimensions = (unsigned)fo_load_whole(loader, fo_child(root, "dimensions"), 2, 3, 2);
+    game->look = fo_read_json(loader->reader, fo_child(root, "look"));
+}
+
+static void load_limits(fo_loader *loader, const fo_node *node) {
+    static const fo_form form = {"\"limits\"", 0, {"entities", "effects", "loops"}};
+    fo_game *game = loader->game;
+    fo_read_form(loader->reader, node, &form);
+    game->limits.entities =
+        fo_load_whole(loader, fo_child(node, "entities"), 1, INT32_MAX, 1000000);
+    game->limits.effects = fo_load_whole(loader, fo_child(node, "effects"), 1, INT32_MAX, 4000000);
+    game->limits.loops = fo_load_whole(loader, fo_child(node, "loops"), 1, INT32_MAX, 100000000);
+}
+
+static void load_invariants(fo_loader *loader, const fo_node *map) {
+    FO_EACH_PAIR (pair, fo_read_map(loader->reader, map, "conditions")) {
+        fo_script condition = fo_read_script(loader->reader, &pair->value);
+        if (condition.text) {
+            *FO_ADD(loader->arena, loader->game->invariants) =
+                (fo_invariant){fo_read_text(loader->reader, &pair->key), condition};
+        } else if (pair->value.shape == FO_EMPTY) {
+            fo_refuse(loader->reader, &pair->key, "an invariant needs a condition");
+        }
+    }
+}
+
+static fo_renames load_rename_map(fo_loader *loader, const fo_node *map) {
+    fo_renames renames = {0};
+    FO_EACH_PAIR (pair, fo_read_map(loader->reader, map, "old names to new ones")) {
+        const char *to = fo_read_text(loader->reader, &pair->value);
+        if (to) {
+            *FO_ADD(loader->arena, renames) =
+                (fo_rename){fo_read_text(loader->reader, &pair->key), to};
+        }
+    }
+    return renames;
+}
+
+static void load_renames(fo_loader *loader, const fo_node *node) {
+    static const fo_form form = {
+        "\"renames\"", 0, {"kinds", "machines", "states", "vars", "zones"}};
+    fo_game *game = loader->game;
+    fo_read_form(loader->reader, node, &form);
+    game->renames.kinds = load_rename_map(loader, fo_child(node, "kinds"));
+    game->renames.machines = load_rename_map(loader, fo_child(node, "machines"));
+    game->renames.states = load_rename_map(loader, fo_child(node, "states"));
+    game->renames.vars = load_rename_map(loader, fo_child(node, "vars"));
+    game->renames.zones = load_rename_map(loader, fo_child(node, "zones"));
+}
+
+// `alone` empties the stage but for these, so that one enemy can be studied in its own level.
+static void load_alone(fo_loader *loader, const fo_node *node) {
+    if (!node) {
+        return;
+    }
+    fo_node list = fo_as_list(node);
+    loader->game->entities = fo_load_placements(loader, &list, NULL);
+    FO_EACH (zone, loader->game->zones) {
+        zone->entities.count = zone->waves.count = 0;
+        zone->repeats = false;
+    }
+}
+
+bool fo_load_game(fo_loader *loader, const fo_node *root) {
+    fo_game *game = loader->game;
+    add_builtin_signals(game);
+    loader->constants = fo_child(root, "constants");
+    if (!is_known_format(loader, fo_child(root, "format"))) {
+        return false;
+    }
+    load_basics(loader, root);
+    load_limits(loader, fo_child(root, "limits"));
+    game->constants = fo_load_settings(loader, loader->constants, "constants");
+    game->shared = fo_load_settings(loader, fo_child(root, "shared"), "shared vars");
+    fo_load_public(loader, fo_child(root, "public"), &game->shared);
+    fo_load_inputs(loader, fo_child(root, "inputs"));
+    fo_load_functions(loader, fo_child(root, "functions"));
+    fo_load_animations(loader, fo_child(root, "animations"));
+    fo_load_machines(loader, fo_child(root, "machines"));
+    fo_load_kinds(loader, fo_child(root, "kinds"));
+
+    root = fo_load_levels(loader, root); // After the kinds, whose vars its fields become.
+    if (!root) {
+        return false;
+    }
+    fo_load_world(loader, fo_child(root, "world"));
+    fo_load_zones(loader, fo_child(root, "zones"));
+    fo_load_player(loader, fo_child(root, "player"));
+    game->entities = fo_load_placements(loader, fo_child(root, "entities"), NULL);
+    load_alone(loader, fo_child(root, "alone"));
+    load_invariants(loader, fo_child(root, "invariants"));
+    load_renames(loader, fo_child(root, "renames"));
+    fo_check_bare_names(loader);
+    return true;
+}

@@ -1,0 +1,131 @@
+// What the parts of the loader share. Each part reports its mistakes and mends the model, so that
+// one run finds them all. Like fo_read_*, each function takes NULL for an absent value.
+#pragma once
+
+#include "sim/data/read.h"
+
+enum {
+    FO_MAX_FILES = 256, // That one game is made of.
+    FO_MAX_INCLUDE_DEPTH = 32,
+    FO_MAX_NAMES = 16384,       // In one map: kinds, machines, vars and so on.
+    FO_MAX_KIND_VARS = 1 << 18, // Summed over every machine of every kind.
+    FO_MAX_BONES = 256,
+    FO_MAX_PARTS = 256,
+    FO_MAX_PART_DEPTH = 16,
+    FO_MAX_COPIES = 1000000, // A placement's `count`.
+};
+
+typedef struct fo_loader {
+    const fo_game_def *def;
+    fo_game *game;
+    fo_arena *arena;                  // The game's.
+    fo_reader *reader, *level_reader; // An LDtk project is not kept, so it has its own.
+    const char *folder; // Of the game's own file, as the caller wrote it: "" or "games/".
+
+    // The maps that define them. A thing's index in the game is its place in the map.
+    const fo_node *constants, *machines;
+
+    FO_LIST(fo_node) bare_names; // To be checked once every name is known.
+    uint32_t *ordinals;          // One for each kind; zero between lists of placements.
+    size_t kind_var_count;
+    unsigned stuck_count; // Placements so far that start in a solid.
+} fo_loader;
+
+// Gives an FO_LIST in the game room for exactly this many items.
+#define FO_MAKE_ROOM(loader, list, wanted) \
+    ((list).capacity = (wanted),           \
+     (list).items = fo_arena_alloc((loader)->arena, (list).capacity, sizeof *(list).items))
+
+// names.c ----------------------------------------------------------------------------------------
+
+static inline fo_meaning *fo_meaning_to_edit(const fo_game *game, fo_symbol symbol) {
+    return &game->symbols.meanings.items[symbol];
+}
+
+typedef enum fo_naming { FO_IDENTIFIER, FO_LABEL } fo_naming;
+
+bool fo_check_name(fo_loader *loader, const fo_node *node, fo_naming naming);
+// Checks a map of names, and gives it back; or NULL if it cannot be used at all.
+const fo_node *fo_load_names(fo_loader *loader, const fo_node *map, const char *what,
+                             fo_naming naming);
+fo_symbol fo_load_label(fo_loader *loader, const fo_node *node);  // 0 if absent or bad.
+fo_symbol fo_load_signal(fo_loader *loader, const fo_node *node); // One that the game sends.
+
+// Each finds what `node` names, or reports that there is no such `what` and gives FO_NO_INDEX.
+uint32_t fo_load_key_index(fo_loader *loader, const fo_node *node, const fo_node *map,
+                           const char *what);
+uint32_t fo_load_setting_index(fo_loader *loader, const fo_node *node, const fo_settings *settings,
+                               const char *what);
+typedef enum fo_role { FO_AS_KIND, FO_AS_GROUP, FO_AS_ZONE } fo_role;
+uint32_t fo_load_index(fo_loader *loader, const fo_node *node, fo_role role);
+
+bool fo_refuse_unknown(fo_loader *loader, const fo_node *node, const char *what, fo_guess *guess);
+void fo_check_bare_names(fo_loader *loader);
+
+// values.c ---------------------------------------------------------------------------------------
+
+// The value of the constant that `node` names, placed where `node` is; or else `node`.
+const fo_node *fo_resolve(fo_loader *loader, const fo_node *node);
+
+// Each gives `otherwise`, zero or false for a value that is absent or bad.
+bool fo_load_bool(fo_loader *loader, const fo_node *node, bool otherwise);
+int64_t fo_load_whole(fo_loader *loader, const fo_node *node, int64_t least, int64_t most,
+                      int64_t otherwise);
+fo_number fo_load_number(fo_loader *loader, const fo_node *node);
+fo_number fo_load_amount(fo_loader *loader, const fo_node *node); // Not negative.
+fo_number fo_load_time(fo_loader *loader, const fo_node *node);   // Not negative.
+fo_vec fo_load_vec(fo_loader *loader, const fo_node *node);
+fo_vec fo_load_extent(fo_loader *loader, const fo_node *node); // No component is negative.
+fo_box fo_load_box(fo_loader *loader, const fo_node *map);     // From its `min` and `max`.
+
+// A value of whatever type it is written in.
+fo_setting fo_load_setting(fo_loader *loader, const fo_pair *pair);
+// A value that replaces another, and so must have its type.
+fo_setting fo_load_setting_like(fo_loader *loader, const fo_pair *pair, const fo_setting *model);
+fo_settings fo_load_settings(fo_loader *loader, const fo_node *map, const char *what);
+void fo_load_public(fo_loader *loader, const fo_node *list, fo_settings *vars);
+const char *fo_type_word(fo_type type);
+
+// Whether it was written with a unit. A zero may be either.
+static inline bool fo_is_time(const fo_setting *setting) {
+    return setting->value.type == FO_NUMBER && setting->value.cell && !setting->is_bare;
+}
+
+// includes.c and merge.c -------------------------------------------------------------------------
+
+// The game's own file with all that it includes, as one map. NULL if a file cannot be read.
+const fo_node *fo_load_files(fo_loader *loader);
+
+// A file's name is its path from the game's own folder. This gives the name of the file that
+// `path` means in the file that holds it; or NULL, with the cause reported.
+const char *fo_load_file_name(fo_loader *loader, const fo_node *path);
+const char *fo_join_file_name(fo_loader *loader, const char *beside, const char *path);
+const fo_source *fo_given_file(fo_loader *loader, const char *name); // From the def's `sources`.
+// The source is named as messages should show it, and lasts until the next call.
+bool fo_fetch_file(fo_loader *loader, const char *name, fo_source *source, fo_error *error);
+bool fo_has_kept_file(const fo_loader *loader, const char *name);
+// Reads a file as data, and keeps it among the game's sources.
+const fo_node *fo_keep_file(fo_loader *loader, const char *name, fo_source source);
+
+const fo_node *fo_merge_included(fo_loader *loader, const fo_node *earlier, const fo_node *later);
+const fo_node *fo_merge_levels(fo_loader *loader, const fo_node *levels, const fo_node *game);
+fo_node fo_as_list(const fo_node *node); // One thing is a list of one.
+
+// The parts of a game, in the order in which they load --------------------------------------------
+
+bool fo_load_game(fo_loader *loader, const fo_node *root); // False if it could not be mended.
+void fo_load_inputs(fo_loader *loader, const fo_node *map);
+void fo_load_functions(fo_loader *loader, const fo_node *map);
+void fo_load_animations(fo_loader *loader, const fo_node *map);
+void fo_load_machines(fo_loader *loader, const fo_node *map);
+void fo_warn_of_unreachable_states(fo_loader *loader, const fo_machine *machine);
+void fo_load_kinds(fo_loader *loader, const fo_node *map);
+void fo_load_skeletons(fo_loader *loader, const fo_node *kinds);
+const fo_node *fo_load_levels(fo_loader *loader, const fo_node *root); // Gives a new root, or NULL.
+void fo_load_world(fo_loader *loader, const fo_node *world);
+void fo_load_zones(fo_loader *loader, const fo_node *map);
+void fo_load_player(fo_loader *loader, const fo_node *node);
+
+fo_overrides fo_load_overrides(fo_loader *loader, const fo_node *map, const fo_kind *kind);
+// `zone` is the one that lists them, or NULL.
+fo_placements fo_load_placements(fo_loader *loader, const fo_node *list, const fo_zone *zone);

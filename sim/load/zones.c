@@ -1,0 +1,181 @@
+// The world's space, and zones with their rooms, portals and waves.
+#include "sim/load/loader.h"
+
+#include <string.h>
+
+static const fo_form box_form = {"a box", 2, {"min", "max"}};
+static const fo_form zone_form = {"a zone",
+                                  0,
+                                  {"waves", "entities", "start", "repeat", "bounds", "solids",
+                                   "portals", "on_entry", "on_exit", "look"}};
+
+static fo_box load_box(fo_loader *loader, const fo_node *node) {
+    return fo_read_form(loader->reader, node, &box_form) ? fo_load_box(loader, node) : (fo_box){0};
+}
+
+// Walls are solids that fill everything outside the bounds, so nothing is fast enough to pass one.
+static size_t add_walls(fo_box *walls, fo_box bounds, unsigned dimensions) {
+    fo_box everything = {0};
+    for (unsigned axis = 0; axis < dimensions; axis++) {
+        everything.min.axis[axis] = -2 * FO_NUMBER_MAX;
+        everything.max.axis[axis] = 2 * FO_NUMBER_MAX;
+    }
+    size_t count = 0;
+    for (unsigned axis = 0; axis < dimensions; axis++) {
+        walls[count] = everything;
+        walls[count++].max.axis[axis] = bounds.min.axis[axis];
+        walls[count] = everything;
+        walls[count++].min.axis[axis] = bounds.max.axis[axis];
+    }
+    return count;
+}
+
+static uint32_t load_space(fo_loader *loader, const fo_node *node) {
+    fo_game *game = loader->game;
+    const fo_node *solids = fo_read_list(loader->reader, fo_child(node, "solids"), "boxes");
+    size_t errors = loader->reader->report->error_count;
+    fo_space *space = FO_ADD(loader->arena, game->spaces);
+    space->has_bounds = fo_child(node, "bounds");
+    space->bounds = load_box(loader, fo_child(node, "bounds"));
+    bool has_walls = space->has_bounds && errors == loader->reader->report->error_count;
+    FO_MAKE_ROOM(loader, space->solids, fo_count_of(solids, FO_SEQUENCE) + 6);
+    FO_EACH_ITEM (solid, solids) {
+        space->solids.items[space->solids.count++] = load_box(loader, solid);
+    }
+    size_t count = space->solids.count; // The walls lie in the list's spare room.
+    if (has_walls) {
+        count += add_walls(space->solids.items + count, space->bounds, game->dimensions);
+    }
+    if (!fo_tree_build(&space->tree, space->solids.items, count, game->dimensions)) {
+        fo_arena_give_up(loader->arena);
+    }
+    return (uint32_t)game->spaces.count - 1;
+}
+
+void fo_load_world(fo_loader *loader, const fo_node *world) {
+    static const fo_form form = {"\"world\"", 0, {"gravity", "solids", "bounds"}};
+    fo_read_form(loader->reader, world, &form);
+    loader->game->gravity = fo_load_vec(loader, fo_child(world, "gravity"));
+    load_space(loader, world);
+}
+
+static void declare_zone(fo_loader *loader, const fo_pair *pair) {
+    fo_game *game = loader->game;
+    fo_zone zone = {fo_read_text(loader->reader, &pair->key)};
+    fo_read_form(loader->reader, &pair->value, &zone_form);
+    zone.symbol = fo_intern(game, zone.name);
+    zone.space = fo_child(&pair->value, "bounds") ? load_space(loader, &pair->value) : 0;
+    fo_meaning_to_edit(game, zone.symbol)->zone = (uint32_t)game->zones.count;
+    *FO_ADD(loader->arena, game->zones) = zone;
+}
+
+static void load_portal(fo_loader *loader, const fo_node *node, fo_zone *zone) {
+    static const fo_form form = {"a portal", 4, {"min", "max", "to", "at", "look"}};
+    if (!fo_read_form(loader->reader, node, &form)) {
+        return;
+    }
+    fo_portal portal = {fo_load_box(loader, node)};
+    portal.at = fo_load_vec(loader, fo_child(node, "at"));
+    portal.look = fo_read_json(loader->reader, fo_child(node, "look"));
+    uint32_t index = fo_load_index(loader, fo_child(node, "to"), FO_AS_ZONE);
+    const fo_zone *target = index == FO_NO_INDEX ? NULL : &loader->game->zones.items[index];
+    if (target && !target->space) {
+        fo_refuse(loader->reader, fo_child(node, "to"),
+                  "a portal leads to a room, and the zone \"%s\" has no \"bounds\"", target->name);
+    } else if (target) {
+        portal.to = target->symbol;
+        *FO_ADD(loader->arena, zone->portals) = portal;
+    }
+}
+
+static void load_on_entry(fo_loader *loader, const fo_node *node, fo_zone *zone) {
+    const fo_game *game = loader->game;
+    if (!node || !fo_check_name(loader, node, FO_LABEL) || strcmp(node->text, "keep") == 0) {
+        return;
+    }
+    zone->resets_on_entry = strcmp(node->text, "reset") == 0;
+    zone->entry_signal = zone->resets_on_entry ? 0 : fo_load_signal(loader, node);
+    if (!zone->entry_signal || fo_meaning_to_edit(game, zone->entry_signal)->is_heard ||
+        fo_has_said_enough(loader->reader)) {
+        return;
+    }
+    fo_guess guess = {.wrong = node->text};
+    fo_guess_consider(&guess, "keep");
+    fo_guess_consider(&guess, "reset");
+    for (fo_symbol signal = FO_LAST_BUILTIN_SIGNAL + 1; signal < game->symbols.texts.count;
+         signal++) {
+        if (fo_meaning_to_edit(game, signal)->is_heard) {
+            fo_guess_consider(&guess, game->symbols.texts.items[signal]);
+        }
+    }
+    fo_refuse(loader->reader, node,
+              "on_entry is keep, reset, or a signal that some transition hears, not \"%s\"%s",
+              node->text, fo_guess_hint(&guess));
+}
+
+static void load_room(fo_loader *loader, const fo_node *node, fo_zone *zone) {
+    static const char *const exits[] = {
+        [FO_EXIT_KEEP] = "keep", [FO_EXIT_PAUSE] = "pause", [FO_EXIT_CLEAR] = "clear", NULL};
+    static const char *const starts[] = {"at_once", "on_entry", NULL};
+    unsigned on_exit = FO_EXIT_KEEP, start = 0;
+    fo_read_word(loader->reader, fo_child(node, "on_exit"), exits, &on_exit);
+    fo_read_word(loader->reader, fo_child(node, "start"), starts, &start);
+    zone->on_exit = (fo_on_exit)on_exit;
+    zone->starts_on_entry = start;
+    load_on_entry(loader, fo_child(node, "on_entry"), zone);
+    FO_EACH_ITEM (portal, fo_read_list(loader->reader, fo_child(node, "portals"), "portals")) {
+        load_portal(loader, portal, zone);
+    }
+}
+
+static void refuse_room_keys(fo_loader *loader, const fo_node *node) {
+    static const char *const keys[] = {"solids", "portals", "start", "on_entry", "on_exit"};
+    for (size_t i = 0; i < FO_COUNT(keys); i++) {
+        const fo_pair *pair = fo_find_pair(node, keys[i]);
+        if (pair) {
+            fo_refuse(loader->reader, &pair->key, "\"%s\" is for a room: give this zone \"bounds\"",
+                      keys[i]);
+        }
+    }
+}
+
+static void load_zone(fo_loader *loader, const fo_node *node, fo_zone *zone) {
+    static const fo_form wave_form = {"a wave", 0, {"delay", "entities"}};
+    if (zone->space) {
+        load_room(loader, node, zone);
+    } else {
+        refuse_room_keys(loader, node);
+    }
+    zone->entities = fo_load_placements(loader, fo_child(node, "entities"), zone);
+    FO_EACH_ITEM (item, fo_read_list(loader->reader, fo_child(node, "waves"), "waves")) {
+        fo_read_form(loader->reader, item, &wave_form);
+        fo_wave *wave = FO_ADD(loader->arena, zone->waves);
+        wave->delay = fo_load_time(loader, fo_child(item, "delay"));
+        wave->entities = fo_load_placements(loader, fo_child(item, "entities"), zone);
+    }
+    zone->repeats = fo_load_bool(loader, fo_child(node, "repeat"), false);
+    zone->look = fo_read_json(loader->reader, fo_child(node, "look"));
+
+    bool takes_time = false;
+    FO_EACH (wave, zone->waves) {
+        takes_time |= wave->delay > 0;
+        FO_EACH (placement, wave->entities) {
+            takes_time |= placement->extras->count > 0;
+        }
+    }
+    if (zone->repeats && !takes_time) {
+        zone->repeats = fo_refuse(loader->reader, fo_child(node, "repeat"),
+                                  "a zone that repeats needs a wave with an entity or a delay, or "
+                                  "its rounds would never end");
+    }
+}
+
+void fo_load_zones(fo_loader *loader, const fo_node *map) {
+    map = fo_load_names(loader, map, "zones", FO_LABEL);
+    FO_EACH_PAIR (pair, map) {
+        declare_zone(loader, pair);
+    }
+    FO_EACH_PAIR (pair, map) {
+        load_zone(loader, &pair->value, &loader->game->zones.items[pair - map->pairs]);
+    }
+}

@@ -1,0 +1,237 @@
+#include "sim/model/describe.h"
+
+#include "sim/load/loader.h"
+#include "sim/state/writer.h"
+
+#include <string.h>
+
+typedef struct describer {
+    const fo_game *game;
+    fo_writer *out;
+} describer;
+
+static const char *text_of(describer d, fo_symbol symbol) {
+    return d.game->symbols.texts.items[symbol];
+}
+
+static void write_vec(describer d, const char *key, fo_vec vec) {
+    fo_write_vec(fo_key(d.out, key), vec, d.game->dimensions);
+}
+
+// Ends a map, with its `look` if it has one.
+static void end_with_look(describer d, const char *look) {
+    if (look) {
+        fo_write_encoded(fo_key(d.out, "look"), look, strlen(look), 1);
+    }
+    fo_write_end(d.out);
+}
+
+static void open_box(describer d, fo_box box) {
+    fo_write_map(d.out);
+    write_vec(d, "min", box.min);
+    write_vec(d, "max", box.max);
+}
+
+static void write_public(describer d, const fo_settings *vars) {
+    fo_write_map(fo_key(d.out, "public"));
+    FO_EACH (var, *vars) {
+        if (var->is_public) {
+            fo_write_text(fo_key(d.out, var->name), fo_type_word(var->value.type));
+        }
+    }
+    fo_write_end(d.out);
+}
+
+static void write_inputs(describer d) {
+    fo_write_map(fo_key(d.out, "inputs"));
+    FO_EACH (input, d.game->inputs) {
+        fo_write_map(fo_key(d.out, input->name));
+        fo_write_text(fo_key(d.out, "type"),
+                      input->is_signal ? "signal" : fo_type_word(input->type));
+        if (input->has_max) {
+            fo_write_number(fo_key(d.out, "max"), input->max);
+        }
+        end_with_look(d, input->look);
+    }
+    fo_write_end(d.out);
+}
+
+static void write_animations(describer d) {
+    fo_write_map(fo_key(d.out, "animations"));
+    FO_EACH (animation, d.game->animations) {
+        fo_write_map(fo_key(d.out, text_of(d, animation->symbol)));
+        fo_write_integer(fo_key(d.out, "frames"), animation->frames);
+        fo_write_number(fo_key(d.out, "frame_time"), animation->frame_time);
+        fo_write_bool(fo_key(d.out, "loop"), animation->loops);
+        end_with_look(d, animation->look);
+    }
+    fo_write_end(d.out);
+}
+
+static void write_bone(describer d, const fo_kind *kind, const fo_bone *bone) {
+    fo_write_map(d.out);
+    fo_write_text(fo_key(d.out, "name"), text_of(d, bone->symbol));
+    if (bone->parent != FO_NO_INDEX) {
+        fo_write_text(fo_key(d.out, "parent"), text_of(d, kind->bones.items[bone->parent].symbol));
+    }
+    write_vec(d, "at", bone->at);
+    if (bone->angle_var == FO_NO_INDEX) {
+        fo_write_number(fo_key(d.out, "angle"), bone->angle);
+    } else {
+        const fo_setting *var = &kind->vars.items[bone->angle_var];
+        fo_write_text(fo_key(d.out, "angle"), var->is_public ? var->name : NULL);
+    }
+    fo_write_end(d.out);
+}
+
+static void write_skeleton(describer d, const fo_kind *kind) {
+    fo_write_list(fo_key(d.out, "bones"));
+    FO_EACH (bone, kind->bones) {
+        write_bone(d, kind, bone);
+    }
+    fo_write_end(d.out);
+    fo_write_list(fo_key(d.out, "parts"));
+    FO_EACH (part, kind->parts) {
+        fo_write_map(d.out);
+        fo_write_text(fo_key(d.out, "kind"), d.game->kinds.items[part->kind].name);
+        fo_write_text(fo_key(d.out, "bone"), text_of(d, kind->bones.items[part->bone].symbol));
+        fo_write_end(d.out);
+    }
+    fo_write_end(d.out);
+}
+
+static void write_kind(describer d, const fo_kind *kind) {
+    fo_write_map(fo_key(d.out, kind->name));
+    if (kind->has_size) {
+        write_vec(d, "size", kind->size);
+    }
+    if (kind->health) {
+        fo_write_number(fo_key(d.out, "health"), kind->health);
+    }
+    fo_write_list(fo_key(d.out, "tags"));
+    for (size_t i = 1; i < kind->groups.count; i++) {
+        fo_write_text(d.out, text_of(d, d.game->groups.items[kind->groups.items[i]].symbol));
+    }
+    fo_write_end(d.out);
+    fo_write_list(fo_key(d.out, "machines"));
+    FO_EACH (index, kind->machines) {
+        fo_write_text(d.out, d.game->machines.items[*index].name);
+    }
+    fo_write_end(d.out);
+    write_public(d, &kind->vars);
+    write_skeleton(d, kind);
+    end_with_look(d, kind->look);
+}
+
+static void write_space(describer d, const fo_space *space) {
+    if (space->has_bounds) {
+        fo_key(d.out, "bounds");
+        open_box(d, space->bounds);
+        fo_write_end(d.out);
+    }
+    fo_write_list(fo_key(d.out, "solids"));
+    FO_EACH (solid, space->solids) {
+        open_box(d, *solid);
+        fo_write_end(d.out);
+    }
+    fo_write_end(d.out);
+}
+
+static void write_zone(describer d, const fo_zone *zone) {
+    fo_write_map(fo_key(d.out, zone->name));
+    write_space(d, zone->space ? &d.game->spaces.items[zone->space] : &(fo_space){0});
+    fo_write_unsigned(fo_key(d.out, "waves"), zone->waves.count);
+    fo_write_bool(fo_key(d.out, "repeat"), zone->repeats);
+    fo_write_list(fo_key(d.out, "portals"));
+    FO_EACH (portal, zone->portals) {
+        open_box(d, portal->box);
+        fo_write_text(fo_key(d.out, "to"), text_of(d, portal->to));
+        write_vec(d, "at", portal->at);
+        end_with_look(d, portal->look);
+    }
+    fo_write_end(d.out);
+    end_with_look(d, zone->look);
+}
+
+static void write_places(describer d) {
+    fo_write_map(fo_key(d.out, "world"));
+    write_vec(d, "gravity", d.game->gravity);
+    write_space(d, &d.game->spaces.items[0]);
+    fo_write_end(d.out);
+    fo_write_map(fo_key(d.out, "zones"));
+    FO_EACH (zone, d.game->zones) {
+        write_zone(d, zone);
+    }
+    fo_write_end(d.out);
+}
+
+static void write_transition(describer d, const fo_state_def *states,
+                             const fo_transition *transition) {
+    fo_write_map(d.out);
+    fo_write_text(fo_key(d.out, "signal"), text_of(d, transition->signal));
+    fo_write_text(fo_key(d.out, "after"), transition->after.text);
+    fo_write_text(fo_key(d.out, "when"), transition->when.text);
+    fo_write_text(fo_key(d.out, "do"), transition->action.text);
+    fo_write_list(fo_key(d.out, "to"));
+    FO_EACH (choice, transition->choices) {
+        fo_write_map(d.out);
+        fo_write_text(fo_key(d.out, "state"), states[choice->state].name);
+        fo_write_number(fo_key(d.out, "weight"), choice->weight);
+        fo_write_end(d.out);
+    }
+    fo_write_end(d.out);
+    fo_write_end(d.out);
+}
+
+// State 0 has no name, so an index of 0 comes out as null.
+static void write_machine(describer d, const fo_machine *machine) {
+    const fo_state_def *states = machine->states.items;
+    fo_write_map(fo_key(d.out, machine->name));
+    fo_write_text(fo_key(d.out, "initial"), states[states->initial].name);
+    fo_write_list(fo_key(d.out, "states"));
+    for (const fo_state_def *state = states + 1; state < states + states->end; state++) {
+        fo_write_map(d.out);
+        fo_write_text(fo_key(d.out, "name"), state->name);
+        fo_write_text(fo_key(d.out, "path"), state->path);
+        fo_write_text(fo_key(d.out, "parent"), states[state->parent].name);
+        fo_write_text(fo_key(d.out, "initial"), states[state->initial].name);
+        fo_write_list(fo_key(d.out, "transitions"));
+        FO_EACH (transition, state->transitions) {
+            write_transition(d, states, transition);
+        }
+        fo_write_end(d.out);
+        fo_write_end(d.out);
+    }
+    fo_write_end(d.out);
+    fo_write_end(d.out);
+}
+
+bool fo_game_describe(const fo_game *game, bool for_operators, fo_buffer *out) {
+    fo_writer writer = fo_json_writer(out);
+    describer d = {game, &writer};
+    fo_write_map(d.out);
+    fo_write_text(fo_key(d.out, "name"), game->name);
+    fo_write_integer(fo_key(d.out, "tick_rate"), game->tick_rate);
+    fo_write_integer(fo_key(d.out, "dimensions"), game->dimensions);
+    if (game->has_player) {
+        fo_write_text(fo_key(d.out, "player"), game->kinds.items[game->player.kind].name);
+    }
+    write_public(d, &game->shared);
+    write_inputs(d);
+    write_animations(d);
+    fo_write_map(fo_key(d.out, "kinds"));
+    FO_EACH (kind, game->kinds) {
+        write_kind(d, kind);
+    }
+    fo_write_end(d.out);
+    write_places(d);
+    if (for_operators) {
+        fo_write_map(fo_key(d.out, "machines"));
+        FO_EACH (machine, game->machines) {
+            write_machine(d, machine);
+        }
+        fo_write_end(d.out);
+    }
+    end_with_look(d, game->look);
+    return !out->failed;
+}

@@ -1,0 +1,54 @@
+#include "sim/base/mix.h"
+#include "sim/model/game.h"
+
+#include <string.h>
+
+// The slot that holds `text`, or the empty one where it belongs.
+static fo_symbol *slot_of(const fo_symbols *symbols, const char *text) {
+    size_t mask = symbols->slot_count - 1, i = (size_t)fo_digest(text) & mask;
+    while (symbols->slots[i] && strcmp(symbols->texts.items[symbols->slots[i]], text) != 0) {
+        i = (i + 1) & mask;
+    }
+    return &symbols->slots[i];
+}
+
+static fo_symbol append(fo_game *game, const char *text) {
+    *FO_ADD(&game->arena, game->symbols.texts) = text;
+    *FO_ADD(&game->arena, game->symbols.meanings) =
+        (fo_meaning){FO_NO_INDEX, FO_NO_INDEX, FO_NO_INDEX, FO_NO_INDEX, FO_NO_INDEX};
+    return (fo_symbol)game->symbols.texts.count - 1;
+}
+
+fo_symbol fo_intern(fo_game *game, const char *text) {
+    fo_symbols *symbols = &game->symbols;
+    if (!symbols->texts.count) {
+        append(game, NULL);
+    }
+    if (symbols->texts.count * 2 > symbols->slot_count) {
+        symbols->slot_count = FO_MAX(64, symbols->slot_count * 2);
+        symbols->slots = FO_NEW(&game->arena, fo_symbol, symbols->slot_count);
+        for (fo_symbol symbol = 1; symbol < symbols->texts.count; symbol++) {
+            *slot_of(symbols, symbols->texts.items[symbol]) = symbol;
+        }
+    }
+    fo_symbol *slot = slot_of(symbols, text);
+    if (!*slot) {
+        *slot = append(game, fo_arena_text(&game->arena, text, strlen(text)));
+    }
+    return *slot;
+}
+
+fo_symbol fo_find_symbol(const fo_game *game, const char *text) {
+    return game->symbols.slot_count ? *slot_of(&game->symbols, text) : 0;
+}
+
+static int compare_to_setting(const void *name, const void *setting) {
+    return strcmp(name, ((const fo_setting *)setting)->name);
+}
+
+const fo_setting *fo_find_setting(const fo_settings *settings, const char *name) {
+    if (!settings->count) {
+        return NULL;
+    }
+    return bsearch(name, settings->items, settings->count, sizeof(fo_setting), compare_to_setting);
+}

@@ -1,0 +1,206 @@
+// Refusing inputs that the rules do not allow, before they can change anything.
+#include "sim/tick/core.h"
+
+#include "foliot/number.h"
+#include "sim/base/text.h"
+#include "sim/number/decimal.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define REFUSE(...) fo_fail(error, FO_BAD_INPUT, __VA_ARGS__)
+
+static bool check_number(fo_number value, fo_error *error) {
+    return fo_saturate(value) == value || REFUSE("a number is past the largest, 2147483647");
+}
+
+static bool check_vec(const fo_game *game, fo_vec value, fo_error *error) {
+    if (game->dimensions == 2 && value.z) {
+        return REFUSE("this game has two dimensions, so a vec has two components");
+    }
+    return check_number(value.x, error) && check_number(value.y, error) &&
+           check_number(value.z, error);
+}
+
+static bool check_value(const fo_game *game, const fo_input *input, fo_type type, fo_error *error) {
+    fo_value value = input->value;
+    if (value.type != type) {
+        return REFUSE("\"%s\" takes %s, not %s", input->name, fo_describe_type(type),
+                      fo_describe_type(value.type));
+    }
+    if (type == FO_NAME) {
+        return !input->text || fo_find_symbol(game, input->text) ||
+               REFUSE("the game has no name \"%s\"", input->text);
+    }
+    if (type == FO_BOOL || type == FO_ENTITY) {
+        return (value.cell >= 0 && value.cell <= (type == FO_BOOL ? 1 : FO_INTEGER_MAX)) ||
+               REFUSE("%" PRId64 " is not %s", value.cell, fo_describe_type(type));
+    }
+    return type == FO_VEC ? check_vec(game, value.vec, error) : check_number(value.cell, error);
+}
+
+static bool check_signal(const fo_game *game, const fo_input *input, fo_error *error) {
+    return check_value(game, input, FO_NUMBER, error) && check_vec(game, input->vector, error);
+}
+
+typedef enum sort { INPUTS, KINDS, ZONES, SIGNALS } sort;
+
+static bool is_of(const fo_meaning *meaning, sort wanted) {
+    return wanted == INPUTS  ? meaning->input != FO_NO_INDEX
+           : wanted == KINDS ? meaning->kind != FO_NO_INDEX
+           : wanted == ZONES ? meaning->zone != FO_NO_INDEX
+                             : meaning->is_heard || meaning->is_sent;
+}
+
+static const fo_meaning *look_up(const fo_game *game, const char *name, sort wanted,
+                                 fo_error *error) {
+    static const char *const nouns[] = {"input", "kind", "zone", "signal"};
+    fo_symbol symbol = fo_find_symbol(game, name);
+    if (symbol && symbol <= FO_LAST_BUILTIN_SIGNAL && (wanted == SIGNALS || wanted == INPUTS) &&
+        !is_of(fo_meaning_of(game, symbol), INPUTS)) {
+        REFUSE("\"%s\" is a built-in signal, which only the engine sends", name);
+        return NULL;
+    }
+    if (symbol && is_of(fo_meaning_of(game, symbol), wanted)) {
+        return fo_meaning_of(game, symbol);
+    }
+    fo_guess guess = {.wrong = name};
+    for (size_t i = 1; error && i < game->symbols.texts.count; i++) {
+        if (is_of(fo_meaning_of(game, (fo_cell)i), wanted)) {
+            fo_guess_consider(&guess, game->symbols.texts.items[i]);
+        }
+    }
+    REFUSE("the game has no %s \"%s\"%s", nouns[wanted], name, fo_guess_hint(&guess));
+    return NULL;
+}
+
+static bool check_control(const fo_game *game, const fo_input *input, fo_error *error) {
+    const fo_meaning *meaning = look_up(game, input->name, INPUTS, error);
+    if (!meaning) {
+        return false;
+    }
+    const fo_input_def *def = &game->inputs.items[meaning->input];
+    if (def->is_signal != (input->type == FO_SIGNAL)) {
+        return def->is_signal
+                   ? REFUSE("input \"%s\" is a signal, so send it with `signal`", def->name)
+                   : REFUSE("input \"%s\" is held, so give it with `set`", def->name);
+    }
+    return def->is_signal ? check_signal(game, input, error)
+                          : check_value(game, input, def->type, error);
+}
+
+static bool check_player_name(const char *name, fo_error *error) {
+    size_t size = name ? strlen(name) : 0;
+    if (size > FO_TEXT_MAX) {
+        return REFUSE("a player's name may have %d bytes, and this has %zu", FO_TEXT_MAX, size);
+    }
+    return fo_utf8_prefix(name, size) == size || REFUSE("a player's name must be UTF-8");
+}
+
+// Kinds may differ in the type of a var, so one of the `wanted` type is preferred.
+static const fo_field *find_editable(const fo_table *tables, size_t count, const char *path,
+                                     fo_type wanted, fo_error *error) {
+    const fo_field *found = NULL;
+    fo_guess guess = {.wrong = path};
+    bool is_var = false; // Named as scripts name it.
+    for (const fo_table *table = tables; table < tables + count; table++) {
+        for (const fo_field *field = table->fields; field < table->fields + table->field_count;
+             field++) {
+            if (!(field->flags & FO_EDITABLE)) {
+                continue;
+            }
+            if (strcmp(field->path, path) == 0) {
+                found = !found || field->type == wanted ? field : found;
+            } else if (!found && error) {
+                fo_guess_consider(&guess, field->path);
+                is_var |=
+                    strncmp(field->path, "vars.", 5) == 0 && strcmp(field->path + 5, path) == 0;
+            }
+        }
+    }
+    if (!found && is_var) {
+        REFUSE("there is no field \"%s\"; did you mean \"vars.%s\"?", path, path);
+    } else if (!found) {
+        REFUSE("there is no field \"%s\" that can be edited%s", path, fo_guess_hint(&guess));
+    }
+    return found;
+}
+
+bool fo_game_edit_type(const fo_game *game, const char *path, fo_type *type, fo_error *error) {
+    fo_state all = fo_game_tables(game);
+    const fo_field *field = find_editable(all.tables, all.table_count, path, FO_NUMBER, error);
+    if (field) {
+        *type = field->type;
+    }
+    return field;
+}
+
+static bool check_edit(const fo_game *game, const fo_input *input, const fo_table *tables,
+                       size_t count, fo_error *error) {
+    const fo_field *field = find_editable(tables, count, input->name, input->value.type, error);
+    return field && check_value(game, input, field->type, error);
+}
+
+bool fo_game_check_input(const fo_game *game, const fo_input *input, fo_error *error) {
+    fo_state all = fo_game_tables(game);
+    if (input->type < FO_SPAWN && (input->player < 1 || input->player > FO_INTEGER_MAX)) {
+        return REFUSE("a player is a whole number from 1 to %" PRId64, FO_INTEGER_MAX);
+    }
+    if (!input->name && input->type != FO_JOIN && input->type != FO_LEAVE) {
+        return REFUSE("this input needs a name");
+    }
+    switch (input->type) {
+    case FO_JOIN:
+        return check_player_name(input->name, error);
+    case FO_LEAVE:
+        return true;
+    case FO_SET:
+    case FO_SIGNAL:
+        return check_control(game, input, error);
+    case FO_SPAWN:
+        return look_up(game, input->name, KINDS, error) && check_vec(game, input->vector, error) &&
+               (!input->text || look_up(game, input->text, ZONES, error));
+    case FO_SEND:
+        return look_up(game, input->name, SIGNALS, error) && check_signal(game, input, error);
+    case FO_EDIT:
+        return input->entity ? check_edit(game, input, all.tables + FO_FIRST_KIND_TABLE,
+                                          game->kinds.count, error)
+                             : check_edit(game, input, all.tables, 1, error);
+    }
+    return REFUSE("there is no input of type %d", (int)input->type);
+}
+
+static bool check_edit_of(const fo_world *world, const fo_input *input, fo_row entity,
+                          fo_error *error) {
+    fo_cell value = input->value.cell;
+    if (!check_edit(world->game, input, &world->tables[entity.store - world->stores], 1, error)) {
+        return false;
+    }
+    uint32_t column = fo_schema_field(entity.store->schema, input->name)->column;
+    fo_number most = column == FO_HEALTH ? entity.store->kind->health : FO_ONE;
+    if (column == FO_HEALTH && !fo_is_alive(entity)) {
+        return REFUSE("entity %" PRId64 " is dead, and stays so", input->entity);
+    }
+    if ((column == FO_HEALTH || column == FO_SLOW) && (value < 0 || value > most)) {
+        return REFUSE("%s goes from 0 to %s", input->name, fo_spell(most).text);
+    }
+    return column != FO_FACING || fo_abs(value) == FO_ONE || REFUSE("facing is 1 or -1");
+}
+
+bool fo_world_check_input(const fo_world *world, const fo_input *input, fo_error *error) {
+    if (!fo_game_check_input(world->game, input, error)) {
+        return false;
+    }
+    if (input->type == FO_EDIT && input->value.type == FO_ENTITY &&
+        input->value.cell > fo_get(fo_globals(world), FO_LAST_ID)) {
+        return REFUSE("there has never been an entity %" PRId64, input->value.cell);
+    }
+    if (input->type != FO_SEND && (input->type != FO_EDIT || !input->entity)) {
+        return true;
+    }
+    fo_row entity = fo_find(world, input->entity);
+    if (!entity.store) {
+        return REFUSE("there is no entity %" PRId64, input->entity);
+    }
+    return input->type == FO_SEND || check_edit_of(world, input, entity, error);
+}
