@@ -111,6 +111,27 @@ export class Rig {
     return relay;
   }
 
+  /** A proxy that offers a server under `prefix`, and nothing at any other path. */
+  async proxy(target, prefix) {
+    const port = target.address.split(":")[1];
+    const inner = (url) => (url.startsWith(prefix) ? url.slice(prefix.length - 1) : undefined);
+    const listener = http.createServer(({ url, headers }, response) => {
+      if (!inner(url)) return response.writeHead(404).end();
+      http.get({ host: "127.0.0.1", port, path: inner(url), headers },
+        (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
+    });
+    listener.on("upgrade", ({ url, headers }, near) => {
+      if (!inner(url)) return near.destroy();
+      const far = net.connect(port, "127.0.0.1");
+      far.write(`GET ${inner(url)} HTTP/1.1\r\n${Object.entries(headers).map((pair) => `${pair.join(": ")}\r\n`).join("")}\r\n`);
+      for (const [from, to] of [[near, far], [far, near]]) from.on("error", () => to.destroy()).pipe(to);
+    });
+    await once(listener.listen(0, "127.0.0.1"), "listening");
+    const proxy = { address: `127.0.0.1:${listener.address().port}`, stop: () => listener.close() };
+    this.servers.push(proxy);
+    return proxy;
+  }
+
   /** Someone else's web site: the page that `html()` gives, beside a copy of the client library. */
   async site(html) {
     const listener = http.createServer(({ url }, response) => {

@@ -232,6 +232,13 @@ viewerTest("a drop and a reload keep the player, and a new server is joined", as
   rig.complaints = rig.complaints.filter((text) => !text.startsWith("WebSocket connection to"));
 });
 
+viewerTest("the page plays and debugs under a path prefix", async (rig) => {
+  const server = await servePaused(rig);
+  const page = await join(rig, await rig.proxy(server, "/game/").then((proxy) => ({ ...server, ...proxy })), "game/");
+  await page.evaluate((token) => (location.hash = `token=${token}`), TOKEN);
+  await reads(page, "#tick", /^tick 1 of 1$/);
+});
+
 viewerTest("the debugger shows a health bar on an entity that is whole", async (rig) => {
   const page = await rig.open(await servePaused(rig), `#token=${TOKEN}`);
   const hasBar = () => page.locator("canvas").evaluate((canvas) => {

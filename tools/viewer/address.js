@@ -2,6 +2,8 @@
 
 const query = new URLSearchParams(location.search);
 
+/** The folder that the page came from, since a proxy may serve it under a prefix such as /game/. */
+export const server = new URL(".", location.href);
 export const room = query.get("room") ?? undefined;
 export const name = query.get("name") ?? undefined;
 export const wantsToWatch = query.has("watch");
@@ -12,7 +14,7 @@ export const wantsToWatch = query.has("watch");
 const secrets = new Map();
 
 /** @param {Secret} secret */
-const keyOf = (secret) => (secret === "resume" ? `resume ${room ?? ""}` : secret);
+const keyOf = (secret) => `${server.pathname} ${secret} ${secret === "resume" ? room ?? "" : ""}`;
 
 /** @param {Secret} secret @param {string | undefined} value */
 export function remember(secret, value) {

@@ -1,6 +1,6 @@
 // Keeps the page in the game. The client resumes by itself after a short drop; this starts afresh
 // when that cannot work, as after the server has restarted.
-import { name, recall, remember, room } from "./address.js";
+import { name, recall, remember, room, server } from "./address.js";
 import { askForToken } from "./ask.js";
 import { byId, write } from "./dom.js";
 import { Client } from "./foliot.js";
@@ -32,7 +32,7 @@ export class Session {
     this.role = role;
     const token = recall("token") ?? recall("join");
     const resume = role === "player" ? recall("resume") : undefined;
-    const client = new Client(location.origin, { role, name, room, token, resume });
+    const client = new Client(server, { role, name, room, token, resume });
     this.client = client;
     client.on("welcome", (welcome) => welcome.resume && remember("resume", welcome.resume));
     client.on("status", (status) => {

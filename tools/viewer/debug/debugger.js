@@ -1,6 +1,6 @@
 // The operator's side of the page. It has a connection of its own, so that a token pasted in the
 // middle of a game does not cost the player its place.
-import { remember, room } from "../address.js";
+import { remember, room, server } from "../address.js";
 import { askForToken } from "../ask.js";
 import { byId, isForBrowser } from "../dom.js";
 import { Client, FoliotError } from "../foliot.js";
@@ -54,7 +54,7 @@ export class Debugger {
   /** @param {string} token */
   async open(token) {
     this.#client?.close();
-    const client = new Client(location.origin, { role: "operator", token, patience: 0 });
+    const client = new Client(server, { role: "operator", token, patience: 0 });
     this.#client = client;
     try {
       await client.ready;
