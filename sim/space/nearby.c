@@ -21,8 +21,8 @@ typedef union estimates {
 typedef struct search {
     const fo_tree *tree;
     fo_vec point;
-    fo_region place; // The point again, for the estimates.
-    estimate reach;  // To the best item so far, or the radius.
+    fo_query_box place; // The point again, for the estimates.
+    estimate reach;     // To the best item so far, or the radius.
     uint32_t except;
     const fo_tree_node *best_node;
     unsigned best_slot;
@@ -35,12 +35,13 @@ static estimate estimate_of(double squared) {
 }
 
 static search begin_search(const fo_tree *tree, fo_vec point, double squared_reach) {
-    return (search){tree, point, fo_region_of((fo_box){point, point}), estimate_of(squared_reach)};
+    return (search){tree, point, fo_query_box_of((fo_box){point, point}),
+                    estimate_of(squared_reach)};
 }
 
 static inline void estimate_slots(const search *s, const fo_tree_node *node, estimates *out) {
     const fo_pair zero = {0, 0};
-    const fo_region place = s->place;
+    const fo_query_box place = s->place;
     bool deep = s->tree->dimensions == 3;
     __builtin_prefetch(node->child);
     for (unsigned i = 0; i < FO_SLOTS / 2; i++) {

@@ -41,13 +41,13 @@ typedef struct fo_tree_node {
 } fo_tree_node;
 
 // A query's box, in the nodes' terms.
-typedef struct fo_region {
+typedef struct fo_query_box {
     double min[3], max[3];
-} fo_region;
+} fo_query_box;
 
-static inline fo_region fo_region_of(fo_box box) {
-    return (fo_region){{(double)box.min.x, (double)box.min.y, (double)box.min.z},
-                       {(double)box.max.x, (double)box.max.y, (double)box.max.z}};
+static inline fo_query_box fo_query_box_of(fo_box box) {
+    return (fo_query_box){{(double)box.min.x, (double)box.min.y, (double)box.min.z},
+                          {(double)box.max.x, (double)box.max.y, (double)box.max.z}};
 }
 
 static inline fo_box fo_slot_box(const fo_tree_node *node, unsigned slot, unsigned dimensions) {
@@ -59,21 +59,21 @@ static inline fo_box fo_slot_box(const fo_tree_node *node, unsigned slot, unsign
     return box;
 }
 
-// The room between a region and two slots along one axis: negative where they overlap on it.
-#define FO_PAIR_GAP(node, a, i, region)                                  \
-    FO_PAIR_MAX((node)->axis[a].min.pair[i] - FO_PAIR((region)->max[a]), \
-                FO_PAIR((region)->min[a]) - (node)->axis[a].max.pair[i])
+// The room between a query and two slots along one axis: negative where they overlap on it.
+#define FO_PAIR_GAP(node, a, i, query)                                  \
+    FO_PAIR_MAX((node)->axis[a].min.pair[i] - FO_PAIR((query)->max[a]), \
+                FO_PAIR((query)->min[a]) - (node)->axis[a].max.pair[i])
 
-// One bit for each slot that overlaps `region`. A shared edge is no overlap.
-static inline unsigned fo_slots_overlapping(const fo_tree_node *node, const fo_region *region,
+// One bit for each slot that overlaps `query`. A shared edge is no overlap.
+static inline unsigned fo_slots_overlapping(const fo_tree_node *node, const fo_query_box *query,
                                             unsigned dimensions) {
     unsigned slots = 0;
     __builtin_prefetch(node->child);
     for (unsigned i = 0; i < FO_SLOTS / 2; i++) {
         // How far apart they are on the axis that parts them most.
-        fo_pair gap = FO_PAIR_MAX(FO_PAIR_GAP(node, 0, i, region), FO_PAIR_GAP(node, 1, i, region));
+        fo_pair gap = FO_PAIR_MAX(FO_PAIR_GAP(node, 0, i, query), FO_PAIR_GAP(node, 1, i, query));
         if (dimensions == 3) {
-            gap = FO_PAIR_MAX(gap, FO_PAIR_GAP(node, 2, i, region));
+            gap = FO_PAIR_MAX(gap, FO_PAIR_GAP(node, 2, i, query));
         }
         slots |= FO_PAIR_MASK(gap < FO_PAIR(0)) << 2 * i;
     }

@@ -1,20 +1,9 @@
-// Questions about a tree of solid boxes. A shared edge is no overlap.
+// The earlier names of box_queries.h, kept until their callers have moved to collider.h.
 #pragma once
 
-#include "sim/space/tree.h"
+#include "sim/space/box_queries.h"
 
-bool fo_solids_overlap(const fo_tree *solids, fo_box box);
-
-// Whether a point is in a solid. A solid holds its `min` edges and not its `max` ones, so that
-// tiles leave no seam.
-bool fo_solids_hold(const fo_tree *solids, fo_vec point);
-
-// Whether the straight line between two points passes through a solid. One that runs along a face
-// or grazes a corner does not.
-bool fo_solids_cross(const fo_tree *solids, fo_vec from, fo_vec to);
-
-// How far `box` can go along `axis`, toward the sign of `direction`, before it is flush with a
-// solid: 0 if it is flush now. Solids that it already overlaps do not count. Any distance over
-// `reach` is given as `reach` + 1.
-int64_t fo_solids_gap(const fo_tree *solids, fo_box box, unsigned axis, int direction,
-                      int64_t reach);
+#define fo_solids_overlap fo_tree_overlaps
+#define fo_solids_hold fo_tree_holds
+#define fo_solids_cross fo_tree_crosses
+#define fo_solids_gap fo_tree_gap

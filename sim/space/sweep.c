@@ -1,31 +1,31 @@
-// A tree of paths is a tree of their bounds, and for each node a hull that moves with its paths.
-// Bounds are quick to test. Hulls are slower, but can rule out a whole crowd that moves together,
-// so they are tried where bounds have told little.
+// The tree holds the bounds of each box's whole move. Each node also has a hull, which is a box
+// that moves along with everything below the node. Bounds are quick to test. Hulls are slower, but
+// can rule out a whole crowd that moves together, so they are tried where many bounds overlap.
 #include "sim/space/sweep.h"
 
 #include "sim/base/fail.h"
-#include "sim/space/meeting.h"
+#include "sim/space/impact.h"
 #include "sim/space/node.h"
 
 #define FEW_SLOTS 2
 
 typedef struct sweep {
     const fo_tree *tree;
-    const fo_path *paths;
+    const fo_moving_box *boxes;
     fo_hull mover;
-    fo_region bounds;
+    fo_query_box bounds;
     const uint32_t *except;
     size_t except_count;
 } sweep;
 
 // The earliest that anything in a slot can be met, and the lowest item that it can be.
-typedef struct prospect {
-    fo_moment when;
+typedef struct candidate {
+    fo_fraction when;
     uint32_t lowest, child;
-} prospect;
+} candidate;
 
-static fo_hull hull_of(const fo_path *path) {
-    return (fo_hull){fo_box_around(path->from, path->half), fo_box_around(path->to, path->half)};
+static fo_hull hull_of(const fo_moving_box *box) {
+    return (fo_hull){fo_box_around(box->from, box->half), fo_box_around(box->to, box->half)};
 }
 
 static inline void widen(fo_box *box, const fo_box *other) {
@@ -35,34 +35,35 @@ static inline void widen(fo_box *box, const fo_box *other) {
     }
 }
 
-static fo_box path_bounds(const fo_path *path) {
-    fo_hull hull = hull_of(path);
+static fo_box swept_bounds(const fo_moving_box *box) {
+    fo_hull hull = hull_of(box);
     widen(&hull.start, &hull.end);
     return hull.start;
 }
 
-static inline fo_hull slot_hull(const fo_tree *tree, const fo_path *paths, const fo_tree_node *node,
-                                unsigned slot) {
+static inline fo_hull slot_hull(const fo_tree *tree, const fo_moving_box *boxes,
+                                const fo_tree_node *node, unsigned slot) {
     uint32_t child = node->child[slot];
-    return child ? tree->hulls.items[child] : hull_of(&paths[node->lowest[slot]]);
+    return child ? tree->hulls.items[child] : hull_of(&boxes[node->lowest[slot]]);
 }
 
-static fo_hull node_hull(const fo_tree *tree, const fo_path *paths, const fo_tree_node *node) {
-    fo_hull all = slot_hull(tree, paths, node, 0);
+static fo_hull node_hull(const fo_tree *tree, const fo_moving_box *boxes,
+                         const fo_tree_node *node) {
+    fo_hull all = slot_hull(tree, boxes, node, 0);
     for (unsigned slot = 1; slot < FO_SLOTS && node->lowest[slot] != FO_NO_ITEM; slot++) {
-        fo_hull one = slot_hull(tree, paths, node, slot);
+        fo_hull one = slot_hull(tree, boxes, node, slot);
         widen(&all.start, &one.start);
         widen(&all.end, &one.end);
     }
     return all;
 }
 
-bool fo_sweep_build(fo_tree *tree, const fo_path *paths, size_t count, unsigned dimensions) {
+bool fo_sweep_build(fo_tree *tree, const fo_moving_box *boxes, size_t count, unsigned dimensions) {
     if (!FO_RESERVE(tree->bounds, count)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        tree->bounds.items[i] = path_bounds(&paths[i]);
+        tree->bounds.items[i] = swept_bounds(&boxes[i]);
     }
     if (!fo_tree_build(tree, tree->bounds.items, count, dimensions) ||
         !FO_RESERVE(tree->hulls, tree->nodes.count)) {
@@ -70,18 +71,19 @@ bool fo_sweep_build(fo_tree *tree, const fo_path *paths, size_t count, unsigned 
     }
     tree->hulls.count = tree->nodes.count;
     for (size_t i = tree->nodes.count; i > 0; i--) {
-        tree->hulls.items[i - 1] = node_hull(tree, paths, &tree->nodes.items[i - 1]);
+        tree->hulls.items[i - 1] = node_hull(tree, boxes, &tree->nodes.items[i - 1]);
     }
     return true;
 }
 
-static sweep begin_sweep(const fo_tree *tree, const fo_path *paths, const fo_path *mover) {
+static sweep begin_sweep(const fo_tree *tree, const fo_moving_box *boxes,
+                         const fo_moving_box *mover) {
     FO_ASSERT(tree->hulls.count == tree->nodes.count); // Made by fo_sweep_build.
-    return (sweep){tree, paths, hull_of(mover), fo_region_of(path_bounds(mover))};
+    return (sweep){tree, boxes, hull_of(mover), fo_query_box_of(swept_bounds(mover))};
 }
 
 // Lists the slots of a node that the mover meets, or may meet if they hold nodes.
-static unsigned list_prospects(const sweep *s, uint32_t index, prospect prospects[FO_SLOTS]) {
+static unsigned list_candidates(const sweep *s, uint32_t index, candidate candidates[FO_SLOTS]) {
     const fo_tree_node *node = &s->tree->nodes.items[index];
     unsigned slots = fo_slots_overlapping(node, &s->bounds, s->tree->dimensions), count = 0;
     unsigned beyond_few = slots;
@@ -90,12 +92,12 @@ static unsigned list_prospects(const sweep *s, uint32_t index, prospect prospect
     }
     while (slots) {
         unsigned slot = fo_next_slot(&slots);
-        prospect *next = &prospects[count];
-        *next = (prospect){FO_AT_ONCE, node->lowest[slot], node->child[slot]};
+        candidate *next = &candidates[count];
+        *next = (candidate){FO_AT_ONCE, node->lowest[slot], node->child[slot]};
         if (next->child && !beyond_few) {
             count++;
         } else {
-            fo_hull hull = slot_hull(s->tree, s->paths, node, slot);
+            fo_hull hull = slot_hull(s->tree, s->boxes, node, slot);
             count += fo_hulls_meet(&s->mover, &hull, s->tree->dimensions, &next->when);
         }
     }
@@ -103,20 +105,20 @@ static unsigned list_prospects(const sweep *s, uint32_t index, prospect prospect
 }
 
 static bool find_all(const sweep *s, uint32_t index, fo_indices *found) {
-    prospect prospects[FO_SLOTS];
-    for (unsigned i = 0, count = list_prospects(s, index, prospects); i < count; i++) {
-        if (prospects[i].child ? !find_all(s, prospects[i].child, found)
-                               : !FO_PUSH(*found, prospects[i].lowest)) {
+    candidate candidates[FO_SLOTS];
+    for (unsigned i = 0, count = list_candidates(s, index, candidates); i < count; i++) {
+        if (candidates[i].child ? !find_all(s, candidates[i].child, found)
+                                : !FO_PUSH(*found, candidates[i].lowest)) {
             return false;
         }
     }
     return true;
 }
 
-bool fo_sweep_all(const fo_tree *tree, const fo_path *paths, const fo_path *mover,
+bool fo_sweep_all(const fo_tree *tree, const fo_moving_box *boxes, const fo_moving_box *mover,
                   fo_indices *found) {
     found->count = 0;
-    sweep s = begin_sweep(tree, paths, mover);
+    sweep s = begin_sweep(tree, boxes, mover);
     if (tree->nodes.count > 0 && !find_all(&s, 0, found)) {
         return false;
     }
@@ -124,8 +126,8 @@ bool fo_sweep_all(const fo_tree *tree, const fo_path *paths, const fo_path *move
     return true;
 }
 
-static bool comes_before(const prospect *a, const prospect *b) {
-    int order = fo_compare_moments(a->when, b->when);
+static bool comes_before(const candidate *a, const candidate *b) {
+    int order = fo_compare_fractions(a->when, b->when);
     return order ? order < 0 : a->lowest < b->lowest;
 }
 
@@ -138,13 +140,13 @@ static bool is_excepted(const sweep *s, uint32_t item) {
     return false;
 }
 
-// Tries the best prospect first, so that the rest can mostly be passed over.
-static void find_first(const sweep *s, uint32_t index, prospect *first) {
-    prospect prospects[FO_SLOTS];
-    for (unsigned count = list_prospects(s, index, prospects); count > 0; count--) {
-        prospect *best = prospects;
+// Tries the best candidate first, so that the rest can mostly be passed over.
+static void find_first(const sweep *s, uint32_t index, candidate *first) {
+    candidate candidates[FO_SLOTS];
+    for (unsigned count = list_candidates(s, index, candidates); count > 0; count--) {
+        candidate *best = candidates;
         for (unsigned i = 1; i < count; i++) {
-            best = comes_before(&prospects[i], best) ? &prospects[i] : best;
+            best = comes_before(&candidates[i], best) ? &candidates[i] : best;
         }
         if (!comes_before(best, first)) {
             return;
@@ -154,16 +156,16 @@ static void find_first(const sweep *s, uint32_t index, prospect *first) {
         } else if (!is_excepted(s, best->lowest)) {
             *first = *best;
         }
-        *best = prospects[count - 1];
+        *best = candidates[count - 1];
     }
 }
 
-uint32_t fo_sweep_first(const fo_tree *tree, const fo_path *paths, const fo_path *mover,
+uint32_t fo_sweep_first(const fo_tree *tree, const fo_moving_box *boxes, const fo_moving_box *mover,
                         const uint32_t *except, size_t except_count) {
-    sweep s = begin_sweep(tree, paths, mover);
+    sweep s = begin_sweep(tree, boxes, mover);
     s.except = except;
     s.except_count = except_count;
-    prospect first = {.when = {1, 1}, .lowest = FO_NO_ITEM};
+    candidate first = {.when = {1, 1}, .lowest = FO_NO_ITEM};
     if (tree->nodes.count > 0) {
         find_first(&s, 0, &first);
     }

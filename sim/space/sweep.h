@@ -1,20 +1,23 @@
-// Which moving boxes overlap at any moment of a tick. A shared edge is no overlap.
+// Continuous collision between moving boxes: which of them overlap at any moment of a tick. Touches
+// use it. A shared edge is no overlap.
 #pragma once
 
 #include "sim/space/tree.h"
 
 // A box, or a point if `half` is zero, that goes in a straight line during one tick.
-typedef struct fo_path {
+typedef struct fo_moving_box {
     fo_vec from, to, half;
-} fo_path;
+} fo_moving_box;
 
-// Builds the tree that the queries take, along with the same paths. False if memory runs out.
-bool fo_sweep_build(fo_tree *tree, const fo_path *paths, size_t count, unsigned dimensions);
+typedef fo_moving_box fo_path; // Its earlier name, kept until its callers have moved.
+
+// Builds the tree that the queries take, along with the same boxes. False if memory runs out.
+bool fo_sweep_build(fo_tree *tree, const fo_moving_box *boxes, size_t count, unsigned dimensions);
 
 // Replaces `found` with the items that `mover` meets, in order. False if memory runs out.
-bool fo_sweep_all(const fo_tree *tree, const fo_path *paths, const fo_path *mover,
+bool fo_sweep_all(const fo_tree *tree, const fo_moving_box *boxes, const fo_moving_box *mover,
                   fo_indices *found);
 
 // The item that `mover` meets earliest, exactly, other than those in `except`; or FO_NO_ITEM.
-uint32_t fo_sweep_first(const fo_tree *tree, const fo_path *paths, const fo_path *mover,
+uint32_t fo_sweep_first(const fo_tree *tree, const fo_moving_box *boxes, const fo_moving_box *mover,
                         const uint32_t *except, size_t except_count);

@@ -1,5 +1,5 @@
-// The one spatial index: a tree of boxes, built from scratch and never saved. Items are known by
-// their place in the array that it was built from, and every tie goes to the lower item. Answers
+// A bounding volume hierarchy: a tree of boxes, built from scratch and never saved. Items are known
+// by their place in the array that it was built from, and every tie goes to the lower item. Answers
 // are exact, and cost little also when everything is on one point or very far apart.
 #pragma once
 
@@ -24,7 +24,7 @@ typedef struct fo_tree {
     unsigned dimensions;
     FO_LIST(struct fo_tree_node) nodes;
     FO_LIST(struct fo_tree_item) items; // Work space for building.
-    FO_LIST(fo_box) bounds;             // These two serve a tree of paths.
+    FO_LIST(fo_box) bounds;             // These two serve a tree of moving boxes (sweep.h).
     FO_LIST(struct fo_hull) hulls;
 } fo_tree;
 

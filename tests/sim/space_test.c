@@ -1,6 +1,6 @@
 // Every spatial query against brute force, in scenes chosen to be awkward.
 #include "foliot/number.h"
-#include "sim/space/solids.h"
+#include "sim/space/box_queries.h"
 #include "sim/space/sweep.h"
 #include "tests/support/dice.h"
 #include "tests/support/exact.h"
@@ -18,7 +18,7 @@ typedef struct scene {
     layout layout;
     unsigned dimensions;
     uint32_t count;
-    fo_path paths[MOST_ITEMS];
+    fo_moving_box paths[MOST_ITEMS];
     fo_box boxes[MOST_ITEMS]; // Where the paths start.
     fo_tree still, moving;
     fo_indices found;
@@ -43,8 +43,8 @@ static fo_number pick_coordinate(scene *s) {
     }
 }
 
-static fo_path pick_path(scene *s) {
-    fo_path path = {0};
+static fo_moving_box pick_path(scene *s) {
+    fo_moving_box path = {0};
     bool point = dice_one_in(&s->roll, 3);
     uint32_t motion = dice_below(&s->roll, 4);
     for (unsigned axis = 0; axis < s->dimensions; axis++) {
@@ -72,12 +72,12 @@ static void set_scene(scene *s, unsigned seed) {
     cr_assert(fo_sweep_build(&s->moving, s->paths, s->count, s->dimensions));
 }
 
-static void in_every_scene(bool (*agrees)(scene *s, const fo_path *query)) {
+static void in_every_scene(bool (*agrees)(scene *s, const fo_moving_box *query)) {
     static scene s;
     for (unsigned seed = 0; seed < SCENES; seed++) {
         set_scene(&s, seed);
         for (int round = 0; round < QUERIES; round++) {
-            fo_path query = pick_path(&s);
+            fo_moving_box query = pick_path(&s);
             REQUIRE(agrees(&s, &query), s.roll, round);
         }
     }
@@ -96,7 +96,7 @@ static exact squared_distance(const fo_box *box, fo_vec point) {
     return sum;
 }
 
-static bool nearest_agrees(scene *s, const fo_path *query) {
+static bool nearest_agrees(scene *s, const fo_moving_box *query) {
     uint32_t except = FO_NO_ITEM;
     if (dice_one_in(&s->roll, 2)) {
         except = fo_tree_nearest(&s->still, query->from, FO_NO_ITEM);
@@ -118,7 +118,7 @@ static bool listed_if(bool wanted, const scene *s, uint32_t item, size_t *seen) 
     return !wanted || (*seen < s->found.count && s->found.items[(*seen)++] == item);
 }
 
-static bool within_agrees(scene *s, const fo_path *query) {
+static bool within_agrees(scene *s, const fo_moving_box *query) {
     fo_number radius = fo_subtract(query->to.x, query->from.x);
     bool agrees = fo_tree_within(&s->still, query->from, radius, &s->found);
     size_t seen = 0;
@@ -139,7 +139,7 @@ static bool earlier(fraction a, fraction b) {
 }
 
 // By slabs: their offset, offset + speed * t, must be strictly within `reach` on every axis.
-static bool meet(const scene *s, const fo_path *a, const fo_path *b, fraction *enter) {
+static bool meet(const scene *s, const fo_moving_box *a, const fo_moving_box *b, fraction *enter) {
     fraction leave = {1, 1};
     *enter = (fraction){0, 1};
     for (unsigned axis = 0; axis < s->dimensions; axis++) {
@@ -158,7 +158,7 @@ static bool meet(const scene *s, const fo_path *a, const fo_path *b, fraction *e
     return earlier(*enter, leave);
 }
 
-static bool sweeps_agree(scene *s, const fo_path *query) {
+static bool sweeps_agree(scene *s, const fo_moving_box *query) {
     uint32_t except[2] = {dice_below(&s->roll, 8), FO_NO_ITEM}, first = FO_NO_ITEM;
     if (dice_one_in(&s->roll, 2)) {
         except[1] = fo_sweep_first(&s->moving, s->paths, query, NULL, 0);
@@ -187,9 +187,9 @@ static bool overlap_but_for(unsigned skipped, const scene *s, const fo_box *a, c
     return all;
 }
 
-static bool solids_agree(scene *s, const fo_path *query) {
+static bool solids_agree(scene *s, const fo_moving_box *query) {
     fo_box box = fo_box_around(query->from, query->half);
-    fo_path line = {query->from, query->to};
+    fo_moving_box line = {query->from, query->to};
     bool overlaps = false, holds = false, crosses = false;
     for (uint32_t i = 0; i < s->count; i++) {
         const fo_box *solid = &s->boxes[i];
@@ -198,18 +198,18 @@ static bool solids_agree(scene *s, const fo_path *query) {
             fo_number at = query->from.axis[axis];
             inside &= solid->min.axis[axis] <= at && at < solid->max.axis[axis];
         }
-        fo_path still = {s->paths[i].from, s->paths[i].from, s->paths[i].half};
+        fo_moving_box still = {s->paths[i].from, s->paths[i].from, s->paths[i].half};
         fraction when;
         holds |= inside;
         overlaps |= overlap_but_for(3, s, &box, solid);
         crosses |= meet(s, &line, &still, &when);
     }
-    return fo_solids_overlap(&s->still, box) == overlaps &&
-           fo_solids_hold(&s->still, query->from) == holds &&
-           fo_solids_cross(&s->still, line.from, line.to) == crosses;
+    return fo_tree_overlaps(&s->still, box) == overlaps &&
+           fo_tree_holds(&s->still, query->from) == holds &&
+           fo_tree_crosses(&s->still, line.from, line.to) == crosses;
 }
 
-static bool gap_agrees(scene *s, const fo_path *query) {
+static bool gap_agrees(scene *s, const fo_moving_box *query) {
     fo_box box = fo_box_around(query->from, query->half);
     unsigned axis = dice_below(&s->roll, s->dimensions);
     int direction = dice_one_in(&s->roll, 2) ? 1 : -1;
@@ -222,7 +222,7 @@ static bool gap_agrees(scene *s, const fo_path *query) {
             least = FO_MIN(least, gap);
         }
     }
-    return fo_solids_gap(&s->still, box, axis, direction, reach) == least;
+    return fo_tree_gap(&s->still, box, axis, direction, reach) == least;
 }
 
 Test(space, nearest_matches_brute_force) {
@@ -248,11 +248,11 @@ Test(space, gaps_match_brute_force) {
 // Searching the pile for each of its members would take hours, so a regression shows as a hang.
 Test(space, a_moving_pile_answers_with_its_lowest_item, .timeout = 300) {
     enum { COUNT = 200000 };
-    static fo_path paths[COUNT];
+    static fo_moving_box paths[COUNT];
     for (uint32_t i = 0; i < COUNT; i++) {
-        paths[i] = (fo_path){.from = {{100, 0}}, .to = {{50, 0}}, .half = {{5, 5}}};
+        paths[i] = (fo_moving_box){.from = {{100, 0}}, .to = {{50, 0}}, .half = {{5, 5}}};
     }
-    fo_path shot = {.to = {{90, 0}}}, too_late = {.from = {{60, -90}}, .to = {{99, 4}}};
+    fo_moving_box shot = {.to = {{90, 0}}}, too_late = {.from = {{60, -90}}, .to = {{99, 4}}};
     fo_tree tree = {0};
     fo_indices found = {0};
     cr_assert(fo_sweep_build(&tree, paths, COUNT, 2));

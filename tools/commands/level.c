@@ -1,4 +1,4 @@
-#include "sim/load/level/ldtk.h"
+#include "sim/ldtk/project.h"
 #include "sim/number/decimal.h"
 #include "sim/state/writer.h"
 #include "tools/cli/cli.h"

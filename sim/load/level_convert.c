@@ -1,4 +1,4 @@
-#include "sim/load/level/convert.h"
+#include "sim/load/level_convert.h"
 
 #include "sim/number/decimal.h"
 #include "sim/number/vec.h"

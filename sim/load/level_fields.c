@@ -1,5 +1,5 @@
 // An entity's fields, as the first values of its kind's vars.
-#include "sim/load/level/convert.h"
+#include "sim/load/level_convert.h"
 #include "sim/number/decimal.h"
 #include "sim/number/vec.h"
 

@@ -1,4 +1,4 @@
-// When two moving boxes first overlap, as an exact fraction of a tick.
+// Time of impact: when two moving boxes first overlap, as an exact fraction of their move.
 #pragma once
 
 #include "sim/number/wide.h"
@@ -9,15 +9,15 @@ typedef struct fo_hull {
     fo_box start, end;
 } fo_hull;
 
-typedef struct fo_moment {
+typedef struct fo_fraction {
     uint64_t part, whole;
-} fo_moment;
+} fo_fraction;
 
-#define FO_AT_ONCE ((fo_moment){0, 1})
+#define FO_AT_ONCE ((fo_fraction){0, 1})
 
-static inline int fo_compare_moments(fo_moment a, fo_moment b) {
+static inline int fo_compare_fractions(fo_fraction a, fo_fraction b) {
     return fo_wide_compare(fo_wide_product(a.part, b.whole), fo_wide_product(b.part, a.whole));
 }
 
 // False if they never overlap. Otherwise `when` is the moment at which they begin to.
-bool fo_hulls_meet(const fo_hull *a, const fo_hull *b, unsigned dimensions, fo_moment *when);
+bool fo_hulls_meet(const fo_hull *a, const fo_hull *b, unsigned dimensions, fo_fraction *when);

@@ -2,7 +2,7 @@
 // kept among the game's sources, so a save needs neither the project nor this code to load.
 #pragma once
 
-#include "sim/load/level/ldtk.h"
+#include "sim/ldtk/project.h"
 #include "sim/load/loader.h"
 
 typedef struct fo_converter {

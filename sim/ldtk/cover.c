@@ -1,6 +1,6 @@
 // Each box is made as wide as it can be, then as tall. That is not always the fewest boxes, but a
 // floor or a wall is one, and the work is linear in the cells.
-#include "sim/load/level/ldtk.h"
+#include "sim/ldtk/project.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "sim/load/level/ldtk.h"
+#include "sim/ldtk/project.h"
 
 #include "sim/number/vec.h"
 

@@ -1,18 +1,18 @@
-#include "sim/space/meeting.h"
+#include "sim/space/impact.h"
 
 typedef struct window {
-    fo_moment opens, closes;
+    fo_fraction opens, closes;
 } window;
 
 // Narrows the window to when a depth, going evenly from `start` to `end`, is above zero. False if
 // it never is.
 static bool while_positive(window *open, int64_t start, int64_t end) {
     if (start <= 0 && end > 0) {
-        fo_moment rises = {(uint64_t)-start, (uint64_t)(end - start)};
-        open->opens = fo_compare_moments(rises, open->opens) > 0 ? rises : open->opens;
+        fo_fraction rises = {(uint64_t)-start, (uint64_t)(end - start)};
+        open->opens = fo_compare_fractions(rises, open->opens) > 0 ? rises : open->opens;
     } else if (start > 0 && end <= 0) {
-        fo_moment falls = {(uint64_t)start, (uint64_t)(start - end)};
-        open->closes = fo_compare_moments(falls, open->closes) < 0 ? falls : open->closes;
+        fo_fraction falls = {(uint64_t)start, (uint64_t)(start - end)};
+        open->closes = fo_compare_fractions(falls, open->closes) < 0 ? falls : open->closes;
     }
     return start > 0 || end > 0;
 }
@@ -23,7 +23,7 @@ static bool while_past(window *open, const fo_hull *a, const fo_hull *b, unsigne
 }
 
 // Boxes overlap while, on every axis, each one's `max` is past the other's `min`.
-bool fo_hulls_meet(const fo_hull *a, const fo_hull *b, unsigned dimensions, fo_moment *when) {
+bool fo_hulls_meet(const fo_hull *a, const fo_hull *b, unsigned dimensions, fo_fraction *when) {
     window open = {FO_AT_ONCE, {1, 1}};
     for (unsigned axis = 0; axis < dimensions; axis++) {
         if (!while_past(&open, a, b, axis) || !while_past(&open, b, a, axis)) {
@@ -31,5 +31,5 @@ bool fo_hulls_meet(const fo_hull *a, const fo_hull *b, unsigned dimensions, fo_m
         }
     }
     *when = open.opens;
-    return fo_compare_moments(open.opens, open.closes) < 0;
+    return fo_compare_fractions(open.opens, open.closes) < 0;
 }

@@ -1,5 +1,5 @@
 // Checks that all that a mapping names is in the project and the game, used in a level or not.
-#include "sim/load/level/convert.h"
+#include "sim/load/level_convert.h"
 
 #include <string.h>
 

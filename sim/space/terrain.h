@@ -1,0 +1,39 @@
+// The fixed solids of one space, indexed once when a game loads. Nothing changes a terrain after
+// that, so all the worlds of a game share it, on any threads. Ask about it through a collider.
+#pragma once
+
+#include "sim/space/occupancy.h"
+
+typedef enum fo_solid_type {
+    FO_SOLID_FULL,    // Stops everything, from every side.
+    FO_SOLID_ONE_WAY, // Stops only a box that falls on it from above.
+    FO_SOLID_RISING,  // A slope: the lower half of its box, with a floor that climbs toward +x.
+    FO_SOLID_FALLING, // The same, with a floor that drops toward +x.
+} fo_solid_type;
+
+typedef struct fo_solid {
+    fo_box box;
+    fo_solid_type type;
+} fo_solid;
+
+typedef struct fo_terrain_def {
+    unsigned dimensions;
+    const fo_solid *solids; // Borrowed; they must outlive the terrain.
+    size_t solid_count;
+    bool has_bounds; // If so, everything outside `bounds` is solid.
+    fo_box bounds;
+    fo_vec gravity;   // Says which way is up. Without any, up is -y.
+    bool seals_seams; // A line does not pass between two solids that touch.
+} fo_terrain_def;
+
+// A zeroed terrain is empty and ready.
+typedef struct fo_terrain {
+    fo_terrain_def def;
+    fo_tree full;           // The full solids, and then a wall for each side of the bounds.
+    fo_occupancy occupancy; // Of the solids of every type, but not the walls.
+    uint64_t *occupancy_words;
+} fo_terrain;
+
+// False if memory runs out. The terrain must be freed either way.
+bool fo_terrain_build(fo_terrain *terrain, const fo_terrain_def *def);
+void fo_terrain_free(fo_terrain *terrain);
