@@ -11,7 +11,7 @@ typedef struct scanner {
     fo_cursor cursor;
     fo_unpacked scratch;
     fo_error unpacking;         // Why a record did not fit in it.
-    FO_LIST(size_t) live_marks; // Those not abandoned so far.
+    FO_LIST(size_t) live_marks; // Those not abandoned so far, in the order of their ticks.
     uint64_t last_hash;
     bool has_inputs; // The tick after the last whole one has begun.
     bool has_ended, is_out_of_memory;
@@ -30,7 +30,11 @@ static bool add_mark(scanner *s, fo_mark_type type, int64_t tick, msgpack_object
         s->is_out_of_memory = true;
         return false;
     }
-    s->live_marks.items[s->live_marks.count++] = recording->marks.count - 1;
+    size_t place = s->live_marks.count++, *live = s->live_marks.items;
+    for (; place > 0 && recording->marks.items[live[place - 1]].tick > tick; place--) {
+        live[place] = live[place - 1];
+    }
+    live[place] = recording->marks.count - 1;
     return true;
 }
 
@@ -99,9 +103,11 @@ static bool take_mark(scanner *s, fo_bytes record, fo_mark_type type) {
         return false;
     }
     const msgpack_object *text = fo_map_get(&s->scratch.root, fo_mark_name(type));
+    // A bookmark may name any tick so far. A failure is of this tick, or of the unfinished one.
+    int64_t earliest = type == FO_MARK_BOOKMARK ? 0 : played;
     int64_t latest = played + (type == FO_MARK_FAILURE);
     if (!text || text->type != MSGPACK_OBJECT_STR ||
-        !fo_as_integer(fo_map_get(&s->scratch.root, "tick"), played, latest, &tick)) {
+        !fo_as_integer(fo_map_get(&s->scratch.root, "tick"), earliest, latest, &tick)) {
         return false;
     }
     s->recording->info.hit_limit |= tick > played;

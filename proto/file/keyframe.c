@@ -38,7 +38,7 @@ static void write_game(fo_writer *writer, const fo_game *game) {
 }
 
 void fo_write_keyframe(fo_buffer *out, const fo_world *world, const fo_keyframe *frame,
-                       bool with_game, uint32_t *chain) {
+                       unsigned game_copies, uint32_t *chain) {
     size_t start = out->size;
     fo_state state = fo_world_state(world);
     fo_writer writer = fo_msgpack_writer(out);
@@ -54,8 +54,8 @@ void fo_write_keyframe(fo_buffer *out, const fo_world *world, const fo_keyframe 
         fo_write_integer(fo_key(&writer, "kept"), frame->kept);
     }
     fo_write_end(&writer);
-    if (with_game) {
-        write_game(fo_key(&writer, "game"), fo_world_game(world));
+    if (game_copies < FO_GAME_COPIES) {
+        write_game(fo_key(&writer, game_copies ? "spare_game" : "game"), fo_world_game(world));
     }
     fo_write_columns(fo_key(&writer, "state"), &state);
     fo_write_end(&writer);
@@ -74,6 +74,7 @@ static bool read_cause(const msgpack_object *cause, fo_keyframe *frame) {
 
 bool fo_read_keyframe(fo_bytes record, fo_unpacked *scratch, fo_keyframe *frame, fo_error *error) {
     *frame = (fo_keyframe){.game = fo_record_part(record, "game"),
+                           .spare_game = fo_record_part(record, "spare_game"),
                            .state = fo_record_part(record, "state")};
     const msgpack_object *head = &scratch->root;
     if (!fo_unpack(scratch, fo_record_part(record, "keyframe"), error) ||

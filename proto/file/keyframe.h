@@ -9,12 +9,17 @@ typedef struct fo_keyframe {
     bool has_cause; // Without one, it is there only to be sought to.
     fo_mark_type cause;
     int64_t kept; // For a cut, the last earlier tick that stays in the timeline.
-    fo_bytes game, state;
+    fo_bytes game, spare_game, state;
 } fo_keyframe;
 
-// Appends the record. Of `frame`, only the hash, the cause and `kept` are read.
+// A recording holds each game twice: in the first keyframe that needs it, and as a spare in the
+// next one. So damage to one record never takes the game that all later ticks are played on.
+enum { FO_GAME_COPIES = 2 };
+
+// Appends the record. Of `frame`, only the hash, the cause and `kept` are read. `game_copies` is
+// how many copies of the world's game the file holds already.
 void fo_write_keyframe(fo_buffer *out, const fo_world *world, const fo_keyframe *frame,
-                       bool with_game, uint32_t *chain);
+                       unsigned game_copies, uint32_t *chain);
 
 // Reads its head, and finds the rest without reading it. False if it is malformed.
 // `error` is filled only if the record could not be unpacked.

@@ -55,10 +55,10 @@ static void offer_keyframe(fo_recorder *recorder, const fo_world *world, fo_keyf
         fo_write_header(&recorder->out, FO_RECORDING_FILE, &chain);
     }
     frame.hash = fo_world_hash(world);
-    fo_write_keyframe(&recorder->out, world, &frame, !recorder->has_game, &chain);
+    fo_write_keyframe(&recorder->out, world, &frame, recorder->game_copies, &chain);
     size_t seconds = FO_MAX(recorder->out.size / KEYFRAME_BYTES_A_SECOND, LEAST_SECONDS);
     if (offer(recorder, chain)) {
-        recorder->has_game = true;
+        recorder->game_copies = FO_MIN(recorder->game_copies + 1, FO_GAME_COPIES);
         recorder->has_begun_tick = false;
         recorder->kept = tick;
     } else {
@@ -139,7 +139,7 @@ fo_status fo_record_step(fo_recorder *recorder, fo_world *world, const fo_input 
 void fo_record_cut(fo_recorder *recorder, const fo_world *world, fo_mark_type cause,
                    bool is_new_game) {
     if (recorder->sink.write) {
-        recorder->has_game &= !is_new_game;
+        recorder->game_copies = is_new_game ? 0 : recorder->game_copies;
         offer_keyframe(recorder, world, (fo_keyframe){.has_cause = true, .cause = cause});
     }
 }

@@ -7,9 +7,9 @@
 typedef struct fo_recorder {
     fo_sink sink;
     fo_buffer out;
-    uint32_t chain;      // The last checksum that the sink took.
-    bool has_game;       // The file holds the game that is in play.
-    bool has_begun_tick; // Inputs were written, and no hash since.
+    uint32_t chain;       // The last checksum that the sink took.
+    unsigned game_copies; // How many the file holds of the game that is in play.
+    bool has_begun_tick;  // Inputs were written, and no hash since.
     bool is_in_gap;
     int64_t kept; // The last recorded tick that still leads to the present.
     int64_t next_keyframe;

@@ -1,4 +1,4 @@
-#include "proto/history.h"
+#include "proto/play/history.h"
 
 // A chapter lasts a second, so a rewind replays no more than that. If the budget holds only a few
 // snapshots they are spread out instead, so that it still reaches some way back.

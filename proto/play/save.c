@@ -7,7 +7,7 @@ bool fo_save_write(const fo_world *world, fo_buffer *out, fo_error *error) {
     uint32_t chain = 0;
     fo_keyframe frame = {.hash = fo_world_hash(world), .has_cause = true, .cause = FO_MARK_RESUME};
     fo_write_header(out, FO_SAVE_FILE, &chain);
-    fo_write_keyframe(out, world, &frame, true, &chain);
+    fo_write_keyframe(out, world, &frame, 0, &chain);
     fo_write_ending(out, &chain);
     return !out->failed || fo_fail_memory(error);
 }

@@ -2,7 +2,7 @@
 
 #include "proto/file/keyframe.h"
 #include "proto/file/recorder.h"
-#include "proto/history.h"
+#include "proto/play/history.h"
 #include "sim/base/text.h"
 
 #include <inttypes.h>
