@@ -1,39 +1,5 @@
-// For code that runs beside a server, such as a fleet's agent or a file watcher. All of it is for
-// the loop's thread, where no tick runs. It must not block, or clients' inputs wait.
 #pragma once
 
-#include "server/log.h"
+#include "server/hook.h"
 
-#include <uv.h>
-
-typedef struct fo_server fo_server;
-
-typedef struct fo_companion {
-    void *context;
-    void (*beat)(void *context); // About ten times a second, from the start of the run to its end.
-    // Optional. Called once, as the server is destroyed. Close any handles; the loop runs after it.
-    void (*close)(void *context);
-} fo_companion;
-
-enum { FO_MAX_COMPANIONS = 4 };
-
-void fo_server_attach(fo_server *server, fo_companion companion); // Before fo_server_run.
-uv_loop_t *fo_server_loop(fo_server *server);
-fo_log *fo_server_log(fo_server *server);
-
-typedef struct fo_vitals {
-    // False when some rooms should be ticking and none of them has for 3 s. One slow room among
-    // others is no reason to end them all.
-    bool is_healthy;
-    bool is_stopping;      // Or waiting for matches to end.
-    size_t rooms;          // Open ones, the first included.
-    size_t occupied_rooms; // With a player connected.
-    size_t players, spectators;
-    size_t max_rooms, max_players; // The second is for one room.
-    uint64_t ticks;                // In all rooms, since the start.
-} fo_vitals;
-
-fo_vitals fo_server_vitals(fo_server *server);
-
-// As SIGTERM does: waits for matches to end if that is set, and stops at once when asked again.
-void fo_server_stop(fo_server *server);
+typedef fo_server_hook fo_companion;

@@ -1,7 +1,7 @@
 // What the server's own files share. All of it is for the loop's thread.
 #pragma once
 
-#include "server/companion.h"
+#include "server/hook.h"
 #include "server/server.h"
 
 struct fo_server {
@@ -19,8 +19,8 @@ struct fo_server {
     uv_timer_t pulse;
     uv_signal_t interrupt, terminate;
     uv_async_t room_finished;
-    fo_companion companions[FO_MAX_COMPANIONS];
-    size_t companion_count;
+    fo_server_hook hooks[FO_MAX_SERVER_HOOKS];
+    size_t hook_count;
 
     enum { FO_STARTING, FO_SERVING, FO_DRAINING, FO_STOPPING } phase;
     fo_nanos drain_deadline;

@@ -74,8 +74,8 @@ static void take_stock(fo_server *server) {
 static void on_pulse(uv_timer_t *timer) {
     fo_server *server = timer->data;
     fo_net_sweep(server->net);
-    for (size_t i = 0; i < server->companion_count; i++) {
-        server->companions[i].beat(server->companions[i].context);
+    for (size_t i = 0; i < server->hook_count; i++) {
+        server->hooks[i].poll(server->hooks[i].context);
     }
     take_stock(server);
 }
@@ -202,9 +202,9 @@ void fo_server_destroy(fo_server *server) {
     if (!server) {
         return;
     }
-    for (size_t i = 0; i < server->companion_count; i++) {
-        if (server->companions[i].close) {
-            server->companions[i].close(server->companions[i].context);
+    for (size_t i = 0; i < server->hook_count; i++) {
+        if (server->hooks[i].close) {
+            server->hooks[i].close(server->hooks[i].context);
         }
     }
     fo_pool_destroy(server->house.pool);
@@ -232,9 +232,9 @@ const fo_address *fo_server_address(const fo_server *server) {
     return fo_net_address(server->net);
 }
 
-void fo_server_attach(fo_server *server, fo_companion companion) {
-    FO_ASSERT(server->companion_count < FO_MAX_COMPANIONS);
-    server->companions[server->companion_count++] = companion;
+void fo_server_attach(fo_server *server, fo_server_hook hook) {
+    FO_ASSERT(server->hook_count < FO_MAX_SERVER_HOOKS);
+    server->hooks[server->hook_count++] = hook;
 }
 
 uv_loop_t *fo_server_loop(fo_server *server) {

@@ -200,7 +200,7 @@ static fo_agent *start(fo_server *server, unsigned port, fo_nanos empty_time) {
         agent->signals[i].data = agent;
         (void)uv_signal_start(&agent->signals[i], on_signal, stop_signals[i]);
     }
-    fo_server_attach(server, (fo_companion){agent, beat, stop_reporting});
+    fo_server_attach(server, (fo_server_hook){agent, beat, stop_reporting});
     return agent;
 }
 

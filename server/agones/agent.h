@@ -2,7 +2,7 @@
 // so a sidecar that is late, slow or gone holds up no tick and no client.
 #pragma once
 
-#include "server/companion.h"
+#include "server/hook.h"
 #include "server/system/clock.h"
 
 typedef struct fo_agent fo_agent;

@@ -2,10 +2,10 @@
 // thread, which is where the handler is called. Any thread may send.
 #pragma once
 
-#include "server/log.h"
-#include "server/metrics.h"
 #include "server/net/http.h"
 #include "server/system/socket.h"
+#include "server/telemetry/log.h"
+#include "server/telemetry/metrics.h"
 
 enum {
     FO_MAX_MESSAGE = 64 * 1024,

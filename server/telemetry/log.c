@@ -1,4 +1,4 @@
-#include "server/log.h"
+#include "server/telemetry/log.h"
 
 #include "server/system/clock.h"
 #include "server/system/disk.h"

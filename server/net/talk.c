@@ -1,4 +1,4 @@
-#include "server/talk.h"
+#include "server/net/talk.h"
 
 #include "proto/msgpack.h"
 #include "proto/wire/reply.h"
