@@ -33,7 +33,7 @@ static bool admit_ticket(const fo_ticket *ticket, const fo_hello *hello, int64_t
 static bool admit_token(const fo_gate *gate, const fo_hello *hello, int64_t now, fo_pass *pass,
                         fo_error *error) {
     fo_secret given = fo_secret_of(hello->token);
-    pass->is_operator = fo_secrets_match(&gate->operator_token, &given);
+    pass->is_operator = pass->sees_hidden = fo_secrets_match(&gate->operator_token, &given);
     if (pass->is_operator || fo_secrets_match(&gate->secret, &given) ||
         (!gate->secret.is_set && !gate->has_key)) {
         return true;

@@ -18,6 +18,8 @@ typedef struct fo_pass {
     bool is_operator;
     bool has_ticket; // Then `name` is vouched for.
     char room[FO_ROOM_NAME_MAX + 1], name[FO_TEXT_MAX + 1];
+    bool sees_hidden; // The operator's token or the ticket lets a spectator see hidden kinds.
+    char vars[FO_TICKET_EXTRAS_MAX + 1]; // The ticket's vars as a JSON object; empty without any.
 } fo_pass;
 
 // A player with a resume token gets through, for its room to judge. `now` is in Unix seconds.

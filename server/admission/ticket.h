@@ -10,7 +10,7 @@
 #include "foliot/error.h"
 #include "proto/wire/wire.h"
 
-enum { FO_ROOM_NAME_MAX = 64, FO_KEY_BYTES = 32 };
+enum { FO_ROOM_NAME_MAX = 64, FO_KEY_BYTES = 32, FO_TICKET_EXTRAS_MAX = 1024 };
 
 #define FO_ROOM_NAME_RULE "a room's name is 1 to 64 letters, digits, '-' or '_'"
 #define FO_LATEST_EXPIRY INT64_C(9999999999) // Ten digits, so that any ticket fits in a token.
