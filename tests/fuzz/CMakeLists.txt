@@ -26,19 +26,21 @@ target_link_libraries(mutator PUBLIC foliot_proto)
 add_executable(sow sow.c ../support/dice.c ../support/random_game.c)
 target_link_libraries(sow PRIVATE shared criterion)
 
+# An archive of the command's parts, so that a target links only those that it uses.
+foliot_glob(tool_sources ${root}/tools/*.c)
+list(FILTER tool_sources EXCLUDE REGEX "/tools/(main\\.c|commands/.*|package/.*)$")
+add_library(tools STATIC ${tool_sources})
+target_link_libraries(tools PUBLIC foliot_server foliot_client)
+
+# Each file of targets/ is a program. A function `__wrap_NAME` in it takes the place of NAME.
 foliot_glob(targets targets/*.c)
 foreach(source ${targets})
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})
-    target_link_libraries(${name} PRIVATE shared mutator -fsanitize=fuzzer)
+    target_link_libraries(${name} PRIVATE shared mutator tools -fsanitize=fuzzer)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    file(READ ${source} text)
+    string(REGEX MATCHALL "__wrap_[a-z0-9_]+" wrappers "${text}")
+    list(TRANSFORM wrappers REPLACE "^__wrap_" "LINKER:--wrap=")
+    target_link_options(${name} PRIVATE ${wrappers})
 endforeach()
-
-target_link_libraries(http PRIVATE foliot_server)
-target_link_options(http PRIVATE
-    LINKER:--wrap=fo_clock_now,--wrap=fo_socket_send,--wrap=fo_socket_finish_sending)
-foliot_glob(scenario_sources ${root}/tools/scenario/*.c)
-foreach(name files folders games output progress quantity values)
-    list(APPEND scenario_sources ${root}/tools/cli/${name}.c)
-endforeach()
-target_sources(scenario PRIVATE ${scenario_sources})
-target_link_options(scenario PRIVATE LINKER:--wrap=fo_read_file,--wrap=fo_play_plot)

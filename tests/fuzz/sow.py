@@ -1,7 +1,12 @@
-"""Writes each target's dictionary, and the seeds that come from the project's own files."""
+"""Writes each target's dictionary, and the seeds that come from the project's own files.
+
+A target may have a file seeds/TARGET.py, with `SOURCES`, the patterns of the files whose short
+texts make its dictionary, and `seeds()`, which yields text or bytes. It may import from this file.
+"""
 
 import json
 import re
+import runpy
 import struct
 import sys
 from pathlib import Path
@@ -129,7 +134,9 @@ def streams():
 
 
 def dictionary(patterns):
-    text = "".join(path.read_text() for pattern in patterns for path in ROOT.glob(pattern))
+    paths = [path for pattern in patterns for path in ROOT.glob(pattern)]
+    assert paths, f"no file matches {patterns}"
+    text = "".join(path.read_text() for path in paths)
     words = set(re.findall(r'"([^"\\%\s]{1,24})"', text)) | set(re.findall(r'"(\w+)\(', text))
     return "".join(f'"{word}"\n' for word in sorted(words) + EXTREMES if word.isascii())
 
@@ -138,9 +145,12 @@ def main():
     messages = [write(message) for message in MESSAGES for write in (lines, msgpack.packb)]
     seeds = {"game": games(), "script": scripts(), "level": levels(), "log": logs(),
              "scenario": scenarios(), "wire": messages, "http": streams()}
-    for target, patterns in SOURCES.items():
+    for source in sorted(ROOT.glob("tests/fuzz/targets/*.c")):
+        target, module = source.stem, ROOT / f"tests/fuzz/seeds/{source.stem}.py"
+        own = runpy.run_path(str(module)) if module.exists() else {}
+        patterns = own.get("SOURCES") or SOURCES.get(target, [str(source.relative_to(ROOT))])
         Path(f"{target}.dict").write_text(dictionary(patterns))
-        for number, seed in enumerate(seeds.get(target, [])):
+        for number, seed in enumerate([*seeds.get(target, []), *own.get("seeds", list)()]):
             data = seed if isinstance(seed, bytes) else seed.encode()
             Path(f"{target}/seed-{number}").write_bytes(data)
 

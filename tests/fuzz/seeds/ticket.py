@@ -1,0 +1,10 @@
+"""Claims for the target to sign, a ticket with a wrong signature, and keys."""
+
+SOURCES = ["server/admission/ticket.c"]
+
+
+def seeds():
+    yield "1800000000.den.YW5u"
+    yield "9999999999." + "r" * 64 + "." + "w6nDqcOp" * 10
+    yield "1800000000.den.YW5u." + "A" * 86
+    yield from (f"foliot-{sort}-" + "a1" * 32 for sort in ("public", "private"))
