@@ -1,4 +1,5 @@
-// Writing msgpack, and reading it from strangers.
+// Writing msgpack, and reading untrusted msgpack or JSON. Both are read into the same kind of tree,
+// msgpack-c's msgpack_object, so that one reader of a message, an input or a file serves both.
 #pragma once
 
 #include "sim/state/writer.h"
@@ -8,6 +9,7 @@
 enum {
     FO_UNPACK_DEPTH = 24,       // Maps and lists within each other.
     FO_UNPACK_VALUES = 1 << 23, // Each takes 24 bytes once it is read.
+    FO_UNPACK_BLOCK = 1024,     // The least memory that a tree takes, in bytes.
 };
 
 typedef struct fo_bytes {
@@ -23,17 +25,21 @@ size_t fo_measure(fo_bytes bytes);
 
 // A value that has been read. A zeroed one is empty and ready, and can be read into many times.
 typedef struct fo_unpacked {
-    msgpack_object root; // Its texts point into the bytes that it came from, and end in no zero.
-    msgpack_zone *zone;
-    fo_buffer converted; // What JSON became.
+    msgpack_object root; // Its texts have a size, and need not end in a zero.
+    msgpack_zone *zone;  // The memory of the tree.
 } fo_unpacked;
 
-// Reads `bytes`, which must be exactly one value. Refuses as FO_BAD_INPUT a count that the bytes
-// cannot hold, deep nesting, text that is not UTF-8 and a repeated key.
+// Reads `bytes`, which must be exactly one value, and which the tree's texts point into. Refuses as
+// FO_BAD_INPUT a count that the bytes cannot hold, deep nesting, invalid UTF-8 and a repeated key.
 bool fo_unpack(fo_unpacked *value, fo_bytes bytes, fo_error *error);
-// The same for JSON, so that one reader of a message serves both.
+// The same for JSON. The tree has its own copies of the texts, and each ends in a zero.
 bool fo_unpack_json(fo_unpacked *value, fo_bytes text, fo_error *error);
 void fo_unpacked_free(fo_unpacked *value);
+
+// What those two readers share. The first empties a tree, and is false if memory runs out. The
+// second is asked before each value is taken, with the number of maps and lists around it.
+bool fo_unpacked_reset(fo_unpacked *value);
+bool fo_check_unpack_limits(size_t values_before, size_t depth, bool has_items, fo_error *error);
 
 void fo_write_object(fo_writer *writer, const msgpack_object *value); // Null for an extension.
 

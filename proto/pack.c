@@ -88,15 +88,17 @@ fo_writer fo_msgpack_writer(fo_buffer *out) {
 }
 
 void fo_write_object(fo_writer *writer, const msgpack_object *value) {
+    int64_t whole;
+    if (fo_as_integer(value, INT64_MIN, INT64_MAX, &whole)) { // Also a float such as 7.0.
+        fo_write_integer(writer, whole);
+        return;
+    }
     switch (value->type) {
     case MSGPACK_OBJECT_BOOLEAN:
         fo_write_bool(writer, value->via.boolean);
         break;
     case MSGPACK_OBJECT_POSITIVE_INTEGER:
         fo_write_unsigned(writer, value->via.u64);
-        break;
-    case MSGPACK_OBJECT_NEGATIVE_INTEGER:
-        fo_write_integer(writer, value->via.i64);
         break;
     case MSGPACK_OBJECT_FLOAT32:
     case MSGPACK_OBJECT_FLOAT64:

@@ -1,12 +1,10 @@
-// msgpack-c allocates whatever a count asks for, and takes any text and any keys. So the bytes are
-// walked before it sees them, and its result afterwards.
-#include "proto/json.h"
+// Reads untrusted msgpack. msgpack-c allocates whatever a count asks for, and accepts invalid UTF-8
+// and repeated keys, so we check the bytes before it parses them and its tree afterwards.
 #include "proto/msgpack.h"
 #include "sim/base/sort.h"
 #include "sim/base/text.h"
 #include "sim/number/decimal.h"
 
-#include <jansson.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -28,8 +26,8 @@ static const struct {
     {2, 0, VALUES}, {4, 0, VALUES}, {2, 0, PAIRS}, {4, 0, PAIRS},
 };
 
-// Passes a scalar, or the head of a map or list, and gives the number of values within it.
-static inline bool pass_head(fo_bytes bytes, size_t *at, uint64_t *within) {
+// Skips a scalar, or the head of a map or list, and gives the number of values within it.
+static inline bool skip_head(fo_bytes bytes, size_t *at, uint64_t *within) {
     if (*at >= bytes.size) {
         return false;
     }
@@ -62,40 +60,41 @@ static inline bool pass_head(fo_bytes bytes, size_t *at, uint64_t *within) {
 
 size_t fo_measure(fo_bytes bytes) {
     size_t at = 0;
-    for (uint64_t owed = 1; owed > 0; owed--) {
+    for (uint64_t unread = 1; unread > 0; unread--) {
         uint64_t within;
-        if (!pass_head(bytes, &at, &within) || owed > bytes.size) {
+        if (!skip_head(bytes, &at, &within) || unread > bytes.size) {
             return 0;
         }
-        owed += within;
+        unread += within;
     }
     return at;
 }
 
-static bool fail_depth(fo_error *error) {
-    return fo_fail(error, FO_BAD_INPUT, "maps and lists are nested more than %d deep",
+bool fo_check_unpack_limits(size_t values_before, size_t depth, bool has_items, fo_error *error) {
+    if (values_before == FO_UNPACK_VALUES) {
+        return fo_fail(error, FO_BAD_INPUT, "there are more than %d values", FO_UNPACK_VALUES);
+    }
+    return !has_items || depth < FO_UNPACK_DEPTH ||
+           fo_fail(error, FO_BAD_INPUT, "maps and lists are nested more than %d deep",
                    FO_UNPACK_DEPTH);
 }
 
 static bool check_shape(fo_bytes bytes, fo_error *error) {
-    uint64_t owed[FO_UNPACK_DEPTH + 1] = {1};
+    uint64_t unread[FO_UNPACK_DEPTH + 1] = {1};
     size_t depth = 0, at = 0;
-    for (size_t seen = 0; owed[depth] > 0; seen++) {
+    for (size_t seen = 0; unread[depth] > 0; seen++) {
         uint64_t within;
-        if (!pass_head(bytes, &at, &within)) {
+        if (!skip_head(bytes, &at, &within)) {
             return fo_fail(error, FO_BAD_INPUT, "this is not msgpack, or it is cut short");
         }
-        if (seen == FO_UNPACK_VALUES) {
-            return fo_fail(error, FO_BAD_INPUT, "there are more than %d values", FO_UNPACK_VALUES);
+        if (!fo_check_unpack_limits(seen, depth, within > 0, error)) {
+            return false;
         }
-        if (within > 0 && depth == FO_UNPACK_DEPTH) {
-            return fail_depth(error);
-        }
-        owed[depth]--;
+        unread[depth]--;
         if (within > 0) {
-            owed[++depth] = within;
+            unread[++depth] = within;
         }
-        while (depth > 0 && owed[depth] == 0) {
+        while (depth > 0 && unread[depth] == 0) {
             depth--;
         }
     }
@@ -172,18 +171,25 @@ static bool check_content(msgpack_object *value, fo_error *error) {
     return ok;
 }
 
-bool fo_unpack(fo_unpacked *value, fo_bytes bytes, fo_error *error) {
+bool fo_unpacked_reset(fo_unpacked *value) {
     value->root = (msgpack_object){.type = MSGPACK_OBJECT_NIL};
-    if (!check_shape(bytes, error)) {
-        return false;
-    }
     if (value->zone) {
         msgpack_zone_clear(value->zone);
     } else {
-        value->zone = msgpack_zone_new(2048);
+        value->zone = msgpack_zone_new(FO_UNPACK_BLOCK);
     }
-    if (!value->zone || msgpack_unpack(bytes.data, bytes.size, NULL, value->zone, &value->root) !=
-                            MSGPACK_UNPACK_SUCCESS) {
+    return value->zone;
+}
+
+bool fo_unpack(fo_unpacked *value, fo_bytes bytes, fo_error *error) {
+    if (!fo_unpacked_reset(value)) {
+        return fo_fail_memory(error);
+    }
+    if (!check_shape(bytes, error)) {
+        return false;
+    }
+    if (msgpack_unpack(bytes.data, bytes.size, NULL, value->zone, &value->root) !=
+        MSGPACK_UNPACK_SUCCESS) {
         return fo_fail_memory(error);
     }
     return check_content(&value->root, error);
@@ -191,55 +197,7 @@ bool fo_unpack(fo_unpacked *value, fo_bytes bytes, fo_error *error) {
 
 void fo_unpacked_free(fo_unpacked *value) {
     msgpack_zone_free(value->zone);
-    fo_buffer_free(&value->converted);
     *value = (fo_unpacked){0};
-}
-
-// JSON -------------------------------------------------------------------------------------------
-
-static bool convert(fo_writer *writer, json_t *json) {
-    bool fits = writer->depth <= FO_UNPACK_DEPTH;
-    if (json_is_object(json)) {
-        fo_write_map(writer);
-        for (void *i = json_object_iter(json); fits && i; i = json_object_iter_next(json, i)) {
-            fits = convert(fo_key(writer, json_object_iter_key(i)), json_object_iter_value(i));
-        }
-        fo_write_end(writer);
-    } else if (json_is_array(json)) {
-        fo_write_list(writer);
-        for (size_t i = 0; fits && i < json_array_size(json); i++) {
-            fits = convert(writer, json_array_get(json, i));
-        }
-        fo_write_end(writer);
-    } else if (json_is_string(json)) {
-        fo_write_sized_text(writer, json_string_value(json), json_string_length(json));
-    } else if (json_is_integer(json)) {
-        fo_write_integer(writer, json_integer_value(json));
-    } else if (json_is_real(json)) {
-        fo_write_real(writer, json_real_value(json));
-    } else if (json_is_boolean(json)) {
-        fo_write_bool(writer, json_is_true(json));
-    } else {
-        fo_write_null(writer);
-    }
-    return fits;
-}
-
-bool fo_unpack_json(fo_unpacked *value, fo_bytes text, fo_error *error) {
-    value->root = (msgpack_object){.type = MSGPACK_OBJECT_NIL};
-    json_t *json = fo_parse_json(text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, error);
-    if (!json) {
-        return false;
-    }
-    fo_buffer *converted = &value->converted;
-    fo_buffer_clear(converted);
-    fo_writer writer = fo_msgpack_writer(converted);
-    bool fits = convert(&writer, json);
-    json_decref(json);
-    if (!fits || converted->failed) {
-        return fits ? fo_fail_memory(error) : fail_depth(error);
-    }
-    return fo_unpack(value, (fo_bytes){converted->bytes, converted->size}, error);
 }
 
 // Taking values out ------------------------------------------------------------------------------

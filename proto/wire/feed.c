@@ -13,7 +13,8 @@ typedef struct feed {
     unsigned rate;
     uint64_t first_event, next_event; // Those of its latest frame, as places in the log.
     size_t follower_count;
-    bool is_over; // It has been cut off or ran out of memory, and waits for its followers to leave.
+    bool is_closed; // It has been cut off or ran out of memory, and waits for its followers to
+                    // leave.
 } feed;
 
 struct fo_feeds {
@@ -30,7 +31,7 @@ struct fo_feeds {
 struct fo_follower {
     fo_feeds *feeds;
     fo_follower_def def;
-    fo_sight sight;
+    fo_view_filter filter;
     feed *feed;
     uint64_t serial; // Of the last scene that it was sent; 0 if none of this feed's.
     int64_t ack;
@@ -46,10 +47,10 @@ static uint64_t end_of_log(const fo_feeds *feeds) {
 static void trim_log(fo_feeds *feeds) {
     uint64_t end = end_of_log(feeds), first = end;
     FO_EACH (each, feeds->feeds) {
-        first = (*each)->is_over ? first : FO_MIN(first, (*each)->next_event);
+        first = (*each)->is_closed ? first : FO_MIN(first, (*each)->next_event);
     }
     first = FO_MAX(FO_MAX(first, feeds->dropped_events), end - FO_MIN(end, MAX_FRAME_EVENTS));
-    fo_scene_drop(&feeds->log, FO_EVENT_TABLE, (size_t)(first - feeds->dropped_events));
+    fo_scene_drop_events(&feeds->log, (size_t)(first - feeds->dropped_events));
     feeds->dropped_events = first;
 }
 
@@ -62,8 +63,8 @@ static void log_events(fo_feeds *feeds) {
     if (feeds->has_log) {
         trim_log(feeds);
         feeds->tick_events = end_of_log(feeds);
-        const fo_table *events = &fo_world_state(feeds->world).tables[FO_EVENT_TABLE];
-        fo_scene_add(&feeds->log, FO_EVENT_TABLE, events, 0, NULL);
+        fo_state state = fo_world_state(feeds->world);
+        (void)fo_scene_log_events(&feeds->log, &state);
     }
 }
 
@@ -74,9 +75,8 @@ static void advance(fo_feeds *feeds, feed *source) {
     uint64_t oldest = FO_MAX(feeds->dropped_events, end - FO_MIN(end, MAX_FRAME_EVENTS));
     source->first_event = FO_MAX(source->next_event, oldest);
     source->next_event = end;
-    source->is_over =
-        !fo_stream_advance(&source->stream, feeds->world, &feeds->log.tables[FO_EVENT_TABLE],
-                           (size_t)(source->first_event - feeds->dropped_events));
+    source->is_closed = !fo_stream_advance(&source->stream, feeds->world, &feeds->log,
+                                           (size_t)(source->first_event - feeds->dropped_events));
 }
 
 static bool is_current(const fo_feeds *feeds, const feed *source) {
@@ -97,7 +97,7 @@ void fo_feeds_publish(fo_feeds *feeds, const fo_world *world, bool flush) {
         log_events(feeds);
     }
     FO_EACH (each, feeds->feeds) {
-        if (!(*each)->is_over && !is_current(feeds, *each) && (flush || is_due(feeds, *each))) {
+        if (!(*each)->is_closed && !is_current(feeds, *each) && (flush || is_due(feeds, *each))) {
             advance(feeds, *each);
         }
     }
@@ -105,7 +105,7 @@ void fo_feeds_publish(fo_feeds *feeds, const fo_world *world, bool flush) {
 
 static void begin_epoch(fo_feeds *feeds, const fo_world *world) {
     FO_EACH (each, feeds->feeds) {
-        (*each)->is_over = true;
+        (*each)->is_closed = true;
     }
     feeds->world = world;
     feeds->tick = fo_world_tick(world);
@@ -143,6 +143,14 @@ size_t fo_feeds_count(const fo_feeds *feeds) {
     return feeds->feeds.count;
 }
 
+size_t fo_feeds_size(const fo_feeds *feeds) {
+    size_t size = fo_scene_size(&feeds->log);
+    FO_EACH (each, feeds->feeds) {
+        size += sizeof **each + fo_stream_size(&(*each)->stream);
+    }
+    return size;
+}
+
 // Followers --------------------------------------------------------------------------------------
 
 static bool stays_with_player(const fo_follower_def *def) {
@@ -150,38 +158,38 @@ static bool stays_with_player(const fo_follower_def *def) {
 }
 
 // What a view shows until its player has an entity: where that entity will appear.
-static fo_sight first_sight(const fo_game *game, const fo_follower_def *def) {
+static fo_view_filter first_filter(const fo_game *game, const fo_follower_def *def) {
     const fo_view *view = &def->view;
-    fo_sight sight = {.space = FO_NO_INDEX, .radius = view->radius, .center = view->center};
+    fo_view_filter filter = {.space = FO_NO_INDEX, .radius = view->radius, .center = view->center};
     if (def->player && view->radius && !view->has_center) {
-        sight.player = def->player;
-        sight.center = game->player.at;
+        filter.player = def->player;
+        filter.center = game->player.at;
     }
     if (view->scope == FO_SEE_ZONE) {
         // After a reload that took the zone away, it sees a space that nothing is in.
         const fo_zone *zone = fo_find_zone(game, view->zone);
-        sight.space = zone ? zone->space : (uint32_t)game->spaces.count;
-        sight.zone = sight.space == 0 ? zone : NULL;
+        filter.space = zone ? zone->space : (uint32_t)game->spaces.count;
+        filter.zone = filter.space == 0 ? zone : NULL;
     } else if (stays_with_player(def) && game->has_player && game->spaces.count > 1) {
         fo_symbol start = game->player.extras->zone;
-        sight.space = start ? fo_find_zone(game, game->symbols.texts.items[start])->space : 0;
+        filter.space = start ? fo_find_zone(game, game->symbols.texts.items[start])->space : 0;
     }
-    return sight;
+    return filter;
 }
 
-static void update_sight(fo_follower *follower) {
+static void update_filter(fo_follower *follower) {
     const fo_world *world = follower->feeds->world;
-    fo_sight *sight = &follower->sight;
-    if (!follower->feed || follower->feed->is_over) {
-        *sight = first_sight(fo_world_game(world), &follower->def);
+    fo_view_filter *filter = &follower->filter;
+    if (!follower->feed || follower->feed->is_closed) {
+        *filter = first_filter(fo_world_game(world), &follower->def);
     }
-    bool changes_rooms = stays_with_player(&follower->def) && sight->space != FO_NO_INDEX;
+    bool changes_rooms = stays_with_player(&follower->def) && filter->space != FO_NO_INDEX;
     uint32_t space;
     fo_vec position;
-    if ((changes_rooms || sight->player) &&
+    if ((changes_rooms || filter->player) &&
         fo_locate_player(world, follower->def.player, &space, &position)) {
-        sight->space = changes_rooms ? space : sight->space;
-        sight->center = sight->player ? position : sight->center;
+        filter->space = changes_rooms ? space : filter->space;
+        filter->center = filter->player ? position : filter->center;
     }
 }
 
@@ -190,9 +198,9 @@ static unsigned rate_of(const fo_follower *follower) {
     return follower->def.rate ? FO_MIN(follower->def.rate, tick_rate) : tick_rate;
 }
 
-static bool suits(const feed *source, const fo_follower *follower) {
-    const fo_sight *a = &source->stream.sight, *b = &follower->sight;
-    return !source->is_over && source->stream.encoding == follower->def.encoding &&
+static bool can_serve(const feed *source, const fo_follower *follower) {
+    const fo_view_filter *a = &source->stream.filter, *b = &follower->filter;
+    return !source->is_closed && source->stream.encoding == follower->def.encoding &&
            source->rate == rate_of(follower) && a->space == b->space && a->zone == b->zone &&
            a->radius == b->radius && a->player == b->player &&
            (a->player || memcmp(a->center.axis, b->center.axis, sizeof a->center.axis) == 0);
@@ -212,13 +220,13 @@ static feed *open_feed(const fo_follower *follower, uint64_t first_event) {
     *source = (feed){
         .stream = {.encoding = follower->def.encoding,
                    .epoch = feeds->epoch,
-                   .sight = follower->sight},
+                   .filter = follower->filter},
         .rate = rate_of(follower),
         .next_event = first_event,
     };
     if (fo_stream_open(&source->stream, fo_world_game(feeds->world))) {
         advance(feeds, source);
-        if (!source->is_over && FO_PUSH(feeds->feeds, source)) {
+        if (!source->is_closed && FO_PUSH(feeds->feeds, source)) {
             return source;
         }
     }
@@ -245,15 +253,15 @@ static void leave_feed(fo_follower *follower) {
 // Puts a follower on the feed that suits it now. NULL if memory runs out.
 static feed *find_feed(fo_follower *follower) {
     fo_feeds *feeds = follower->feeds;
-    update_sight(follower);
+    update_filter(follower);
     feed *old = follower->feed;
-    if (old && suits(old, follower)) {
+    if (old && can_serve(old, follower)) {
         return old;
     }
-    uint64_t first_event = old && !old->is_over ? old->first_event : feeds->tick_events;
+    uint64_t first_event = old && !old->is_closed ? old->first_event : feeds->tick_events;
     leave_feed(follower);
     for (size_t i = 0; !follower->feed && i < feeds->feeds.count; i++) {
-        follower->feed = suits(feeds->feeds.items[i], follower) ? feeds->feeds.items[i] : NULL;
+        follower->feed = can_serve(feeds->feeds.items[i], follower) ? feeds->feeds.items[i] : NULL;
     }
     follower->feed = follower->feed ? follower->feed : open_feed(follower, first_event);
     if (follower->feed) {
@@ -312,22 +320,30 @@ static void write_own_keys(fo_follower *follower, int64_t ack, bool full, fo_wri
     }
 }
 
+static bool has_previous_scene(const fo_follower *follower) {
+    return follower->serial && follower->serial + 1 == follower->feed->stream.serial;
+}
+
 bool fo_follower_write(fo_follower *follower, int64_t ack, fo_buffer *out) {
     const feed *old = follower->feed;
-    if (old && !old->is_over &&
+    if (old && !old->is_closed &&
         (!is_current(follower->feeds, old) || follower->serial == old->stream.serial)) {
         return false;
+    }
+    fo_writer writer = fo_wire_writer(out, follower->def.encoding);
+    fo_write_map(&writer);
+    fo_write_text(fo_key(&writer, "type"), "frame");
+    // This comes from the feed that sent the client its last frame, even if it now changes feeds.
+    if (old && !old->is_closed && has_previous_scene(follower)) {
+        fo_stream_write_died(&old->stream, &writer);
     }
     feed *source = find_feed(follower);
     if (!source) {
         out->failed = true;
         return true;
     }
-    bool full = !follower->serial || follower->serial + 1 != source->stream.serial;
+    bool full = !has_previous_scene(follower);
     follower->serial = source->stream.serial;
-    fo_writer writer = fo_wire_writer(out, follower->def.encoding);
-    fo_write_map(&writer);
-    fo_write_text(fo_key(&writer, "type"), "frame");
     write_own_keys(follower, ack, full, &writer);
     fo_stream_write(&source->stream, full, &writer);
     fo_write_end(&writer);

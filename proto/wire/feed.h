@@ -1,6 +1,7 @@
-// Frames. A feed is one stream of them, shared by all the clients of a room who have the same
-// encoding, rate and view, so that each frame is encoded once. Feeds come and go by themselves as
-// followers do; a host deals only with the set of them and with one follower a client.
+// Turns a world into frames for a room's clients. A feed is one stream of frames, shared by all the
+// clients who have the same encoding, rate and view, so that each frame is encoded once. A follower
+// is one client's place on a feed. Feeds open and close as followers need them, so a room deals
+// only with its set of feeds and with one follower for each client.
 //
 //     after every tick:        fo_feeds_publish(feeds, world, false);
 //     then for each client that is not behind with its reading:
@@ -33,12 +34,14 @@ void fo_feeds_cut(fo_feeds *feeds, const fo_world *world);
 
 int64_t fo_feeds_epoch(const fo_feeds *feeds);
 size_t fo_feeds_count(const fo_feeds *feeds); // How many streams are being encoded.
+size_t fo_feeds_size(const fo_feeds *feeds);  // The memory that they hold, in bytes.
 
 typedef struct fo_follower_def {
     fo_encoding encoding;
-    unsigned rate;  // Frames a second; 0 for every tick.
-    fo_view view;   // Copied.
-    int64_t player; // 0 for a spectator.
+    unsigned rate;    // Frames a second; 0 for every tick.
+    fo_view view;     // Copied.
+    int64_t player;   // 0 for a spectator.
+    bool sees_hidden; // For a spectator: it also gets the kinds that have a `seen_by`.
 } fo_follower_def;
 
 // Fails as FO_BAD_INPUT if the view names a zone that the game lacks.

@@ -42,7 +42,7 @@ static bool read_role(const msgpack_object *value, fo_hello *hello, fo_error *er
            refuse(error, "role", "given, as \"player\", \"spectator\" or \"operator\"");
 }
 
-// A name is shown to others, perhaps on a terminal, which would obey these.
+// A name is shown to others, perhaps on a terminal, where control characters would be commands.
 static bool has_control_character(const char *name) {
     for (const unsigned char *at = (const unsigned char *)name; at && *at; at++) {
         if (*at < 0x20 || *at == 0x7f || (*at == 0xc2 && at[1] < 0xa0)) {
@@ -98,5 +98,6 @@ bool fo_read_hello(const fo_request *request, fo_hello *hello, fo_error *error) 
         fo_request_integer(request, "rate", 1, MAX_RATE, &rate, error) &&
         read_view(given(map, "view"), &hello->view, error);
     hello->rate = (unsigned)rate;
+    hello->sends_receipts = fo_request_is_true(request, "receipts");
     return is_read;
 }

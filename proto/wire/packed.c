@@ -11,7 +11,8 @@ enum { MAX_ELAPSED = 1024 };
 
 typedef FO_LIST(int64_t) cells;
 
-// One axis of velocity or position, as clients hold it.
+// One axis of velocity or position as clients hold it: each row's value in steps, and the memory
+// that its prediction uses.
 typedef struct track {
     cells rounded, memory;
 } track;
@@ -29,13 +30,13 @@ struct fo_packer {
     motion motions[];
 };
 
-// One table of one frame.
+// The work of packing one table of one frame.
 typedef struct job {
     fo_packer *packer;
     fo_bits *bits;
     const fo_table *table;
     const fo_table *before; // NULL in a full frame.
-    const fo_sheet *sheet;
+    const fo_scene_table *extra;
     int64_t elapsed;
 } job;
 
@@ -72,6 +73,22 @@ void fo_packer_destroy(fo_packer *packer) {
     free(packer);
 }
 
+size_t fo_packer_size(const fo_packer *packer) {
+    if (!packer) {
+        return 0;
+    }
+    size_t count = packer->corrections.capacity + packer->spare.capacity;
+    for (size_t i = 0; i < packer->table_count; i++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            const track *velocity = &packer->motions[i].velocity[axis];
+            const track *position = &packer->motions[i].position[axis];
+            count += velocity->rounded.capacity + velocity->memory.capacity +
+                     position->rounded.capacity + position->memory.capacity;
+        }
+    }
+    return count * sizeof(int64_t) + packer->table_count * sizeof(motion);
+}
+
 static int64_t floor_divide(int64_t a, int64_t b) {
     return a / b - (a % b < 0);
 }
@@ -83,16 +100,16 @@ static int64_t round_to(fo_number value, fo_number step) {
 }
 
 static bool is_new(const job *work, size_t row) {
-    return !work->before || work->sheet->origins.items[row] == FO_NO_INDEX;
+    return !work->before || work->extra->old_rows.items[row] == FO_NO_INDEX;
 }
 
 static void write_places(const job *work) {
-    size_t rows = work->table->row_count, gone = work->before ? work->sheet->gone.count : 0;
-    size_t added = work->before ? rows + gone - work->before->row_count : rows;
-    fo_bits_count(work->bits, gone);
-    for (size_t i = 0, next = 0; i < gone; i++) {
-        fo_bits_count(work->bits, work->sheet->gone.items[i] - next);
-        next = work->sheet->gone.items[i] + 1;
+    size_t rows = work->table->row_count, removed = work->before ? work->extra->removed.count : 0;
+    size_t added = work->before ? rows + removed - work->before->row_count : rows;
+    fo_bits_count(work->bits, removed);
+    for (size_t i = 0, next = 0; i < removed; i++) {
+        fo_bits_count(work->bits, work->extra->removed.items[i] - next);
+        next = work->extra->removed.items[i] + 1;
     }
     fo_bits_count(work->bits, added);
     for (size_t row = 0, next = 0; added && row < rows; row++) {
@@ -116,24 +133,24 @@ static void write_exact(const job *work, size_t column, part which) {
     size_t rows = work->table->row_count;
     const fo_cell *now = work->table->columns[column];
     const fo_cell *old = work->before ? work->before->columns[column] : NULL;
-    if (old && work->sheet->has_same_rows && memcmp(now, old, rows * sizeof *now) == 0) {
+    if (old && work->extra->has_same_rows && memcmp(now, old, rows * sizeof *now) == 0) {
         fo_bits_count(work->bits, 0);
         return;
     }
     int64_t *corrections = work->packer->corrections.items;
     for (size_t row = 0; row < rows; row++) {
-        fo_cell held = !old || is_new(work, row) ? 0 : old[work->sheet->origins.items[row]];
+        fo_cell held = !old || is_new(work, row) ? 0 : old[work->extra->old_rows.items[row]];
         corrections[row] = part_of(now[row], which) - part_of(held, which);
     }
     fo_bits_corrections(work->bits, corrections, rows);
 }
 
-static void predict_velocity(const job *work, const fo_cell *truth, track *velocity) {
+static void predict_velocity(const job *work, const fo_cell *actual, track *velocity) {
     int64_t *corrections = work->packer->corrections.items;
     int64_t *rounded = velocity->rounded.items, *memory = velocity->memory.items;
     fo_number step = work->packer->step;
     for (size_t row = 0, rows = work->table->row_count; row < rows; row++) {
-        int64_t change = round_to(truth[row], step) - rounded[row];
+        int64_t change = round_to(actual[row], step) - rounded[row];
         corrections[row] = change - memory[row];
         rounded[row] += change;
         memory[row] = is_new(work, row) ? 0 : change;
@@ -145,23 +162,24 @@ static int64_t clamp_speed(int64_t speed) {
 }
 
 // The sum of each tick's velocity since the last frame, had it changed evenly.
-static int64_t way_gone(const track *velocity, size_t row, int64_t elapsed) {
+static int64_t distance_moved(const track *velocity, size_t row, int64_t elapsed) {
     int64_t gain = clamp_speed(velocity->memory.items[row]);
     return clamp_speed(velocity->rounded.items[row]) * elapsed -
            floor_divide(gain * (elapsed - 1), 2);
 }
 
-// Clients integrate velocity as the world does, keeping what rounding left, so they are seldom
-// wrong. When they are, the truth has most likely just crossed into the next step.
-static void predict_position(const job *work, const fo_cell *truth, track *position,
+// Clients integrate velocity as the world does, and carry the remainder, so they are seldom wrong.
+// When they are, the real position has most likely just crossed into the next step, so the
+// remainder restarts from that edge.
+static void predict_position(const job *work, const fo_cell *actual, track *position,
                              const track *velocity) {
     int64_t *corrections = work->packer->corrections.items;
     int64_t *rounded = position->rounded.items, *memory = position->memory.items;
     int64_t step = work->packer->step, rate = work->packer->tick_rate, half = rate / 2;
     for (size_t row = 0, rows = work->table->row_count; row < rows; row++) {
-        int64_t sum = memory[row] + way_gone(velocity, row, work->elapsed);
+        int64_t sum = memory[row] + distance_moved(velocity, row, work->elapsed);
         int64_t whole = floor_divide(sum + half, rate);
-        int64_t correction = round_to(truth[row], step) - rounded[row] - whole;
+        int64_t correction = round_to(actual[row], step) - rounded[row] - whole;
         corrections[row] = correction;
         rounded[row] += whole + correction;
         memory[row] = is_new(work, row) ? 0
@@ -186,24 +204,24 @@ static void write_motion(const job *work, size_t column, fo_packing packing, mot
 }
 
 // Moves each row's cell to the row's new place.
-static bool respace(const job *work, cells *column) {
+static bool reorder(const job *work, cells *column) {
     cells moved = work->packer->spare;
     if (!FO_RESERVE(moved, work->table->row_count)) {
         return false;
     }
     for (size_t row = 0; row < work->table->row_count; row++) {
-        moved.items[row] = is_new(work, row) ? 0 : column->items[work->sheet->origins.items[row]];
+        moved.items[row] = is_new(work, row) ? 0 : column->items[work->extra->old_rows.items[row]];
     }
     work->packer->spare = *column;
     *column = moved;
     return true;
 }
 
-static bool respace_motion(const job *work, motion *tracks) {
+static bool reorder_motion(const job *work, motion *tracks) {
     for (size_t axis = 0; axis < work->packer->dimensions; axis++) {
         track *velocity = &tracks->velocity[axis], *position = &tracks->position[axis];
-        if (!respace(work, &velocity->rounded) || !respace(work, &velocity->memory) ||
-            !respace(work, &position->rounded) || !respace(work, &position->memory)) {
+        if (!reorder(work, &velocity->rounded) || !reorder(work, &velocity->memory) ||
+            !reorder(work, &position->rounded) || !reorder(work, &position->memory)) {
             return false;
         }
     }
@@ -240,9 +258,9 @@ static bool write_table(const job *work, const fo_scene *scene, size_t index) {
         return true;
     }
     motion *tracks = index >= FO_FIRST_KIND_TABLE ? &work->packer->motions[index] : NULL;
-    bool has_moved = tracks && work->before && !work->sheet->has_same_rows;
+    bool has_moved = tracks && work->before && !work->extra->has_same_rows;
     if (!FO_RESERVE(work->packer->corrections, work->table->row_count) ||
-        (has_moved && !respace_motion(work, tracks))) {
+        (has_moved && !reorder_motion(work, tracks))) {
         return false;
     }
     write_columns(work, scene, index);
@@ -262,7 +280,7 @@ static void write_frame(fo_packer *packer, const fo_scene *scene, const fo_scene
     fo_bits_count(&bits, (uint64_t)work.elapsed);
     for (size_t i = 0; i < scene->state.table_count; i++) {
         work.table = &scene->tables[i];
-        work.sheet = &scene->sheets[i];
+        work.extra = &scene->extras[i];
         work.before = before ? &before->tables[i] : NULL;
         if (i != FO_SIGNAL_TABLE && !write_table(&work, scene, i)) {
             out->failed = true;

@@ -89,10 +89,36 @@ void fo_write_welcome(fo_buffer *out, fo_encoding encoding, const fo_welcome *we
     if (welcome->resume) {
         fo_write_text(fo_key(&writer, "resume"), welcome->resume);
     }
+    if (welcome->wants_receipts) {
+        fo_write_bool(fo_key(&writer, "receipts"), true);
+    }
     write_pairs(&writer, welcome->more);
     write_game(fo_key(&writer, "game"), encoding, welcome->game);
     if (encoding == FO_WIRE_PACKED) {
         fo_write_layout(fo_key(&writer, "layout"), welcome->game);
+    }
+    fo_write_end(&writer);
+}
+
+void fo_write_ping_reply(fo_buffer *out, fo_encoding encoding, const fo_request *ping,
+                         int64_t tick) {
+    static const msgpack_object nil = {MSGPACK_OBJECT_NIL};
+    const msgpack_object *id = fo_request_get(ping, "id");
+    fo_writer writer = open_message(out, encoding, "pong");
+    fo_write_object(fo_key(&writer, "id"), id ? id : &nil);
+    fo_write_integer(fo_key(&writer, "tick"), tick);
+    fo_write_end(&writer);
+}
+
+void fo_write_error(fo_buffer *out, fo_encoding encoding, const char *code, const char *message,
+                    const msgpack_object *id) {
+    fo_writer writer = open_message(out, encoding, "error");
+    fo_write_text(fo_key(&writer, "code"), code);
+    // A message that was cut to fit may end in half a character.
+    fo_write_sized_text(fo_key(&writer, "message"), message,
+                        fo_utf8_prefix(message, strlen(message)));
+    if (id) {
+        fo_write_object(fo_key(&writer, "id"), id);
     }
     fo_write_end(&writer);
 }

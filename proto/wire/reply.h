@@ -2,7 +2,7 @@
 // length, and reports running out of memory through `out->failed`.
 #pragma once
 
-#include "proto/wire/wire.h"
+#include "proto/wire/request.h"
 #include "sim/game.h"
 #include "sim/state/writer.h"
 
@@ -14,12 +14,20 @@ fo_writer fo_wire_writer(fo_buffer *out, fo_encoding encoding);
 typedef struct fo_welcome {
     const fo_game *game;
     int64_t tick;
-    int64_t player;     // 0 for a spectator.
-    const char *resume; // Optional.
-    const json_t *more; // Optional; a map of further keys, such as `room` and `operator`.
+    int64_t player;      // 0 for a spectator.
+    const char *resume;  // Optional.
+    const json_t *more;  // Optional; a map of further keys, such as `room` and `operator`.
+    bool wants_receipts; // Only for a client whose hello offered them.
 } fo_welcome;
 
 void fo_write_welcome(fo_buffer *out, fo_encoding encoding, const fo_welcome *welcome);
+
+void fo_write_ping_reply(fo_buffer *out, fo_encoding encoding, const fo_request *ping,
+                         int64_t tick);
+
+// `id` is optional: the `id` of the request, or the `seq` of the input, that is refused.
+void fo_write_error(fo_buffer *out, fo_encoding encoding, const char *code, const char *message,
+                    const msgpack_object *id);
 
 // `id` is the ping's own, or NULL.
 void fo_write_pong(fo_buffer *out, fo_encoding encoding, const json_t *id, int64_t tick);

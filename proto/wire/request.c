@@ -1,80 +1,47 @@
 #include "proto/wire/request.h"
 
 #include "proto/inputs.h"
+#include "proto/json.h"
 #include "sim/model/game.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
-static json_t *tree_of(const msgpack_object *value);
-
-static json_t *list_of(msgpack_object_array items) {
-    json_t *list = json_array();
-    for (size_t i = 0; list && i < items.size; i++) {
-        if (json_array_append_new(list, tree_of(&items.ptr[i])) != 0) {
-            json_decref(list);
-            return NULL;
-        }
+// Ends each text of a msgpack message with a zero, where it lies. The byte after a text is the tag
+// of the next value, which has been parsed already. Returns the number of values in the tree.
+static size_t terminate_texts(const msgpack_object *value) {
+    size_t count = 1;
+    if (value->type == MSGPACK_OBJECT_STR && value->via.str.size) {
+        ((char *)value->via.str.ptr)[value->via.str.size] = '\0';
     }
-    return list;
+    for (size_t i = 0; value->type == MSGPACK_OBJECT_ARRAY && i < value->via.array.size; i++) {
+        count += terminate_texts(&value->via.array.ptr[i]);
+    }
+    for (size_t i = 0; value->type == MSGPACK_OBJECT_MAP && i < value->via.map.size; i++) {
+        count += terminate_texts(&value->via.map.ptr[i].key);
+        count += terminate_texts(&value->via.map.ptr[i].val);
+    }
+    return count;
 }
 
-static json_t *map_of(msgpack_object_map pairs) {
-    json_t *map = json_object();
-    for (size_t i = 0; map && i < pairs.size; i++) {
-        const msgpack_object *key = &pairs.ptr[i].key;
-        if (key->type == MSGPACK_OBJECT_STR &&
-            json_object_setn_new_nocheck(map, key->via.str.ptr, key->via.str.size,
-                                         tree_of(&pairs.ptr[i].val)) != 0) {
-            json_decref(map);
-            return NULL;
-        }
-    }
-    return map;
-}
-
-// NULL if memory runs out.
-static json_t *tree_of(const msgpack_object *value) {
-    int64_t whole;
-    if (fo_as_integer(value, INT64_MIN, INT64_MAX, &whole)) {
-        return json_integer(whole);
-    }
-    switch (value->type) {
-    case MSGPACK_OBJECT_NIL:
-        return json_null();
-    case MSGPACK_OBJECT_BOOLEAN:
-        return json_boolean(value->via.boolean);
-    case MSGPACK_OBJECT_POSITIVE_INTEGER:
-        return json_real((double)value->via.u64);
-    case MSGPACK_OBJECT_FLOAT32:
-    case MSGPACK_OBJECT_FLOAT64:
-        return isfinite(value->via.f64) ? json_real(value->via.f64) : json_array();
-    case MSGPACK_OBJECT_STR:
-        return json_stringn_nocheck(value->via.str.ptr, value->via.str.size);
-    case MSGPACK_OBJECT_ARRAY:
-        return list_of(value->via.array);
-    case MSGPACK_OBJECT_MAP:
-        return map_of(value->via.map);
-    default:
-        return json_array();
-    }
-}
-
-static bool unpack(fo_request *request, fo_bytes bytes, fo_error *error) {
+static bool parse(fo_request *request, fo_bytes bytes, fo_error *error) {
     if (request->is_json) {
         return fo_unpack_json(&request->unpacked, bytes, error);
     }
-    fo_buffer *copy = &request->unpacked.converted;
-    fo_buffer_add(copy, bytes.data, bytes.size);
-    return copy->failed ? fo_fail_memory(error)
-                        : fo_unpack(&request->unpacked, (fo_bytes){copy->bytes, copy->size}, error);
+    request->bytes = malloc(bytes.size + 1);
+    if (!request->bytes) {
+        return fo_fail_memory(error);
+    }
+    memcpy(request->bytes, bytes.size ? bytes.data : "", bytes.size);
+    return fo_unpack(&request->unpacked, (fo_bytes){request->bytes, bytes.size}, error);
 }
 
 static bool read_type(fo_request *request, fo_error *error) {
-    static const char *const names[FO_REQUEST_OTHER] = {
-        [FO_REQUEST_HELLO] = "hello", [FO_REQUEST_INPUT] = "input", [FO_REQUEST_PING] = "ping"};
-    request->body = tree_of(&request->unpacked.root);
+    static const char *const names[FO_REQUEST_OTHER] = {[FO_REQUEST_HELLO] = "hello",
+                                                        [FO_REQUEST_INPUT] = "input",
+                                                        [FO_REQUEST_PING] = "ping",
+                                                        [FO_REQUEST_RECEIPT] = "receipt"};
+    request->body = fo_object_to_json(&request->unpacked.root);
     if (!request->body) {
         return fo_fail_memory(error);
     }
@@ -90,8 +57,13 @@ static bool read_type(fo_request *request, fo_error *error) {
 
 bool fo_request_read(fo_request *request, const void *bytes, size_t size, fo_error *error) {
     *request = (fo_request){.is_json = size && *(const char *)bytes == '{'};
-    if (unpack(request, (fo_bytes){bytes, size}, error) && read_type(request, error)) {
-        return true;
+    if (parse(request, (fo_bytes){bytes, size}, error)) {
+        size_t values = terminate_texts(&request->unpacked.root);
+        // A zone rounds each large block up to a power of two, so it may hold twice what it uses.
+        request->size = FO_UNPACK_BLOCK + 2 * (size + values * sizeof(msgpack_object));
+        if (read_type(request, error)) {
+            return true;
+        }
     }
     fo_request_free(request);
     return false;
@@ -100,32 +72,54 @@ bool fo_request_read(fo_request *request, const void *bytes, size_t size, fo_err
 void fo_request_free(fo_request *request) {
     json_decref(request->body);
     fo_unpacked_free(&request->unpacked);
+    free(request->bytes);
     *request = (fo_request){.is_json = request->is_json};
+}
+
+size_t fo_request_size(const fo_request *request) {
+    return request->size;
+}
+
+const msgpack_object *fo_request_get(const fo_request *request, const char *key) {
+    const msgpack_object *value = fo_map_get(&request->unpacked.root, key);
+    return value && value->type != MSGPACK_OBJECT_NIL ? value : NULL;
 }
 
 bool fo_request_integer(const fo_request *request, const char *key, int64_t least, int64_t most,
                         int64_t *value, fo_error *error) {
-    const msgpack_object *found = fo_map_get(&request->unpacked.root, key);
-    return !found || found->type == MSGPACK_OBJECT_NIL ||
-           fo_as_integer(found, least, most, value) ||
+    const msgpack_object *found = fo_request_get(request, key);
+    return !found || fo_as_integer(found, least, most, value) ||
            fo_fail(error, FO_BAD_INPUT,
                    "\"%s\" must be a whole number from %" PRId64 " to %" PRId64, key, least, most);
 }
 
 bool fo_request_text(const fo_request *request, const char *key, size_t most_bytes,
                      const char **value, fo_error *error) {
-    const json_t *found = json_object_get(request->body, key);
-    if (!found || json_is_null(found)) {
+    const msgpack_object *found = fo_request_get(request, key);
+    if (!found) {
         return true;
     }
-    const char *text = json_string_value(found);
-    if (!text || json_string_length(found) > most_bytes ||
-        json_string_length(found) != strlen(text)) {
+    if (found->type != MSGPACK_OBJECT_STR || found->via.str.size > most_bytes ||
+        found->via.str.size != strlen(found->via.str.ptr)) {
         return fo_fail(error, FO_BAD_INPUT,
                        "\"%s\" must be text of at most %zu bytes, with no zero", key, most_bytes);
     }
-    *value = text;
+    *value = found->via.str.ptr;
     return true;
+}
+
+bool fo_request_is_true(const fo_request *request, const char *key) {
+    bool truth = false;
+    return fo_as_bool(fo_request_get(request, key), &truth) && truth;
+}
+
+bool fo_is_link_ping(const fo_request *request) {
+    return request->type == FO_REQUEST_PING && fo_request_is_true(request, "link");
+}
+
+bool fo_read_receipt(const fo_request *request, int64_t *frames, fo_error *error) {
+    return fo_as_integer(fo_request_get(request, "frames"), 0, FO_INTEGER_MAX, frames) ||
+           fo_fail(error, FO_BAD_INPUT, "\"frames\" must be given, as a whole number from 0");
 }
 
 static bool take_inputs(fo_play *play, fo_inputs *inputs, const fo_game *game, fo_error *error) {

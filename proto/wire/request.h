@@ -1,4 +1,6 @@
-// Reading what clients send. Every failure is FO_BAD_INPUT or FO_NO_MEMORY.
+// Reading what clients send. fo_request_read parses one message into a tree, and the other
+// functions read a hello, an input or single keys from that tree. Every failure is FO_BAD_INPUT or
+// FO_NO_MEMORY, with a message that can be sent back to the client.
 #pragma once
 
 #include "proto/msgpack.h"
@@ -11,24 +13,28 @@ typedef enum fo_request_type {
     FO_REQUEST_HELLO,
     FO_REQUEST_INPUT,
     FO_REQUEST_PING,
+    FO_REQUEST_RECEIPT,
     FO_REQUEST_OTHER, // An operator's, or unknown.
 } fo_request_type;
 
 // One message, as the same tree whether it came as msgpack or JSON. It owns all that it points to.
 typedef struct fo_request {
     fo_request_type type;
-    const char *name; // Its `type`, as sent.
-    // The whole map, with whole numbers as integers however they were encoded. What JSON cannot
-    // hold (binary data, extensions, NaN) is an empty list, and a key that is not text is left out.
-    json_t *body;
-    fo_unpacked unpacked;
+    const char *name;     // Its `type`, as sent.
+    json_t *body;         // A Jansson copy of the tree, until its last callers use fo_request_get.
+    fo_unpacked unpacked; // The tree. Every text in it ends in a zero.
+    char *bytes;          // A copy of a msgpack message, which the tree's texts point into.
+    size_t size;          // See fo_request_size.
     bool is_json;
 } fo_request;
 
 // A message that starts with `{` is JSON. Nothing needs freeing after a failure.
 bool fo_request_read(fo_request *request, const void *bytes, size_t size, fo_error *error);
 void fo_request_free(fo_request *request);
+size_t fo_request_size(const fo_request *request); // The most memory that it holds, in bytes.
 
+const msgpack_object *fo_request_get(const fo_request *request, const char *key); // NULL for nil.
+bool fo_request_is_true(const fo_request *request, const char *key);
 // Each reads one key, for any type of request. An absent or nil key leaves `value` as it was.
 bool fo_request_integer(const fo_request *request, const char *key, int64_t least, int64_t most,
                         int64_t *value, fo_error *error);
@@ -44,11 +50,18 @@ typedef struct fo_hello {
     fo_encoding encoding;
     unsigned rate; // Frames a second; 0 for every tick.
     fo_view view;
+    bool sends_receipts; // It offers to say how many frames it has read.
 } fo_hello;
 
 // Even after a failure `encoding` is the one to answer in, and `protocol` is FO_PROTOCOL unless the
 // client asked for another, which is a failure.
 bool fo_read_hello(const fo_request *request, fo_hello *hello, fo_error *error);
+
+// A ping that asks only whether the connection is alive, and so should not wait for a room.
+bool fo_is_link_ping(const fo_request *request);
+
+// How many frames the client has read since it connected.
+bool fo_read_receipt(const fo_request *request, int64_t *frames, fo_error *error);
 
 // An input message: an FO_SET for each held input, as written, then any FO_SIGNAL.
 typedef struct fo_play {

@@ -22,30 +22,46 @@ void fo_stream_free(fo_stream *stream) {
     fo_buffer_free(&stream->data);
     fo_buffer_free(&stream->changes.bytes);
     fo_buffer_free(&stream->whole.bytes);
+    fo_buffer_free(&stream->died.bytes);
 }
 
-static bool take_scene(fo_scene *scene, const fo_state *state, const fo_sight *sight,
-                       const fo_table *events, size_t first_event) {
-    scene->state.tick = state->tick;
-    for (size_t i = 0; i < state->table_count; i++) {
-        scene->tables[i].row_count = 0;
-        bool is_done =
-            i == FO_SIGNAL_TABLE ||
-            (i == FO_EVENT_TABLE ? fo_scene_add(scene, i, events, first_event, sight)
-                                 : fo_scene_add(scene, i, &state->tables[i], 0,
-                                                i >= FO_FIRST_KIND_TABLE ? sight : NULL));
-        if (!is_done) {
-            return false;
-        }
-    }
-    return true;
+size_t fo_stream_size(const fo_stream *stream) {
+    return fo_scene_size(&stream->scene) + fo_scene_size(&stream->before) +
+           fo_packer_size(stream->packer) + stream->data.capacity + stream->changes.bytes.capacity +
+           stream->whole.bytes.capacity + stream->died.bytes.capacity;
 }
 
-static void encode(fo_stream *stream, bool full, fo_pairs *pairs) {
-    const fo_scene *scene = &stream->scene;
+static fo_writer begin_pairs(const fo_stream *stream, fo_encoded_pairs *pairs) {
     fo_buffer_clear(&pairs->bytes);
     fo_writer writer = fo_wire_writer(&pairs->bytes, stream->encoding);
     writer.levels[0].is_map = true;
+    return writer;
+}
+
+static void write_pairs(fo_writer *writer, const fo_encoded_pairs *pairs) {
+    writer->out->failed |= pairs->bytes.failed;
+    fo_write_encoded(writer, pairs->bytes.bytes, pairs->bytes.size, pairs->count);
+}
+
+static void encode_died(fo_stream *stream, const fo_world *world) {
+    fo_writer writer = begin_pairs(stream, &stream->died);
+    fo_write_list(fo_key(&writer, "died"));
+    for (size_t i = FO_FIRST_KIND_TABLE; i < stream->scene.state.table_count; i++) {
+        FO_EACH (row, stream->scene.extras[i].removed) {
+            fo_id id = stream->before.tables[i].columns[FO_ID][*row];
+            size_t found_table, found_row;
+            if (!fo_world_find(world, id, &found_table, &found_row)) {
+                fo_write_integer(&writer, id);
+            }
+        }
+    }
+    stream->died.count = writer.levels[1].count ? 2 : 0;
+    fo_write_end(&writer);
+}
+
+static void encode(fo_stream *stream, bool full, fo_encoded_pairs *pairs) {
+    const fo_scene *scene = &stream->scene;
+    fo_writer writer = begin_pairs(stream, pairs);
     fo_write_integer(fo_key(&writer, "epoch"), stream->epoch);
     fo_write_integer(fo_key(&writer, "tick"), scene->state.tick);
     fo_write_bool(fo_key(&writer, "full"), full);
@@ -64,23 +80,24 @@ static void encode(fo_stream *stream, bool full, fo_pairs *pairs) {
     pairs->count = writer.levels[0].count;
 }
 
-bool fo_stream_advance(fo_stream *stream, const fo_world *world, const fo_table *events,
+bool fo_stream_advance(fo_stream *stream, const fo_world *world, const fo_scene *log,
                        size_t first_event) {
     fo_scene spare = stream->before;
     stream->before = stream->scene;
     stream->scene = spare;
     stream->serial++;
     stream->changes.count = stream->whole.count = 0;
-    if (stream->sight.player) {
+    if (stream->filter.player) {
         uint32_t space;
-        fo_locate_player(world, stream->sight.player, &space, &stream->sight.center);
+        fo_locate_player(world, stream->filter.player, &space, &stream->filter.center);
     }
     fo_state state = fo_world_state(world);
-    if (!take_scene(&stream->scene, &state, &stream->sight, events, first_event) ||
+    if (!fo_scene_take(&stream->scene, &state, &stream->filter, log, first_event) ||
         !fo_scene_match(&stream->scene, &stream->before)) {
         return false;
     }
-    // Other encodings can wait until someone asks, but a predictor must see every scene.
+    encode_died(stream, world);
+    // The other encodings wait until a client asks, but the packer must follow every scene.
     if (stream->packer) {
         encode(stream, false, &stream->changes);
         return !stream->changes.bytes.failed;
@@ -89,12 +106,15 @@ bool fo_stream_advance(fo_stream *stream, const fo_world *world, const fo_table 
 }
 
 void fo_stream_write(fo_stream *stream, bool full, fo_writer *writer) {
-    fo_pairs *pairs = full ? &stream->whole : &stream->changes;
+    fo_encoded_pairs *pairs = full ? &stream->whole : &stream->changes;
     if (!pairs->count) {
         encode(stream, full, pairs);
     }
-    writer->out->failed |= pairs->bytes.failed;
-    fo_write_encoded(writer, pairs->bytes.bytes, pairs->bytes.size, pairs->count);
+    write_pairs(writer, pairs);
+}
+
+void fo_stream_write_died(const fo_stream *stream, fo_writer *writer) {
+    write_pairs(writer, &stream->died);
 }
 
 fo_id fo_stream_entity(const fo_stream *stream, int64_t player) {

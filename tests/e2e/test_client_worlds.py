@@ -27,6 +27,7 @@ PUBLIC = re.compile(
     r"|players\.\d+\.(player|name|entity)|events\..*"
     r"|entities\.\d+\.(id|kind|health|lag|pace|player|zone|facing|animation|frame|teleported_at"
     r"|(position|velocity|states|entered)\..*|vars\.(?!secret).*)")
+ONLY_IN_FRAMES = re.compile(r"epoch|you|ack|died\..*|events\.\d+\.tick|.*\.animated_at")
 ONE_BY_DEFAULT = re.compile(r".*\.(facing|pace|slow)")
 MOTION = re.compile(r"entities\.\d+\.(position|velocity)\..")
 
@@ -42,7 +43,7 @@ def flatten(value, path=""):
 
 
 def seen_in(world):
-    return dict(flatten(world | {"epoch": None, "you": None, "ack": None}))
+    return {path: value for path, value in flatten(world) if not ONLY_IN_FRAMES.fullmatch(path)}
 
 
 def expected_of(state, is_packed):

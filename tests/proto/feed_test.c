@@ -220,3 +220,41 @@ Test(feed, neither_the_seed_nor_a_private_var_reaches_the_wire) {
         close_show(&b);
     }
 }
+
+static fo_datum key_of_frame(const viewer *seat, const char *key) {
+    const uint8_t *bytes = (const uint8_t *)seat->frame.bytes;
+    return fo_datum_get((fo_datum){bytes, bytes + seat->frame.size}, key);
+}
+
+// Entity 1 walks out of view on tick 7, 2 despawns on tick 8, and 3 rings from tick 4 to 10.
+Test(feed, a_frame_says_who_died_and_when_events_and_animations_began) {
+    show stage = open_show(
+        "animations: {ring: {frames: 2, frame_time: 3t}}\n"
+        "machines:\n"
+        "  walk: {states: {on: {tick: 'velocity = vec(60, 0)'}}}\n"
+        "  bell: {states: {on: {tick: 'if now == 4t { play(ring); emit(\"ding\") }'}}}\n"
+        "  fade: {states: {on: {tick: 'if now == 8t { despawn() }'}}}\n"
+        "kinds: {walker: {machines: [walk]}, ghost: {machines: [fade]}, bell: {machines: [bell]}}\n"
+        "entities: [{kind: walker, at: [0, 0]}, {kind: ghost, at: [0, 0]}, {kind: bell, at: [0, "
+        "0]}]",
+        0);
+    fo_follower_def def = {PACKED, .rate = 20, .view = {.radius = 13 * FO_ONE / 2}};
+    viewer seat = seat_viewer(&stage, def);
+    cr_assert(watch(&seat));
+    for (int tick = 1; tick <= 12; tick++) {
+        step_show(&stage, NULL);
+        if (!watch(&seat)) {
+            continue;
+        }
+        const fo_client_world *seen = seen_by(&seat);
+        fo_datum died = key_of_frame(&seat, "died");
+        cr_assert_eq(seen->entity_count, tick < 9 ? 3 : 1);
+        cr_assert_eq(fo_datum_count(died), tick == 9);
+        cr_assert(tick != 9 || fo_datum_number(fo_datum_at(died, 0), 0) == 2);
+        cr_assert_eq(fo_client_get(fo_client_event(seen, 0), "tick").number, tick == 6 ? 4 : 0);
+        cr_assert_eq(fo_client_get(fo_client_find(seen, 3)->row, "animated_at").number,
+                     tick == 6 || tick == 9 ? 4 : 0);
+    }
+    unseat_viewer(&seat);
+    close_show(&stage);
+}

@@ -1,9 +1,11 @@
+#include "proto/wire/receipts.h"
 #include "proto/wire/reply.h"
 #include "proto/wire/request.h"
 #include "sim/base/list.h"
 #include "tests/proto/audience.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 
 #define HELLO "{'type': 'hello', 'protocol': 1, 'role': 'player'"
 #define BYTES(text) text, sizeof(text) - 1
@@ -113,7 +115,46 @@ Test(request, an_input_message_is_taken_whole_or_not_at_all_and_only_plays) {
 
 Test(request, a_refusal_never_ends_in_half_a_character) {
     fo_buffer out = {0};
-    fo_write_refusal(&out, FO_WIRE_JSON, "bad_input", "no \xc3", NULL);
+    fo_write_error(&out, FO_WIRE_JSON, "bad_input", "no \xc3", NULL);
     cr_assert_str_eq(out.bytes, "{\"type\":\"error\",\"code\":\"bad_input\",\"message\":\"no \"}");
     fo_buffer_free(&out);
+}
+
+Test(request, texts_in_msgpack_end_in_a_zero_and_spoil_no_neighbour) {
+    fo_request request;
+    cr_assert(
+        fo_request_read(&request, BYTES("\x83\xa4type\xa1x\xa1k\x92\xa0\xa2hi\xa1n\xa2me"), NULL));
+    const msgpack_object *list = fo_request_get(&request, "k");
+    cr_assert_str_eq(request.name, "x");
+    cr_assert_str_eq(list->via.array.ptr[0].via.str.ptr, "");
+    cr_assert_str_eq(list->via.array.ptr[1].via.str.ptr, "hi");
+    cr_assert_str_eq(fo_request_get(&request, "n")->via.str.ptr, "me");
+    fo_request_free(&request);
+}
+
+static bool give_receipt(fo_receipts *receipts, int frames, uint64_t now) {
+    char text[64];
+    (void)snprintf(text, sizeof text, "{'type': 'receipt', 'frames': %d}", frames);
+    fo_request request = request_of(text);
+    bool is_taken = fo_receipts_read(receipts, &request, now, NULL);
+    fo_request_free(&request);
+    return is_taken;
+}
+
+// A frame is sent every 10 ms, and its receipt takes 800 ms.
+Test(receipts, a_long_link_is_learned_and_only_a_stall_is_overdue) {
+    fo_receipts receipts = {0};
+    for (int frame = 1; frame <= 1000; frame++) {
+        uint64_t now = 10 * (uint64_t)frame;
+        fo_receipts_note_sent(&receipts, now);
+        cr_assert(frame <= 80 || give_receipt(&receipts, frame - 80, now));
+        cr_assert_eq(fo_receipts_are_overdue(&receipts, now), frame > 51 && frame <= 80, "%d",
+                     frame);
+    }
+    // Frame 921, sent at 9210, is the first without a receipt.
+    cr_assert_not(fo_receipts_are_overdue(&receipts, 9210 + 800 + 500));
+    cr_assert(fo_receipts_are_overdue(&receipts, 9210 + 800 + 501));
+    cr_assert_not(give_receipt(&receipts, 1001, 60000));
+    cr_assert(give_receipt(&receipts, 1000, 60000));
+    cr_assert_not(fo_receipts_are_overdue(&receipts, 99000));
 }

@@ -16,11 +16,11 @@ static void check_answer(fo_buffer *answer, fo_encoding encoding) {
     fo_buffer_free(answer);
 }
 
-static void refuse(const fo_error *error, const json_t *id) {
+static void refuse(const fo_error *error, const msgpack_object *id) {
     fuzz_check_error(error);
     for (fo_encoding encoding = FO_WIRE_PLAIN; encoding <= FO_WIRE_JSON; encoding++) {
         fo_buffer answer = {0};
-        fo_write_refusal(&answer, encoding, "bad_message", error->message, id);
+        fo_write_error(&answer, encoding, "bad_message", error->message, id);
         check_answer(&answer, encoding);
     }
 }
@@ -79,7 +79,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                     : request.type == FO_REQUEST_INPUT ? take_inputs(&request, &error)
                                                        : fo_fail(&error, FO_BAD_INPUT, "no");
     if (!is_taken) {
-        refuse(&error, json_object_get(request.body, "id"));
+        refuse(&error, fo_request_get(&request, "id"));
     }
     fo_request_free(&request);
     return 0;
