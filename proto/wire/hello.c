@@ -93,7 +93,7 @@ bool fo_read_hello(const fo_request *request, fo_hello *hello, fo_error *error) 
         (!has_control_character(hello->name) ||
          refuse(error, "name", "text with no control character")) &&
         fo_request_text(request, "room", FO_MAX_WORD, &hello->room, error) &&
-        fo_request_text(request, "token", FO_MAX_WORD, &hello->token, error) &&
+        fo_request_text(request, "token", FO_MAX_TOKEN, &hello->token, error) &&
         fo_request_text(request, "resume", FO_MAX_WORD, &hello->resume, error) &&
         fo_request_integer(request, "rate", 1, MAX_RATE, &rate, error) &&
         read_view(given(map, "view"), &hello->view, error);

@@ -8,7 +8,8 @@
 
 enum {
     FO_PROTOCOL = 1,
-    FO_MAX_WORD = 256, // Bytes in a room's name, a token or a zone's name.
+    FO_MAX_WORD = 256,   // Bytes in the name of a room or a zone, or in a resume token.
+    FO_MAX_TOKEN = 2048, // Bytes in a token or a ticket.
     FO_MAX_MESSAGE_INPUTS = 256,
 };
 
