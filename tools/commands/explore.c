@@ -1,84 +1,27 @@
 #include "tools/explore/explore.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/values.h"
+#include "tools/coverage/coverage.h"
+#include "tools/play/ordered_jobs.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { SHRINKING_BUDGET = 10, LEAST_SHRINKING = 1000000, MOVES_SHOWN = 20 };
 
-static const char *const goal_names[FO_GOAL_TYPES] = {"kinds", "states", "transitions"};
-
 typedef struct report {
+    const fo_args *args;
     const fo_game *game;
+    fo_search_result *result;
     fo_writer *json; // NULL for people.
-    size_t reached[FO_GOAL_TYPES], total[FO_GOAL_TYPES];
+    struct shrunk {
+        fo_buffer recording;
+        fo_error error;
+        bool ok;
+    } * slots;
+    fo_paths written;
+    fo_error *error;
+    bool ok;
 } report;
-
-static void print_goal(const fo_goal *goal) {
-    fo_paint(stdout, FO_BOLD, "%s:%" PRIu32 ": ", goal->where.file, goal->where.line);
-    if (goal->type == FO_GOAL_KIND) {
-        fo_print(stdout, "never made: %s\n", goal->name);
-    } else if (goal->type == FO_GOAL_STATE) {
-        fo_print(stdout, "never entered: %s: %s\n", goal->name, goal->state);
-    } else {
-        fo_print(stdout, "never taken: %s: %s%s%s%s%s\n", goal->name, goal->state,
-                 goal->signal ? " on " : "", goal->signal ? goal->signal : "",
-                 goal->target ? " -> " : "", goal->target ? goal->target : "");
-    }
-}
-
-static void write_goal(const fo_goal *goal, fo_writer *json) {
-    static const char *const types[] = {"kind", "state", "transition"};
-    fo_write_map(json);
-    fo_write_text(fo_key(json, "type"), types[goal->type]);
-    fo_write_text(fo_key(json, goal->type == FO_GOAL_KIND ? "kind" : "machine"), goal->name);
-    if (goal->type != FO_GOAL_KIND) {
-        fo_write_text(fo_key(json, "state"), goal->state);
-    }
-    if (goal->type == FO_GOAL_TRANSITION) {
-        fo_write_text(fo_key(json, "signal"), goal->signal);
-        fo_write_text(fo_key(json, "to"), goal->target);
-    }
-    fo_write_text(fo_key(json, "file"), goal->where.file);
-    fo_write_integer(fo_key(json, "line"), goal->where.line);
-    fo_write_end(json);
-}
-
-static void tell_goal(void *context, const fo_goal *goal) {
-    report *to = context;
-    to->total[goal->type]++;
-    to->reached[goal->type] += goal->is_reached;
-    if (!goal->is_reached && to->json) {
-        write_goal(goal, to->json);
-    } else if (!goal->is_reached && !goal->is_beyond) {
-        print_goal(goal);
-    }
-}
-
-static void print_coverage(report *to, const fo_search_result *result) {
-    fo_list_goals(&result->coverage, tell_goal, to);
-    fo_print(stdout, "Played %" PRId64 " ticks, as far as %s, and reached", result->ticks,
-             fo_show_tick(to->game, result->deepest_tick).text);
-    for (size_t i = 0; i < FO_GOAL_TYPES; i++) {
-        fo_print(stdout, " %zu of %zu %s%s", to->reached[i], to->total[i], goal_names[i],
-                 i + 1 < FO_GOAL_TYPES ? "," : ".\n");
-    }
-}
-
-static void write_coverage(report *to, const fo_search_result *result) {
-    fo_write_integer(fo_key(to->json, "ticks"), result->ticks);
-    fo_write_integer(fo_key(to->json, "deepest_tick"), result->deepest_tick);
-    fo_write_list(fo_key(to->json, "unreached"));
-    fo_list_goals(&result->coverage, tell_goal, to);
-    fo_write_end(to->json);
-    for (size_t i = 0; i < FO_GOAL_TYPES; i++) {
-        fo_write_map(fo_key(to->json, goal_names[i]));
-        fo_write_unsigned(fo_key(to->json, "reached"), to->reached[i]);
-        fo_write_unsigned(fo_key(to->json, "total"), to->total[i]);
-        fo_write_end(to->json);
-    }
-}
 
 static void print_finding(const report *to, const fo_finding *finding, const char *path) {
     fo_paint(stdout, FO_RED, "\nFound: ");
@@ -113,49 +56,84 @@ static void write_finding(const report *to, const fo_finding *finding, const cha
     fo_write_end(json);
 }
 
-static bool tell_findings(const report *to, const fo_search_result *result, const fo_args *args,
-                          fo_error *error) {
-    int64_t budget = FO_MAX(result->ticks * SHRINKING_BUDGET, LEAST_SHRINKING);
-    fo_paths written = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < result->findings.count; i++) {
-        fo_finding *finding = &result->findings.items[i];
-        fo_buffer recording = {0};
-        ok = fo_shrink(finding, budget, error) && fo_record_finding(finding, &recording, error) &&
-             fo_write_named(fo_flag_text(args, "record-dir"),
-                            fo_failure_name(to->game, &finding->error), ".replay", &recording,
-                            fo_flag_given(args, "force"), &written, error);
-        if (ok) {
-            (to->json ? write_finding : print_finding)(to, finding, written.items[i]);
-        }
-        fo_buffer_free(&recording);
-    }
-    fo_paths_free(&written);
-    return ok;
+static void shrink_finding(void *context, fo_ordered_job job) {
+    report *to = context;
+    struct shrunk *slot = &to->slots[job.slot];
+    fo_finding *finding = &to->result->findings.items[job.index];
+    int64_t budget = FO_MAX(to->result->ticks * SHRINKING_BUDGET, LEAST_SHRINKING);
+    fo_buffer_clear(&slot->recording);
+    slot->ok = fo_shrink(finding, budget, fo_job_is_next(job), &slot->error) &&
+               fo_record_finding(finding, &slot->recording, &slot->error);
 }
 
-static bool tell(const fo_args *args, const fo_game *game, const fo_search_result *result,
-                 fo_error *error) {
-    report to = {game};
-    if (!fo_flag_given(args, "json")) {
-        print_coverage(&to, result);
-        if (!result->findings.count) {
-            fo_print(stdout, "No invariant or limit failed.%s\n",
-                     game->invariants.count ? "" : " The game has no invariants.");
-        }
-        return tell_findings(&to, result, args, error);
+static bool tell_finding(void *context, size_t index, size_t slot) {
+    report *to = context;
+    const struct shrunk *shrunk = &to->slots[slot];
+    const fo_finding *finding = &to->result->findings.items[index];
+    to->ok = shrunk->ok ? fo_write_named(fo_flag_text(to->args, "record-dir"),
+                                         fo_failure_name(to->game, &finding->error), ".replay",
+                                         &shrunk->recording, fo_flag_given(to->args, "force"),
+                                         &to->written, to->error)
+                        : fo_pass_on(to->error, &shrunk->error);
+    if (to->ok) {
+        (to->json ? write_finding : print_finding)(to, finding, to->written.items[index]);
     }
+    return to->ok;
+}
+
+static bool tell_findings(report *to, fo_job_pool *pool) {
+    size_t slot_count = fo_ordered_slot_count(pool);
+    to->slots = calloc(slot_count, sizeof *to->slots);
+    if (!to->slots) {
+        return fo_fail_memory(to->error);
+    }
+    to->ok = true;
+    fo_run_in_order(
+        pool, &(fo_ordered_jobs){to->result->findings.count, shrink_finding, tell_finding, to});
+    for (size_t i = 0; i < slot_count; i++) {
+        fo_buffer_free(&to->slots[i].recording);
+    }
+    free(to->slots);
+    fo_paths_free(&to->written);
+    return to->ok;
+}
+
+static bool print_report(report *to, const fo_coverage *coverage, fo_job_pool *pool) {
+    fo_print_missed_goals(coverage, false);
+    fo_print(stdout, "Played %" PRId64 " ticks, as far as %s, and reached ", to->result->ticks,
+             fo_show_tick(to->game, to->result->deepest_tick).text);
+    fo_print_goal_totals(coverage);
+    if (!to->result->findings.count) {
+        fo_print(stdout, "No invariant or limit failed.%s\n",
+                 to->game->invariants.count ? "" : " The game has no invariants.");
+    }
+    return tell_findings(to, pool);
+}
+
+static bool write_report(report to, const fo_coverage *coverage, fo_job_pool *pool) {
     fo_buffer out = {0};
     fo_writer json = fo_json_writer(&out);
     to.json = &json;
     fo_write_map(&json);
-    write_coverage(&to, result);
+    fo_write_integer(fo_key(&json, "ticks"), to.result->ticks);
+    fo_write_integer(fo_key(&json, "deepest_tick"), to.result->deepest_tick);
+    fo_write_coverage(&json, coverage);
     fo_write_list(fo_key(&json, "findings"));
-    bool ok = tell_findings(&to, result, args, error);
+    bool ok = tell_findings(&to, pool);
     fo_write_end(&json);
     fo_write_end(&json);
-    ok = ok && fo_print_line(&out, error);
+    ok = ok && fo_print_line(&out, to.error);
     fo_buffer_free(&out);
+    return ok;
+}
+
+static bool tell(report to, fo_job_pool *pool) {
+    fo_coverage coverage = {0};
+    fo_coverage_add_game(&coverage, to.game, &to.result->seen);
+    bool ok = coverage.failed                  ? fo_fail_memory(to.error)
+              : fo_flag_given(to.args, "json") ? write_report(to, &coverage, pool)
+                                               : print_report(&to, &coverage, pool);
+    fo_coverage_free(&coverage);
     return ok;
 }
 
@@ -169,13 +147,16 @@ static int explore(const fo_args *args, fo_load_def start) {
         .ticks = is_timed ? INT64_MAX / 2 : fo_flag_ticks(args, "ticks", game->tick_rate),
         .milliseconds = is_timed ? FO_MAX(fo_flag_milliseconds(args, "for"), 1) : 0,
         .snapshot_bytes = (size_t)fo_flag_whole(args, "memory"),
+        .pool = fo_job_pool_create((size_t)fo_flag_whole(args, "threads")),
     };
-    fo_search_result result;
+    fo_search_result result = {0};
     fo_error error;
-    int status = !fo_search(&def, &result, &error) || !tell(args, game, &result, &error)
-                     ? fo_complain(NULL, &error)
+    bool ok = (def.pool || fo_fail_memory(&error)) && fo_search(&def, &result, &error) &&
+              tell((report){args, game, &result, .error = &error}, def.pool);
+    int status = !ok                     ? fo_complain(NULL, &error)
                  : result.findings.count ? FO_EXIT_FINDING
                                          : FO_EXIT_FINE;
+    fo_job_pool_destroy(def.pool);
     fo_search_result_free(&result);
     return status;
 }
@@ -219,6 +200,6 @@ const fo_command fo_command_explore = {
         {"force", FO_FLAG_SWITCH, NULL, "Overwrite earlier findings, rather than number the new."},
         {"memory", FO_FLAG_BYTES, "BYTES", "How much to spend on snapshots.", .fallback = "256M",
          .most = SIZE_MAX},
-        {"json", FO_FLAG_SWITCH, NULL, "Print the report as JSON."}),
+        FO_THREADS_FLAG, {"json", FO_FLAG_SWITCH, NULL, "Print the report as JSON."}),
     .run = run_explore,
 };

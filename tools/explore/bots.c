@@ -1,4 +1,4 @@
-// A bot knows nothing of a game but its inputs. Each outing has its own habits, and leaves some
+// A bot knows nothing of a game but its inputs. Each episode has its own habits, and leaves some
 // inputs out altogether: one that pressed everything would keep interrupting itself.
 #include "tools/explore/bots.h"
 
@@ -24,7 +24,7 @@ fo_bot fo_make_bot(fo_random *random, int64_t player) {
     bot.unused = fo_random_below(random, 2) ? fo_random_below(random, UINT64_MAX) : 0;
     bot.tempo = UINT64_C(2) << fo_random_below(random, 6);
     bot.intent = intents[fo_random_below(random, FO_COUNT(intents))];
-    bot.taste = fo_random_below(random, UINT64_MAX);
+    bot.target_seed = fo_random_below(random, UINT64_MAX);
     return bot;
 }
 
@@ -43,13 +43,14 @@ static const fo_portal *choose_portal(const turn *now, const char *zone) {
     fo_symbol symbol = zone ? fo_find_symbol(now->game, zone) : 0;
     FO_EACH (each, now->game->zones) {
         if (each->symbol == symbol && each->portals.count) {
-            return &each->portals.items[now->bot->taste / 4 % each->portals.count];
+            return &each->portals.items[now->bot->target_seed / 4 % each->portals.count];
         }
     }
     return NULL;
 }
 
-// A portal, or the oldest entity of a kind; the bot's taste picks the same one while it lasts.
+// The way to a portal, or to the oldest or newest entity of a kind; the bot picks the same one
+// while it lasts.
 static fo_vec find_way(const turn *now, size_t own_table, size_t own_row) {
     fo_state state = fo_world_state(now->world);
     fo_vec here = position_of(&state.tables[own_table], own_row), there = here;
@@ -57,15 +58,15 @@ static fo_vec find_way(const turn *now, size_t own_table, size_t own_row) {
     uint64_t best = 0;
     for (size_t i = FO_FIRST_KIND_TABLE; i < state.table_count; i++) {
         const fo_table *table = &state.tables[i];
-        uint64_t liking = fo_mix(now->bot->taste, i);
+        uint64_t liking = fo_mix(now->bot->target_seed, i);
         if (i != own_table && table->row_count && liking > best) {
             best = liking;
-            there = position_of(table, now->bot->taste % 2 ? 0 : table->row_count - 1);
+            there = position_of(table, now->bot->target_seed % 2 ? 0 : table->row_count - 1);
         }
     }
     fo_vec way = {{0}};
     for (size_t axis = 0; axis < 3; axis++) {
-        if (portal && (!best || now->bot->taste % 4 == 0)) {
+        if (portal && (!best || now->bot->target_seed % 4 == 0)) {
             there.axis[axis] = (portal->box.min.axis[axis] + portal->box.max.axis[axis]) / 2;
         }
         way.axis[axis] = fo_subtract(there.axis[axis], here.axis[axis]) * now->bot->intent;
@@ -131,7 +132,7 @@ static bool play(const turn *now) {
         bool is_unused = bot->unused >> (i % 64) & 1;
         bool acts = fo_random_below(now->random, bot->tempo * now->game->inputs.count) < 2;
         if (is_unused) {
-            acts = !input->is_signal && !bot->is_settled; // Lets go of what the last outing held.
+            acts = !input->is_signal && !bot->has_played; // Lets go of what the last episode held.
         } else if (bot->intent && !input->is_signal && input->type != FO_BOOL) {
             acts = steers;
         }
@@ -139,7 +140,7 @@ static bool play(const turn *now) {
             return false;
         }
     }
-    bot->is_settled = true;
+    bot->has_played = true;
     return true;
 }
 

@@ -1,4 +1,5 @@
-// Seeded players for any game, which `explore` and `synctest` share.
+// Seeded players for any game, which `explore` and `synctest` share. A move is an input that a bot
+// sent.
 #pragma once
 
 #include "sim/base/mix.h"
@@ -18,14 +19,14 @@ static inline uint64_t fo_random_below(fo_random *random, uint64_t below) {
 
 enum { FO_MAX_BOTS = 8 };
 
-// A bot's habits, drawn anew for each outing.
+// A bot's habits, drawn anew for each episode.
 typedef struct fo_bot {
     int64_t player;
-    uint64_t unused; // A bit for each input, modulo 64, that it leaves alone.
-    uint64_t tempo;  // It acts about once in so many ticks.
-    int intent;      // Towards its goal (1), away from it (-1), or without one (0).
-    uint64_t taste;  // Decides which goal.
-    bool is_settled;
+    uint64_t unused;      // A bit for each input, modulo 64, that it leaves alone.
+    uint64_t tempo;       // It acts about once in so many ticks.
+    int intent;           // Towards its target (1), away from it (-1), or without one (0).
+    uint64_t target_seed; // Decides which entity or portal is its target.
+    bool has_played;      // It has had a tick in which to let go of what the last episode held.
 } fo_bot;
 
 fo_bot fo_make_bot(fo_random *random, int64_t player);

@@ -1,6 +1,6 @@
-// Making a failure small enough to read.
+#include "tools/explore/shrink.h"
+
 #include "tools/cli/progress.h"
-#include "tools/explore/explore.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -55,7 +55,7 @@ static const fo_input *take_moves(const fo_moves *moves, size_t *next, int64_t t
     return *count ? &moves->items[first] : NULL;
 }
 
-static bool is_alike(const fo_finding *finding, const fo_error *error) {
+bool fo_fails_alike(const fo_finding *finding, const fo_error *error) {
     const fo_game *game = finding->start.world.game;
     return error->code == finding->error.code &&
            strcmp(fo_failure_name(game, error), fo_failure_name(game, &finding->error)) == 0;
@@ -67,7 +67,9 @@ static bool attempt(shrinker *work, int64_t last) {
         return false;
     }
     work->has_failed = !fo_world_roll_back(work->world, work->start, work->error);
-    fo_progress_update(&work->bar, work->bar.total - (uint64_t)work->budget);
+    if (work->bar.total) {
+        fo_progress_update(&work->bar, work->bar.total - (uint64_t)work->budget);
+    }
     size_t next = 0, count;
     for (int64_t tick = work->start_tick + 1; !work->has_failed && tick <= last; tick++) {
         const fo_input *moves = take_moves(&work->trial, &next, tick, &count);
@@ -76,7 +78,7 @@ static bool attempt(shrinker *work, int64_t last) {
         if (fo_world_step(work->world, moves, count, &error)) {
             continue;
         }
-        if (!is_alike(work->best, &error)) {
+        if (!fo_fails_alike(work->best, &error)) {
             return false;
         }
         fo_moves spare = work->best->moves;
@@ -90,8 +92,8 @@ static bool attempt(shrinker *work, int64_t last) {
     return false;
 }
 
-// Makes the trial the best moves, less those from `first` up to `end`, with all after them
-// `sooner` by so many ticks.
+// Copies the best moves into the trial. Those from `first` up to `end` are left out, and those
+// after them come `sooner` by so many ticks.
 static void prepare(shrinker *work, size_t first, size_t end, int64_t sooner) {
     const fo_moves *moves = &work->best->moves;
     work->trial.count = 0;
@@ -126,7 +128,7 @@ static bool drop_moves(shrinker *work) {
     return moves->count < before;
 }
 
-// All of one input at once, which the halving of drop_moves would be slow to find.
+// Drops every use of one input at once, which the halving of drop_moves would be slow to find.
 static void drop_inputs(shrinker *work) {
     FO_EACH (input, work->best->start.world.game->inputs) {
         work->trial.count = 0;
@@ -155,7 +157,7 @@ static bool close_gaps(shrinker *work) {
     return work->best->tick < before;
 }
 
-// Several inputs may do together what one would do later on.
+// Drops an input and delays the rest, since waiting may do what that input did.
 static bool trade_for_time(shrinker *work) {
     const fo_moves *moves = &work->best->moves;
     size_t before = moves->count;
@@ -181,13 +183,13 @@ static void simplify_signals(shrinker *work) {
     }
 }
 
-bool fo_shrink(fo_finding *finding, int64_t budget, fo_error *error) {
+bool fo_shrink(fo_finding *finding, int64_t budget, bool shows_progress, fo_error *error) {
     shrinker work = {finding, fo_open_start(&finding->start, error), .budget = budget,
                      .error = error};
     if (!work.world) {
         return false;
     }
-    work.bar = (fo_progress){.label = "shrinking", .total = (uint64_t)budget};
+    work.bar = (fo_progress){.label = "shrinking", .total = shows_progress ? (uint64_t)budget : 0};
     work.start_tick = fo_world_tick(work.world);
     work.start = fo_snapshot_take(work.world, NULL);
     if (work.start && FO_RESERVE(work.trial, finding->moves.count)) {
@@ -224,5 +226,5 @@ bool fo_record_finding(const fo_finding *finding, fo_buffer *recording, fo_error
         goes_on = fo_timeline_step(timeline, moves, count, error);
     }
     fo_timeline_destroy(timeline);
-    return is_alike(finding, error);
+    return fo_fails_alike(finding, error);
 }
