@@ -12,7 +12,7 @@ typedef enum fo_mark_type {
     FO_MARK_LOAD,   // This and the next three are cuts.
     FO_MARK_REWIND,
     FO_MARK_RELOAD,
-    FO_MARK_GAP, // The ticks before this one could not be written.
+    FO_MARK_GAP, // The ticks before this one could not be written, or were damaged since.
     FO_MARK_BOOKMARK,
     FO_MARK_FAILURE, // This tick passed a limit, or an invariant failed after it.
 } fo_mark_type;
@@ -20,8 +20,9 @@ typedef enum fo_mark_type {
 typedef struct fo_mark {
     fo_mark_type type;
     int64_t tick;
-    const char *text;  // A bookmark's name or a failure's message; else empty.
+    const char *text;  // A bookmark's name, or a message about a failure or damage; else empty.
     bool is_abandoned; // A later cut went back past it.
+    bool is_damage;    // Of a gap: the ticks were written, but can no longer be read.
 } fo_mark;
 
 const char *fo_mark_name(fo_mark_type type); // "start", "rewind", "bookmark", ...
@@ -34,16 +35,20 @@ typedef struct fo_recording_info {
     const fo_mark *marks; // In the order in which they were made.
     size_t mark_count;
     bool has_abandoned_ticks;
-    bool has_unfinished_tick; // The tick after the last was begun, and crashed or passed a limit.
-    bool hit_limit;           // It passed a limit.
-    const char *warning;      // Why the file ends early; NULL if it was closed properly.
+    bool has_unfinished_tick; // The tick after the last was begun, and did not end.
+    bool hit_limit;           // That tick passed a limit, and so will fail again in the same way.
+    bool is_damaged;     // Ticks were recovered from beyond a damaged place. Each place has a mark.
+    bool ends_early;     // It was never closed, or its end is cut off or damaged.
+    const char *warning; // Why it ends early, or else its first damage. NULL if the file is whole.
 } fo_recording_info;
 
-// `file` is borrowed. A damaged or unfinished file opens up to its last good tick, with a warning.
+// `file` is borrowed. An unfinished file opens up to its last whole tick. Damage becomes a gap that
+// lasts until the next whole keyframe.
 fo_recording *fo_recording_open(fo_bytes file, fo_error *error);
 void fo_recording_close(fo_recording *recording); // Accepts NULL.
 const fo_recording_info *fo_recording_about(const fo_recording *recording);
-void fo_recording_warn(const fo_recording *recording, fo_listener listener); // If it ends early.
+// Tells of each damaged place, with the ticks that it lost, and of an early end.
+void fo_recording_warn(const fo_recording *recording, fo_listener listener);
 
 // Compiles the game that was in play at `tick`. The caller owns it.
 fo_game *fo_recording_game(const fo_recording *recording, int64_t tick, bool explain,

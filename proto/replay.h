@@ -32,6 +32,12 @@ bool fo_replay_is_over(const fo_replay *replay); // It is at the last whole tick
 // FO_INVARIANT; after other failures, seek. Once it is over, this tries the unfinished tick.
 bool fo_replay_step(fo_replay *replay, fo_error *error);
 
+// After FO_DIVERGED, plays a copy of the world on to the next keyframe, without checking hashes, so
+// that it can be compared with the world that is stored there. The caller destroys both, before
+// the replay. Fails as FO_BAD_INPUT if a cut or the file's end comes first.
+bool fo_replay_next_keyframe(const fo_replay *replay, fo_world **computed, fo_world **recorded,
+                             fo_error *error);
+
 // Borrowed until the next step or seek, which may replace the world, and its game too.
 fo_world *fo_replay_world(const fo_replay *replay);
 // Those of the last step.

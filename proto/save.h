@@ -24,7 +24,7 @@ typedef struct fo_load_def {
     int64_t tick;
     // If its `game` is NULL, the file's own is used. If it is another, the world migrates to it.
     fo_world_def world;
-    fo_listener listener; // Hears what a migration would lose, and that a recording was cut short.
+    fo_listener listener; // Hears what a migration would lose, and of a recording's damage.
 } fo_load_def;
 
 typedef struct fo_loaded {

@@ -2,6 +2,11 @@
 add_executable(foliot_host_example host.c)
 target_link_libraries(foliot_host_example PRIVATE foliot::static)
 
+add_library(foliot_plugin_example MODULE plugin.c)
+target_link_libraries(foliot_plugin_example PRIVATE foliot::foliot)
+set_target_properties(foliot_plugin_example PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 add_executable(foliot_predict_example predict.c)
 target_link_libraries(foliot_predict_example PRIVATE foliot::static foliot::client)
 

@@ -1,4 +1,4 @@
-# A boss whose pattern is written in C. Only host.c can play it.
+# A boss whose pattern is written in C. host.c lends the function, and plays it.
 functions:
   rose(turn, size): {host_version: 1, takes: [number, number], gives: vec}
 

@@ -2,6 +2,8 @@
 // a seek pays for the ticks that it passes over.
 #include "proto/file/index.h"
 
+#include "proto/file/recovery.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,9 +15,12 @@ typedef struct scanner {
     fo_error unpacking;         // Why a record did not fit in it.
     FO_LIST(size_t) live_marks; // Those not abandoned so far, in the order of their ticks.
     uint64_t last_hash;
+    size_t bad_records;
     bool has_inputs; // The tick after the last whole one has begun.
     bool has_ended, is_out_of_memory;
 } scanner;
+
+static const msgpack_object_str no_text = {0, ""};
 
 static fo_span *last_span(const fo_recording *recording) {
     return recording->spans.count ? &recording->spans.items[recording->spans.count - 1] : NULL;
@@ -60,7 +65,7 @@ static void abandon_after(scanner *s, int64_t tick) {
 }
 
 static bool can_follow(const scanner *s, const fo_span *before, const fo_keyframe *frame) {
-    bool opens_file = frame->has_cause && frame->cause <= FO_MARK_RESUME;
+    bool opens_file = fo_opens_file(frame);
     if (!before) {
         return opens_file && frame->game.size > 0 &&
                (frame->cause != FO_MARK_START || frame->tick == 0);
@@ -72,28 +77,33 @@ static bool can_follow(const scanner *s, const fo_span *before, const fo_keyfram
     return !opens_file;
 }
 
-static bool take_keyframe(scanner *s, fo_bytes record) {
+// Begins a span at the keyframe that the cursor has just passed.
+static bool open_span(scanner *s, const fo_keyframe *frame) {
     fo_recording *recording = s->recording;
-    const fo_span *before = last_span(recording);
-    fo_span span = {.records = s->cursor};
+    fo_span span = {*frame, s->cursor, .played = frame->tick, .kept = frame->tick};
     span.records.file.size = s->cursor.at;
-    if (!fo_read_keyframe(record, &s->scratch, &span.frame, &s->unpacking) ||
-        !can_follow(s, before, &span.frame)) {
-        return false;
-    }
-    if (before && span.frame.game.size == 0) {
-        span.frame.game = before->frame.game;
-    }
-    span.played = span.kept = span.frame.tick;
-    s->last_hash = span.frame.hash;
+    s->last_hash = frame->hash;
     s->has_inputs = recording->info.hit_limit = false;
-    if (span.frame.has_cause) {
-        abandon_after(s, span.frame.kept);
-        add_mark(s, span.frame.cause, span.frame.tick, (msgpack_object_str){0, ""});
-    }
     s->is_out_of_memory |=
         !FO_PUSH(recording->survivors, recording->spans.count) || !FO_PUSH(recording->spans, span);
     return !s->is_out_of_memory;
+}
+
+static bool take_keyframe(scanner *s, fo_bytes record) {
+    const fo_span *before = last_span(s->recording);
+    fo_keyframe frame;
+    if (!fo_read_keyframe(record, &s->scratch, &frame, &s->unpacking) ||
+        !can_follow(s, before, &frame)) {
+        return false;
+    }
+    if (before && frame.game.size == 0) {
+        frame.game = before->frame.game;
+    }
+    if (frame.has_cause) {
+        abandon_after(s, frame.kept);
+        add_mark(s, frame.cause, frame.tick, no_text);
+    }
+    return open_span(s, &frame);
 }
 
 // {"bookmark": NAME, "tick": T} or {"failure": MESSAGE, "tick": T}
@@ -110,7 +120,10 @@ static bool take_mark(scanner *s, fo_bytes record, fo_mark_type type) {
         !fo_as_integer(fo_map_get(&s->scratch.root, "tick"), earliest, latest, &tick)) {
         return false;
     }
-    s->recording->info.hit_limit |= tick > played;
+    // A tick that was stopped for its time would not fail again, and might run for hours.
+    bool was_interrupted = fo_map_get(&s->scratch.root, "interrupted");
+    s->has_inputs |= tick > played;
+    s->recording->info.hit_limit |= tick > played && !was_interrupted;
     return add_mark(s, type, tick, text->via.str);
 }
 
@@ -146,7 +159,7 @@ static bool take_record(scanner *s, fo_bytes record) {
 
 // Returns what is wrong at the cursor, or NULL if the file ended as it should.
 static const char *scan(scanner *s) {
-    fo_span *span = NULL;
+    fo_span *span = last_span(s->recording);
     while (!s->has_ended) {
         if (span) {
             span->records.file.size = s->cursor.at;
@@ -169,6 +182,78 @@ static const char *scan(scanner *s) {
     }
     return s->cursor.at < s->cursor.file.size ? "is damaged: it goes on past its end" : NULL;
 }
+
+// Recovering -------------------------------------------------------------------------------------
+
+static void describe_loss(fo_buffer *text, const scanner *s, const fo_recovery *recovery) {
+    const fo_span *before = last_span(s->recording);
+    int64_t next = recovery->frame.tick, first = before ? before->played + 1 : 0;
+    fo_buffer_format(text, "the recording is damaged at byte %zu; ", s->cursor.at);
+    if (!before) {
+        fo_buffer_format(text, "the ticks before %" PRId64 " are lost, and ", next);
+    } else if (first < next - 1) {
+        fo_buffer_format(text, "ticks %" PRId64 " to %" PRId64 " are lost, and ", first, next - 1);
+    } else if (first == next - 1) {
+        fo_buffer_format(text, "tick %" PRId64 " is lost, and ", first);
+    }
+    fo_buffer_format(text, "it goes on from the keyframe of tick %" PRId64 "%s", next,
+                     recovery->is_game_doubtful ? ", with a game that may be damaged too" : "");
+}
+
+static void mark_damage(scanner *s, const fo_recovery *recovery) {
+    fo_recording *recording = s->recording;
+    fo_buffer text = {0};
+    describe_loss(&text, s, recovery);
+    s->is_out_of_memory |= text.failed;
+    if (!text.failed && add_mark(s, FO_MARK_GAP, recovery->frame.tick,
+                                 (msgpack_object_str){(uint32_t)text.size, text.bytes})) {
+        fo_mark *mark = &recording->marks.items[recording->marks.count - 1];
+        mark->is_damage = true;
+        recording->info.warning = recording->info.is_damaged ? recording->info.warning : mark->text;
+        recording->info.is_damaged = true;
+    }
+    fo_buffer_free(&text);
+}
+
+// Goes on from the next whole keyframe, as if the recorder had left a gap. False if there is none.
+static bool skip_damage(scanner *s) {
+    const fo_span *before = last_span(s->recording);
+    fo_recovery recovery = {s->cursor, before ? before->frame.game : (fo_bytes){0}, s->bad_records};
+    if (!fo_recover(&recovery, &s->unpacking)) {
+        return false;
+    }
+    fo_keyframe frame = recovery.frame;
+    abandon_after(s, frame.kept);
+    if (!before) {
+        add_mark(s, FO_MARK_RESUME, frame.tick, no_text);
+    }
+    mark_damage(s, &recovery);
+    if (frame.has_cause && frame.cause != FO_MARK_GAP) {
+        add_mark(s, frame.cause, frame.tick, no_text);
+    } else {
+        frame.has_cause = true;
+        frame.cause = FO_MARK_GAP;
+    }
+    s->cursor = recovery.cursor;
+    s->bad_records = recovery.bad_records;
+    return open_span(s, &frame);
+}
+
+static bool has_memory(const scanner *s) {
+    return !s->is_out_of_memory && s->unpacking.code != FO_NO_MEMORY;
+}
+
+// Returns what is wrong at the place where the file can be read no further, or NULL.
+static const char *scan_past_damage(scanner *s) {
+    const char *fault = scan(s);
+    while (fault && s->recording->type == FO_RECORDING_FILE && !s->has_ended && has_memory(s) &&
+           skip_damage(s)) {
+        fault = scan(s);
+    }
+    return fault;
+}
+
+// The whole file ---------------------------------------------------------------------------------
 
 static bool sum_up(const scanner *s, const char *fault, fo_error *error) {
     fo_recording *recording = s->recording;
@@ -193,6 +278,7 @@ static bool sum_up(const scanner *s, const char *fault, fo_error *error) {
                        ", its last whole one",
                        fault, s->cursor.at, info->last_tick);
         info->warning = recording->warning;
+        info->ends_early = true;
     }
     return true;
 }
@@ -202,9 +288,8 @@ fo_recording *fo_index_file(fo_bytes file, fo_error *error) {
     bool ok =
         s.recording ? fo_read_header(&s.cursor, &s.recording->type, error) : fo_fail_memory(error);
     if (ok && s.recording) {
-        const char *fault = scan(&s);
-        s.is_out_of_memory |= s.unpacking.code == FO_NO_MEMORY;
-        ok = s.is_out_of_memory ? fo_fail_memory(error) : sum_up(&s, fault, error);
+        const char *fault = scan_past_damage(&s);
+        ok = has_memory(&s) ? sum_up(&s, fault, error) : fo_fail_memory(error);
     }
     fo_unpacked_free(&s.scratch);
     FO_FREE(s.live_marks);

@@ -2,6 +2,7 @@
 
 #include "proto/file/columns.h"
 #include "proto/file/records.h"
+#include "proto/plugins.h"
 #include "sim/base/text.h"
 
 #include <inttypes.h>
@@ -154,7 +155,8 @@ fo_game *fo_keyframe_game(const fo_keyframe *frame, bool explain, fo_error *erro
 }
 
 fo_world *fo_keyframe_world(const fo_keyframe *frame, const fo_world_def *def, fo_error *error) {
-    fo_world *world = fo_read_columns(frame->state, def, error);
+    fo_world_def whole = fo_with_plugins(*def);
+    fo_world *world = fo_read_columns(frame->state, &whole, error);
     if (world &&
         (fo_world_tick(world) != frame->tick || fo_world_state(world).seed != frame->seed ||
          fo_world_hash(world) != frame->hash)) {
@@ -179,10 +181,11 @@ bool fo_is_same_game(const fo_game *a, const fo_game *b) {
 
 fo_world *fo_carry_world(const fo_world_def *def, const fo_world *from, fo_listener losses,
                          fo_error *error) {
+    fo_world_def whole = fo_with_plugins(*def);
     // A game's `renames` are for the saves of its earlier versions, and must not apply to its own.
     if (fo_is_same_game(def->game, fo_world_game(from))) {
         fo_state state = fo_world_state(from);
-        return fo_world_restore(def, &state, error);
+        return fo_world_restore(&whole, &state, error);
     }
-    return fo_world_migrate(def, from, losses, error);
+    return fo_world_migrate(&whole, from, losses, error);
 }

@@ -12,6 +12,10 @@ typedef struct fo_keyframe {
     fo_bytes game, spare_game, state;
 } fo_keyframe;
 
+static inline bool fo_opens_file(const fo_keyframe *frame) {
+    return frame->has_cause && (frame->cause == FO_MARK_START || frame->cause == FO_MARK_RESUME);
+}
+
 // A recording holds each game twice: in the first keyframe that needs it, and as a spare in the
 // next one. So damage to one record never takes the game that all later ticks are played on.
 enum { FO_GAME_COPIES = 2 };

@@ -29,11 +29,20 @@ const fo_recording_info *fo_recording_about(const fo_recording *recording) {
     return &recording->info;
 }
 
+static void warn(fo_listener listener, const char *text) {
+    fo_error warning;
+    fo_fail(&warning, FO_OK, "%s", text);
+    fo_hear(listener, &warning);
+}
+
 void fo_recording_warn(const fo_recording *recording, fo_listener listener) {
-    if (recording->info.warning) {
-        fo_error warning;
-        fo_fail(&warning, FO_OK, "%s", recording->info.warning);
-        fo_hear(listener, &warning);
+    FO_EACH (mark, recording->marks) {
+        if (mark->is_damage) {
+            warn(listener, mark->text);
+        }
+    }
+    if (recording->info.ends_early) {
+        warn(listener, recording->info.warning);
     }
 }
 

@@ -141,6 +141,50 @@ fo_bytes fo_record_part(fo_bytes record, const char *key) {
     return (fo_bytes){0};
 }
 
+// The place of the first short msgpack string `text` at or after `from`, or the size if none.
+static size_t find_text(fo_bytes bytes, size_t from, const char *text) {
+    while (from < bytes.size && !begins_with_text(after(bytes, from), text)) {
+        from++;
+    }
+    return FO_MIN(from, bytes.size);
+}
+
+bool fo_skip_to_keyframe(fo_cursor *cursor) {
+    fo_bytes bad = after(cursor->file, cursor->at);
+    size_t key = 1;
+    do {
+        key = find_text(bad, key + 1, "keyframe");
+    } while (key < bad.size && !pair_count(after(bad, key - 1)));
+    if (key == bad.size) {
+        return false;
+    }
+    size_t skipped = key - 1;
+    uint32_t chain_before = cursor->chain;
+    cursor->at += skipped;
+    cursor->chain = get_four(cursor->file.data + cursor->at - 4); // The header is longer than that.
+
+    // If the damage is in those very four bytes, the record before still says what they were.
+    fo_cursor trial = *cursor;
+    fo_bytes value;
+    if (skipped > FO_CHECKSUM_SIZE && fo_next_record(&trial, &value) == FO_RECORD_DAMAGED) {
+        cursor->chain = checksum((fo_bytes){bad.data, skipped - FO_CHECKSUM_SIZE}, chain_before);
+    }
+    return true;
+}
+
+bool fo_find_game(fo_bytes damaged, fo_bytes *game) {
+    for (size_t key = 0; (key = find_text(damaged, key, "game")) < damaged.size; key++) {
+        // An input may be called "game" too, but only a game is a list of maps that have a name.
+        fo_bytes value = after(damaged, key + 1 + strlen("game"));
+        if (value.size > 5 && fo_holds_inputs(value) &&
+            fo_record_is(fo_inputs_within(value), "name")) {
+            *game = (fo_bytes){value.data, fo_measure(value)};
+            return true;
+        }
+    }
+    return false;
+}
+
 fo_file_type fo_file_type_of(fo_bytes file) {
     if (!fo_record_is(file, "foliot")) {
         return FO_OTHER_FILE;

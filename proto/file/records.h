@@ -29,6 +29,12 @@ typedef enum fo_reading { FO_RECORD_READ, FO_RECORD_CUT, FO_RECORD_DAMAGED } fo_
 // Gives the next record's value. The cursor moves only past a good one.
 fo_reading fo_next_record(fo_cursor *cursor, fo_bytes *value);
 
+// Moves from a bad record to the next place that looks like the start of a keyframe, and takes up
+// the chain of checksums there. False if there is none.
+bool fo_skip_to_keyframe(fo_cursor *cursor);
+// Looks for a keyframe's `game` among damaged bytes. `game` is empty if it is there but malformed.
+bool fo_find_game(fo_bytes damaged, fo_bytes *game);
+
 // An integer is a hash and a list is inputs. The rest are maps, known by their first key.
 bool fo_read_hash(fo_bytes record, uint64_t *hash);
 bool fo_holds_inputs(fo_bytes record);

@@ -28,8 +28,8 @@ bool fo_world_json(const fo_world *world, fo_sink sink, fo_error *error);
 typedef struct fo_file {
     const void *bytes;
     size_t size;
-    // Optional. Hears that a recording was cut short, of invariants that fail as it is replayed,
-    // and of each thing that a migration would lose.
+    // Optional. Hears that a recording was cut short or damaged, of invariants that fail as it is
+    // replayed, and of each thing that a migration would lose.
     fo_listener listener;
 } fo_file;
 

@@ -2,6 +2,7 @@
 
 #include "proto/file/index.h"
 #include "proto/file/recorder.h"
+#include "proto/plugins.h"
 
 #include <inttypes.h>
 
@@ -24,7 +25,7 @@ struct fo_replay {
     int64_t first_change;
 
     fo_recorder recorder;
-    size_t next_mark; // The first that the recorder has not passed.
+    int64_t next_bookmark; // No bookmark before this tick is left to copy.
 };
 
 // Spans ------------------------------------------------------------------------------------------
@@ -100,7 +101,7 @@ static bool begin_trial(fo_replay *replay, fo_error *error) {
     uint64_t recorded = fo_world_hash(replay->world);
     fo_world_def def = replay->def.world;
     def.seed = replay->span->frame.seed;
-    fo_world *world = is_new ? fo_world_create(&def, error)
+    fo_world *world = is_new ? fo_create_world_with_plugins(&def, error)
                              : fo_carry_world(&def, replay->world, replay->def.listener, error);
     if (world) {
         replace_world(replay, world);
@@ -141,17 +142,21 @@ static bool enter(fo_replay *replay, const fo_span *span, fo_error *error) {
     return true;
 }
 
+// A bookmark may have been made long after its tick, so marks are not in the order of their ticks.
 static void copy_bookmarks(fo_replay *replay) {
-    const fo_recording_info *info = &replay->def.recording->info;
     int64_t tick = fo_world_tick(replay->world);
-    for (; replay->recorder.sink.write && replay->next_mark < info->mark_count;
-         replay->next_mark++) {
-        const fo_mark *mark = &info->marks[replay->next_mark];
-        if (!mark->is_abandoned && mark->tick > tick) {
-            break;
+    if (!replay->recorder.sink.write || tick < replay->next_bookmark) {
+        return;
+    }
+    replay->next_bookmark = INT64_MAX;
+    FO_EACH (mark, replay->def.recording->marks) {
+        if (mark->type != FO_MARK_BOOKMARK || mark->is_abandoned) {
+            continue;
         }
-        if (!mark->is_abandoned && mark->tick == tick && mark->type == FO_MARK_BOOKMARK) {
+        if (mark->tick == tick) {
             fo_record_mark(&replay->recorder, *mark);
+        } else if (mark->tick > tick) {
+            replay->next_bookmark = FO_MIN(replay->next_bookmark, mark->tick);
         }
     }
 }
@@ -243,6 +248,46 @@ bool fo_replay_step(fo_replay *replay, fo_error *error) {
     return outcome.code == FO_OK || fo_pass_on(error, &outcome);
 }
 
+static bool play_unchecked(fo_world *world, fo_cursor records, int64_t last, fo_error *error) {
+    fo_inputs inputs = {0};
+    fo_unpacked scratch = {0};
+    bool ok = true;
+    while (ok && fo_world_tick(world) < last) {
+        fo_inputs_clear(&inputs);
+        ok = fo_read_tick_inputs(fo_next_tick(&records).inputs, fo_world_game(world),
+                                 fo_world_tick(world) + 1, &scratch, &inputs, error) &&
+             (fo_world_step(world, inputs.items, inputs.count, error) ||
+              error->code == FO_INVARIANT);
+    }
+    fo_inputs_free(&inputs);
+    fo_unpacked_free(&scratch);
+    return ok;
+}
+
+bool fo_replay_next_keyframe(const fo_replay *replay, fo_world **computed, fo_world **recorded,
+                             fo_error *error) {
+    const fo_recording *recording = replay->def.recording;
+    const fo_span *next = replay->span + 1;
+    *computed = *recorded = NULL;
+    if (next == recording->spans.items + recording->spans.count || next->frame.has_cause) {
+        return fo_fail(
+            error, FO_BAD_INPUT, "the recording holds no state between this tick and its %s",
+            next == recording->spans.items + recording->spans.count ? "end" : "next cut");
+    }
+    fo_world_def def = replay->def.world;
+    def.game = replay->game;
+    fo_error cause;
+    *computed = fo_carry_world(&def, replay->world, (fo_listener){0}, &cause);
+    if (*computed && play_unchecked(*computed, replay->records, next->frame.tick, &cause)) {
+        *recorded = fo_keyframe_world(&next->frame, &def, &cause);
+    }
+    if (!*recorded) {
+        fo_world_destroy(*computed);
+        *computed = NULL;
+    }
+    return *recorded || fo_pass_on(error, &cause);
+}
+
 // Seeking ----------------------------------------------------------------------------------------
 
 static const fo_span *find_span(const fo_replay *replay, int64_t *tick, fo_error *error) {
@@ -311,7 +356,7 @@ fo_replay *fo_replay_create(const fo_replay_def *def, int64_t tick, fo_error *er
 void fo_replay_record(fo_replay *replay, fo_sink sink) {
     fo_recorder_end(&replay->recorder, NULL);
     fo_recorder_start(&replay->recorder, sink, replay->world, is_at_creation(replay));
-    replay->next_mark = 0;
+    replay->next_bookmark = 0;
     copy_bookmarks(replay);
 }
 

@@ -247,3 +247,68 @@ def test_extraction_stays_in_its_folder(foliot):
         seal(path, values)
         foliot("extract", path, "out", status=None)
         assert not (foliot.folder / "escaped.yaml").exists()
+
+
+def test_a_diverging_replay_names_the_fields_at_the_next_keyframe(foliot):
+    path = record(foliot, "a.replay", 250, edit(40, vars_bonus=2), edit(230, health=2))
+    values = records(path)
+    early, late = (inputs for inputs in values if isinstance(inputs, list))
+    early[0]["edit"] = {"vars.bonus": 3}
+    seal(path, values)
+    said = foliot("replay", path, status=1).stderr
+    assert "diverges at tick 40" in said and "next keyframe, tick 100" in said
+    assert f"entities.1.position is [{100 + 61 * 3},0], not [{100 + 61 * 2},0]" in said
+    assert "entities.1.vars.bonus is 3, not 2" in said
+    assert foliot.json("replay", path, status=1)["tick"] == 40
+
+    late[0]["edit"] = {"health": 1}
+    seal(path, values)
+    said = foliot("replay", path, "--from", 200, status=1).stderr
+    assert "diverges at tick 230" in said and "no state between this tick and its end" in said
+
+
+REFEREE = """\
+tick_rate: 10
+machines:
+  referee:
+    initial: playing
+    states:
+      playing: {transitions: [{after: %s, do: %s(), to: decided}]}
+      decided: {transitions: [{after: 1s, do: play_on(), to: playing}]}
+kinds: {referee: {machines: [referee]}}
+entities: [{kind: referee}]
+"""
+
+
+@pytest.mark.parametrize("wait, verb, complaint", [
+    ("9t", "win", None),
+    ("600s", "win", "stays none, but in the recording it becomes won at tick 11"),
+    ("1s", "lose", "becomes lost at tick 11, but in the recording it becomes won"),
+    ("25t", "win", "stays none, but in the recording it becomes won at tick 31"),
+])
+def test_outcomes_are_judged_as_a_sequence_and_no_win_is_rewritten_away(foliot, wait, verb,
+                                                                        complaint):
+    path = record(foliot, "suite/won.replay", 45, game=REFEREE % ("1s", "win"))
+    before = path.read_bytes()
+    foliot.write("new.yaml", REFEREE % (wait, verb))
+    row, = verdicts(foliot, "--game", "new.yaml", "--judge", "outcome", status=int(bool(complaint)))
+    assert row["recorded_outcomes"] == [{"tick": tick, "outcome": outcome} for tick, outcome in
+                                        [(11, "won"), (21, None), (31, "won"), (41, None)]]
+    assert row["outcome"] is row["recorded_outcome"] is None
+    assert (complaint or "") in (row["message"] or "")
+    done = foliot("replay", path, "--game", "new.yaml", "--judge", "invariants", "--rewrite")
+    assert (path.read_bytes() == before) == ("would lose a win" in done.stderr) == bool(complaint)
+
+
+def test_an_input_of_a_log_that_does_nothing_says_so(foliot):
+    foliot.write("race.yaml", RACE)
+    lines = [{"tick": 2, "entity": 999, "edit": {"health": 1}}, edit(3, health=3),
+             edit(4, health=50), {"tick": 5, "spawn": "cone"},
+             {"tick": 5, "entity": 2, "edit": {"position": [4, 4]}},
+             {"tick": 5, "entity": 3, "send": "flood"}, edit(6, health=1), edit(6, health=3)]
+    done = foliot("run", "race.yaml", "--ticks", 9, "--inputs", "-", input=log(*lines))
+    assert [line.split("does nothing: ")[1] for line in done.stderr.splitlines()] == [
+        "there is no entity 999", "the field has that value already", "health goes from 0 to 3",
+        "there is no entity 3"]
+    done = foliot("run", "race.yaml", "--ticks", 9, "--inputs", "-", input=log(*lines[:1] * 25))
+    assert done.stderr.endswith("15 more inputs do nothing\n")

@@ -194,37 +194,3 @@ Test(damage, a_save_cut_or_changed_at_any_byte_is_refused) {
     fo_buffer_free(&save);
     story_free(&s);
 }
-
-Test(damage, a_recording_cut_or_changed_at_any_byte_plays_to_its_last_whole_tick_and_says_so) {
-    enum { TICKS = 104 }; // Past the second keyframe.
-    story s = {0};
-    story_begin(&s, story_game, 0);
-    size_t ends[TICKS + 1] = {s.file.size}; // By when each tick is surely whole.
-    uint64_t hashes[TICKS + 1] = {story_hash(&s)};
-    for (int64_t tick = 1; tick <= TICKS; tick++) {
-        if (tick % 25 == 0) {
-            story_set_speed(&s, tick);
-        } else {
-            story_play(&s, 1);
-        }
-        ends[tick] = s.file.size;
-        hashes[tick] = story_hash(&s);
-    }
-    story_stop(&s);
-    for (size_t i = 0; i < s.file.size * FO_COUNT(flips); i++) {
-        size_t at = i / FO_COUNT(flips);
-        fo_bytes file = damaged_copy(&s.file, at, flips[i % FO_COUNT(flips)]);
-        fo_error error;
-        fo_recording *recording = fo_recording_open(file, &error);
-        REQUIRE(at < ends[0] ? !recording && error.code == FO_BAD_FILE : !!recording, (dice){0}, i);
-        if (recording) {
-            const fo_recording_info *info = fo_recording_about(recording);
-            int64_t last = info->last_tick;
-            REQUIRE(info->warning && (last == TICKS || at < ends[last + 1]), (dice){0}, i);
-            REQUIRE(i % 13 || replay_all(recording) == hashes[last], (dice){0}, i);
-        }
-        fo_recording_close(recording);
-        free((void *)file.data);
-    }
-    story_free(&s);
-}

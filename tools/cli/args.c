@@ -78,7 +78,7 @@ static bool refuse(const fo_flag *flag, const char *source, const char *text, fo
 // Asking -----------------------------------------------------------------------------------------
 
 static const fo_flag *find_flag(const fo_command *command, const char *name) {
-    for (const fo_flag *flag = command->flags; flag && flag->name; flag++) {
+    for (const fo_flag *flag = NULL; (flag = fo_next_flag(command, flag));) {
         if (strcmp(flag->name, name) == 0) {
             return flag;
         }
@@ -164,7 +164,7 @@ static bool refuse_unknown(const fo_command *command, const char *word, fo_error
         return fo_fail(error, FO_BAD_INPUT, "%s needs two dashes: --%s", word, guess.wrong);
     }
     fo_guess_consider(&guess, "help");
-    for (const fo_flag *flag = command->flags; flag && flag->name; flag++) {
+    for (const fo_flag *flag = NULL; (flag = fo_next_flag(command, flag));) {
         fo_guess_consider(&guess, flag->name);
     }
     return fo_fail(error, FO_BAD_INPUT, "no flag %s%s", word, fo_guess_hint(&guess));
@@ -245,7 +245,7 @@ static bool check_operands(const fo_args *args, fo_error *error) {
 bool fo_parse_args(const fo_command *command, size_t count, const char *const *words, fo_args *args,
                    fo_error *error) {
     size_t flag_count = 0;
-    while (command->flags && command->flags[flag_count].name) {
+    for (const fo_flag *flag = NULL; (flag = fo_next_flag(command, flag));) {
         flag_count++;
     }
     *args = (fo_args){
@@ -266,8 +266,8 @@ bool fo_parse_args(const fo_command *command, size_t count, const char *const *w
             return false;
         }
     }
-    for (size_t i = 0; i < flag_count; i++) {
-        if (!settle_flag(args, &command->flags[i], error)) {
+    for (const fo_flag *flag = NULL; (flag = fo_next_flag(command, flag));) {
+        if (!settle_flag(args, flag, error)) {
             return false;
         }
     }

@@ -62,6 +62,10 @@ typedef struct fo_command {
     const char *(*action)(size_t n);
 } fo_command;
 
+// A command's own flags, and then those that it has without listing them, such as --plugin.
+const fo_flag *fo_next_flag(const fo_command *command,
+                            const fo_flag *flag); // NULL gives the first.
+
 struct fo_args {
     const fo_command *command;
     const char **operands; // Followed by NULL, so an optional one can be read without counting.

@@ -2,6 +2,7 @@
 #include "sim/base/text.h"
 #include "tools/cli/help.h"
 #include "tools/cli/output.h"
+#include "tools/cli/plugins.h"
 
 #include <string.h>
 
@@ -42,9 +43,10 @@ static int run_command(const fo_command *command, size_t count, const char *cons
     }
     fo_args args;
     fo_error error;
-    int status = fo_parse_args(command, count, words, &args, &error)
-                     ? command->run(&args)
-                     : fo_misuse(&args, "%s", error.message);
+    int status = !fo_parse_args(command, count, words, &args, &error)
+                     ? fo_misuse(&args, "%s", error.message)
+                 : !fo_load_plugins(&args, &error) ? fo_complain(NULL, &error)
+                                                   : command->run(&args);
     fo_args_free(&args);
     return status;
 }

@@ -72,7 +72,7 @@ fo_help_text fo_usage(const fo_command *command) {
         append(&usage, " %s", command->operands[i]);
     }
     bool has_optional = false;
-    for (const fo_flag *flag = command->flags; flag && flag->name; flag++) {
+    for (const fo_flag *flag = NULL; (flag = fo_next_flag(command, flag));) {
         has_optional |= !flag->required;
         if (flag->required) {
             append(&usage, " %s", fo_flag_term(flag).text);
@@ -115,11 +115,11 @@ void fo_print_help(const fo_command *command) {
     fo_print(stdout, "%s\n\n", command->help);
     fo_print_usage(stdout, command);
     int width = 0;
-    for (const fo_flag *flag = command->flags; flag && flag->name; flag++) {
+    for (const fo_flag *flag = NULL; (flag = fo_next_flag(command, flag));) {
         width = FO_MAX(width, (int)strlen(fo_flag_term(flag).text));
     }
     fo_print(stdout, "%s", width ? "\n" : "");
-    for (const fo_flag *flag = command->flags; flag && flag->name; flag++) {
+    for (const fo_flag *flag = NULL; (flag = fo_next_flag(command, flag));) {
         print_entry(stdout, fo_flag_term(flag).text, width, fo_flag_help(flag).text);
     }
     if (command->details) {

@@ -108,6 +108,10 @@ int fo_exit_status(fo_status code) {
     return code == FO_OK ? FO_EXIT_FINE : FO_EXIT_BAD;
 }
 
+const char *fo_advice_on(const fo_error *error) {
+    return error->code == FO_NO_FUNCTION ? "; lend it with --plugin FILE" : "";
+}
+
 int fo_complain(const char *file, const fo_error *error) {
     (void)fflush(stdout); // So that one log of both streams keeps their order.
     file = error->file[0] ? error->file : file;
@@ -122,7 +126,7 @@ int fo_complain(const char *file, const fo_error *error) {
     if (error->code == FO_OK) {
         fo_paint(stderr, FO_YELLOW, " warning:");
     }
-    fo_print(stderr, " %s\n", error->message);
+    fo_print(stderr, " %s%s\n", error->message, fo_advice_on(error));
     funlockfile(stderr);
     return fo_exit_status(error->code);
 }

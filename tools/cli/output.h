@@ -21,6 +21,7 @@ bool fo_is_terminal(FILE *out); // False too if TERM is "dumb".
 // Prints `file:line:column: message` on stderr, and returns the exit status that it calls for.
 // `file`, which may be NULL, is named if the error names none. FO_OK makes it a warning.
 int fo_complain(const char *file, const fo_error *error);
+const char *fo_advice_on(const fo_error *error); // What to add to its message; often nothing.
 int fo_exit_status(fo_status code);
 void fo_warn(const char *format, ...) FO_PRINTF(1, 2);
 fo_listener fo_complainer(void); // Complains of each problem that it hears.

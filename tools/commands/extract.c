@@ -69,6 +69,7 @@ static int run(const fo_args *args) {
     fo_error error;
     bool ok = fo_archive_open(&archive, args->operands[0], true, &error);
     if (ok && archive.recording) { // Without playing it, so that one which diverges still gives it.
+        fo_archive_warn(&archive);
         int64_t tick;
         ok = fo_archive_tick(&archive, fo_flag_text(args, "at"), &tick, &error);
         loaded.game = ok ? fo_recording_game(archive.recording, tick, false, &error) : NULL;

@@ -30,26 +30,6 @@ static bool read_shard(const char *text, uint64_t *index, uint64_t *count) {
            *index >= 1 && *index <= *count;
 }
 
-// In a folder, a recording is known by its first bytes, or by its name if those are damaged.
-static bool find_recordings(const char *path, fo_paths *recordings, fo_error *error) {
-    if (!fo_is_folder(path)) {
-        return fo_paths_add(recordings, path, error);
-    }
-    fo_paths found = {0};
-    size_t before = recordings->count;
-    bool ok = fo_find_files(path, "", &found, error);
-    for (size_t i = 0; ok && i < found.count; i++) {
-        const char *file = found.items[i];
-        if (fo_ends_with(file, ".replay") || fo_peek_file_type(file) == FO_RECORDING_FILE) {
-            ok = fo_paths_add(recordings, file, error);
-        }
-    }
-    fo_paths_free(&found);
-    return ok &&
-           (recordings->count > before || fo_fail_at(error, FO_BAD_INPUT, (fo_where){.file = path},
-                                                     "there are no recordings in this folder"));
-}
-
 static bool choose_recordings(batch *b, fo_error *error) {
     uint64_t shard, shards;
     if (!read_shard(fo_flag_text(b->args, "shard"), &shard, &shards)) {
@@ -58,7 +38,7 @@ static bool choose_recordings(batch *b, fo_error *error) {
     size_t first = b->inputs.count;
     bool ok = true;
     for (size_t i = 0; ok && i < b->args->operand_count; i++) {
-        ok = find_recordings(b->args->operands[i], &b->inputs, error);
+        ok = fo_find_recordings(b->args->operands[i], &b->inputs, error);
     }
     for (size_t i = first; ok && i < b->inputs.count; i++) {
         ok = (i - first) % shards != shard - 1 ||
@@ -94,7 +74,19 @@ static void write_outcome(fo_writer *writer, const char *outcome) {
     fo_write_text(writer, outcome && strcmp(outcome, "none") != 0 ? outcome : NULL);
 }
 
-static void write_result(fo_buffer *line, const char *path, const fo_playback_result *result) {
+static void write_outcomes(fo_writer *writer, const fo_outcomes *outcomes) {
+    fo_write_list(writer);
+    FO_EACH (change, *outcomes) {
+        fo_write_map(writer);
+        fo_write_integer(fo_key(writer, "tick"), change->tick);
+        write_outcome(fo_key(writer, "outcome"), change->outcome);
+        fo_write_end(writer);
+    }
+    fo_write_end(writer);
+}
+
+static void write_result(fo_buffer *line, const char *path, const fo_playback_result *result,
+                         bool is_trial) {
     static const char *const verdicts[] = {"passed", "failed", "error"};
     fo_writer writer = fo_json_writer(line);
     fo_write_map(&writer);
@@ -104,6 +96,11 @@ static void write_result(fo_buffer *line, const char *path, const fo_playback_re
     fo_write_tick(fo_key(&writer, "first_change"), result->first_change);
     write_outcome(fo_key(&writer, "outcome"), result->outcome);
     write_outcome(fo_key(&writer, "recorded_outcome"), result->recorded_outcome);
+    if (is_trial) {
+        write_outcomes(fo_key(&writer, "outcomes"), &result->outcomes);
+        write_outcomes(fo_key(&writer, "recorded_outcomes"), &result->recorded_outcomes);
+    }
+    fo_write_bool(fo_key(&writer, "whole"), result->is_whole);
     fo_write_bool(fo_key(&writer, "invariants_hold"), result->invariants_hold);
     fo_write_bool(fo_key(&writer, "rewritten"), result->is_rewritten);
     fo_write_text(fo_key(&writer, "message"), result->problem.bytes);
@@ -136,7 +133,7 @@ static bool report(const batch *b, size_t index, fo_error *error) {
         return true;
     }
     fo_buffer line = {0};
-    write_result(&line, path, result);
+    write_result(&line, path, result, def->world.game);
     bool ok = fo_print_line(&line, error);
     fo_buffer_free(&line);
     return ok;
@@ -220,6 +217,7 @@ static fo_playback_def read_flags(const fo_args *args) {
         .to = fo_flag_text(args, "to"),
         .until = fo_flag_text(args, "until"),
         .tries_unfinished = fo_flag_given(args, "unfinished"),
+        .is_strict = fo_flag_given(args, "strict"),
         .rewrites = rewrites,
         .is_alone = is_alone,
         .save = fo_flag_text(args, "save"),
@@ -284,6 +282,8 @@ const fo_command fo_command_replay = {
          .choices = "hashes|outcome|invariants"},
         {"rewrite", FO_FLAG_SWITCH, NULL, "Record anew, in place, each that changes but passes.",
          .excludes = "from|to|until|record"},
+        {"strict", FO_FLAG_SWITCH, NULL,
+         "Fail a recording that is damaged, unfinished or has a gap."},
         {"unfinished", FO_FLAG_SWITCH, NULL, "Also try the tick that a crash left unfinished."},
         {"shard", FO_FLAG_TEXT, "I/N", "Take every Nth recording, from the Ith.",
          .fallback = "1/1"},

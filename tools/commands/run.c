@@ -1,4 +1,5 @@
 #include "tools/cli/cli.h"
+#include "tools/play/idle_inputs.h"
 #include "tools/play/job_pool.h"
 #include "tools/play/outputs.h"
 #include "tools/play/print.h"
@@ -53,11 +54,16 @@ static bool play(runner *r, fo_error *error) {
     bool traces = fo_flag_given(r->args, "trace");
     int64_t first = fo_world_tick(world);
     fo_progress bar = {.label = "running", .total = (uint64_t)(r->session.last_tick - first)};
+    fo_idle_inputs idle = {0};
     bool ok = !traces || fo_print_state_json(world, FO_NONE, error);
     for (int64_t tick = first; can_record(r) && ok && tick < r->session.last_tick; tick++) {
         size_t count;
         const fo_input *inputs = fo_session_inputs(&r->session, &count);
+        fo_check_inputs_before(&idle, world, inputs, count);
         ok = fo_timeline_step(timeline, inputs, count, error);
+        if (ok) {
+            fo_check_inputs_after(&idle, world);
+        }
         if (!traces) {
             fo_progress_update(&bar, (uint64_t)(tick - first));
         } else if (ok || error->code == FO_INVARIANT) {
@@ -68,6 +74,7 @@ static bool play(runner *r, fo_error *error) {
         }
     }
     fo_progress_clear(&bar);
+    fo_idle_inputs_end(&idle);
     return ok;
 }
 

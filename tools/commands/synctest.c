@@ -1,6 +1,7 @@
 // State that a save leaves out shows as a difference one tick after loading. So each tick is played
 // twice: by the world that has run straight through, and by one just made from its saved state.
 #include "proto/file/columns.h"
+#include "proto/plugins.h"
 #include "tools/cli/cli.h"
 #include "tools/explore/bots.h"
 #include "tools/play/print.h"
@@ -70,7 +71,8 @@ static bool save_and_load(tester *t, bool as_file, fo_loaded *copy, fo_error *er
     if (!write_saved(t->straight, as_file, &t->saved, error)) {
         return false;
     }
-    fo_load_def def = {.file = {t->saved.bytes, t->saved.size}, .world.portable = true};
+    fo_load_def def = {.file = {t->saved.bytes, t->saved.size},
+                       .world = fo_with_plugins((fo_world_def){.portable = true})};
     if (as_file) {
         fo_load(&def, copy, error);
     } else {

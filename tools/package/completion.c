@@ -54,7 +54,7 @@ static void print_bash_offer(offer given) {
 
 static void print_bash_cases(const fo_command *command) {
     offer flags = {"--help "};
-    for (const fo_flag *flag = command->flags; flag && flag->name; flag++) {
+    for (const fo_flag *flag = NULL; (flag = fo_next_flag(command, flag));) {
         add_words(&flags, fo_flag_term(&(fo_flag){flag->name}).text);
         if (flag->type != FO_FLAG_SWITCH) {
             fo_print(stdout, "    %s,--%s,*)", command->name, flag->name);
@@ -112,7 +112,7 @@ static void print_zsh_offer(const char *name, offer given) {
 
 static void print_zsh_case(const fo_command *command) {
     fo_print(stdout, "%s) _arguments -S '--help[Describe the command.]'", command->name);
-    for (const fo_flag *flag = command->flags; flag && flag->name; flag++) {
+    for (const fo_flag *flag = NULL; (flag = fo_next_flag(command, flag));) {
         bool is_switch = flag->type == FO_FLAG_SWITCH;
         fo_print(stdout, " \\\n    '%s--%s%s[", flag->repeats ? "*" : "", flag->name,
                  is_switch ? "" : "=");

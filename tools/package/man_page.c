@@ -22,7 +22,7 @@ static void print_command(const fo_command *command) {
     fo_print(stdout, ".SS ");
     print_lines(fo_usage(command).text);
     print_lines(command->help);
-    for (const fo_flag *flag = command->flags; flag && flag->name; flag++) {
+    for (const fo_flag *flag = NULL; (flag = fo_next_flag(command, flag));) {
         fo_print(stdout, ".TP\n.B ");
         print_lines(fo_flag_term(flag).text);
         print_lines(fo_flag_help(flag).text);

@@ -55,13 +55,13 @@ void fo_archive_close(fo_archive *archive) {
     *archive = (fo_archive){0};
 }
 
+static void complain_of(void *path, const fo_error *problem) {
+    fo_complain(path, problem);
+}
+
 void fo_archive_warn(const fo_archive *archive) {
-    const char *warning =
-        archive->recording ? fo_recording_about(archive->recording)->warning : NULL;
-    if (warning) {
-        fo_error error;
-        fo_fail(&error, FO_OK, "%s", warning);
-        fo_complain(archive->path, &error);
+    if (archive->recording) {
+        fo_recording_warn(archive->recording, (fo_listener){complain_of, (void *)archive->path});
     }
 }
 
@@ -139,4 +139,23 @@ fo_peek fo_peek_at(const char *path) {
 fo_file_type fo_peek_file_type(const char *path) {
     fo_peek start = fo_peek_at(path);
     return fo_file_type_of((fo_bytes){start.bytes, start.size});
+}
+
+bool fo_find_recordings(const char *path, fo_paths *recordings, fo_error *error) {
+    if (!fo_is_folder(path)) {
+        return fo_paths_add(recordings, path, error);
+    }
+    fo_paths found = {0};
+    size_t before = recordings->count;
+    bool ok = fo_find_files(path, "", &found, error);
+    for (size_t i = 0; ok && i < found.count; i++) {
+        const char *file = found.items[i];
+        if (fo_ends_with(file, ".replay") || fo_peek_file_type(file) == FO_RECORDING_FILE) {
+            ok = fo_paths_add(recordings, file, error);
+        }
+    }
+    fo_paths_free(&found);
+    return ok &&
+           (recordings->count > before || fo_fail_at(error, FO_BAD_INPUT, (fo_where){.file = path},
+                                                     "there are no recordings in this folder"));
 }

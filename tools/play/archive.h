@@ -3,6 +3,7 @@
 
 #include "proto/replay.h"
 #include "tools/cli/files.h"
+#include "tools/cli/folders.h"
 
 // A zeroed one is closed.
 typedef struct fo_archive {
@@ -17,7 +18,7 @@ typedef struct fo_archive {
 bool fo_archive_map(fo_archive *archive, const char *path, fo_error *error);
 bool fo_archive_open(fo_archive *archive, const char *path, bool may_be_save, fo_error *error);
 void fo_archive_close(fo_archive *archive);
-void fo_archive_warn(const fo_archive *archive); // On stderr, if the recording ends early.
+void fo_archive_warn(const fo_archive *archive); // On stderr, of damage and an early end.
 
 // Reads a tick, a time such as 39m30s, "start", "end" or a bookmark's name.
 bool fo_archive_tick(const fo_archive *archive, const char *text, int64_t *tick, fo_error *error);
@@ -34,3 +35,7 @@ typedef struct fo_peek {
 
 fo_peek fo_peek_at(const char *path);
 fo_file_type fo_peek_file_type(const char *path);
+
+// Adds a file, or every recording in a folder at any depth. In a folder, a recording is known by
+// its first bytes, or by its name if those are damaged. A folder without any is an error.
+bool fo_find_recordings(const char *path, fo_paths *recordings, fo_error *error);

@@ -9,6 +9,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { MOST_FIELDS_NAMED = 10 };
+
 typedef struct playback {
     const fo_playback_def *def;
     fo_playback_result *result;
@@ -17,7 +19,7 @@ typedef struct playback {
     int64_t start, end; // `start` may be FO_FIRST_TICK; `end` is INT64_MAX for all that there is.
 
     fo_replay *replay;
-    bool is_whole; // Its world is a whole tick.
+    bool has_whole_tick; // Its world did not stop part way through a tick.
     fo_flag_script condition, who;
     fo_id entity;
     bool has_seen_entity;
@@ -44,7 +46,7 @@ static void add_problem(playback *p, fo_verdict verdict, const fo_error *error) 
     } else if (error->file[0] && strcmp(error->file, p->archive.path) != 0) {
         fo_buffer_format(out, "%s: ", error->file);
     }
-    fo_buffer_text(out, error->message);
+    fo_buffer_format(out, "%s%s", error->message, fo_advice_on(error));
     p->result->verdict = FO_MAX(p->result->verdict, verdict);
 }
 
@@ -79,7 +81,7 @@ static bool find_stretch(playback *p, fo_error *error) {
                        p->start);
     }
     // One file of many may be shorter than the rest, and one that was cut short says so already.
-    if (def->to && (!def->is_alone || p->info->warning)) {
+    if (def->to && (!def->is_alone || p->info->ends_early)) {
         p->end = FO_MIN(p->end, p->info->last_tick);
     }
     if (def->to && (p->end < p->info->first_tick || p->end > p->info->last_tick)) {
@@ -104,7 +106,7 @@ static bool begin(playback *p, fo_error *error) {
     };
     fo_replay_destroy(p->replay);
     p->replay = fo_replay_create(&playing, p->start, error);
-    p->is_whole = p->replay;
+    p->has_whole_tick = p->replay;
     return p->replay;
 }
 
@@ -155,7 +157,8 @@ static bool look(playback *p, fo_error *error) {
     if (is_trial(p) && p->result->first_change < 0 && fo_replay_first_change(p->replay) >= 0) {
         explain_change(p);
     }
-    return (!def->until ||
+    return (!is_trial(p) || fo_track_outcome(&p->result->outcomes, world_of(p), error)) &&
+           (!def->until ||
             fo_ask_condition(&p->condition, world_of(p), fo_replay_game_epoch(p->replay),
                              &p->condition_holds, error)) &&
            (!def->entity || p->entity || find_entity(p, error)) && print_tick(p, error);
@@ -181,6 +184,27 @@ static bool was_played_past(const playback *p, int64_t tick) {
     return false;
 }
 
+// A recording holds states only in its keyframes, so the next of those is where fields can be
+// named.
+static void explain_divergence(playback *p) {
+    fo_buffer *out = &p->result->problem;
+    fo_world *computed, *recorded;
+    fo_error error;
+    if (!fo_replay_next_keyframe(p->replay, &computed, &recorded, &error)) {
+        fo_buffer_format(out, "\nthe fields cannot be named: %s", error.message);
+        return;
+    }
+    fo_buffer_format(out, "\nat the next keyframe, tick %" PRId64, fo_world_tick(recorded));
+    if (fo_world_hash(computed) == fo_world_hash(recorded)) {
+        fo_buffer_text(out, ", the state is the recorded one again");
+    } else {
+        fo_buffer_text(out, ":");
+        fo_add_changes(out, recorded, computed, MOST_FIELDS_NAMED);
+    }
+    fo_world_destroy(computed);
+    fo_world_destroy(recorded);
+}
+
 // False when there is no going on.
 static bool step(playback *p) {
     fo_error error;
@@ -196,7 +220,7 @@ static bool step(playback *p) {
         ok = true;
     }
     if (!ok) {
-        p->is_whole = error.code == FO_INVARIANT || error.code == FO_DIVERGED;
+        p->has_whole_tick = error.code == FO_INVARIANT || error.code == FO_DIVERGED;
         if (error.code == FO_DIVERGED) {
             p->result->first_change = fo_replay_first_change(p->replay);
         }
@@ -206,8 +230,11 @@ static bool step(playback *p) {
         } else {
             add_error(p, &error);
         }
+        if (error.code == FO_DIVERGED && !is_trial(p)) {
+            explain_divergence(p);
+        }
     }
-    if (p->is_whole && !look(p, &error)) {
+    if (p->has_whole_tick && !look(p, &error)) {
         add_error(p, &error);
         ok = false;
     }
@@ -248,18 +275,31 @@ static bool mend(playback *p, fo_error *error) {
     return ok;
 }
 
+static bool find_recorded_outcomes(playback *p, fo_error *error) {
+    fo_playback_result *result = p->result;
+    bool is_unchanged = result->first_change < 0 && result->verdict == FO_PASSED;
+    if (!is_unchanged) {
+        return fo_recorded_outcomes(p->archive.recording, p->start,
+                                    p->condition_holds ? result->last_tick : p->end,
+                                    &result->recorded_outcomes, error);
+    }
+    FO_EACH (change, result->outcomes) {
+        if (!FO_PUSH(result->recorded_outcomes, *change)) {
+            return fo_fail_memory(error);
+        }
+    }
+    return true;
+}
+
 static void judge_trial(playback *p) {
     fo_playback_result *result = p->result;
     fo_error error;
-    fo_loaded recorded;
-    if (!load_recorded(p, p->condition_holds ? result->last_tick : p->end, &recorded, &error)) {
+    if (!find_recorded_outcomes(p, &error)) {
         add_error(p, &error);
         return;
     }
-    result->recorded_outcome = fo_outcome_of(recorded.world);
-    fo_loaded_free(&recorded);
-
-    bool is_same = strcmp(result->outcome, result->recorded_outcome) == 0;
+    result->recorded_outcome = fo_last_outcome(&result->recorded_outcomes);
+    bool is_same = fo_check_outcomes(&result->recorded_outcomes, &result->outcomes, &error);
     if (result->first_change < 0) {
         fo_buffer_text(&result->summary, "; no tick changes");
     } else {
@@ -270,8 +310,6 @@ static void judge_trial(playback *p) {
     fo_buffer_format(&result->summary, "; outcome %s; invariants %s", is_same ? "holds" : "changes",
                      result->invariants_hold ? "hold" : "fail");
     if (!is_same && p->def->judge <= FO_JUDGE_OUTCOME) {
-        fo_fail(&error, FO_DIVERGED, "the outcome is %s, and was %s", result->outcome,
-                result->recorded_outcome);
         add_error(p, &error);
     }
     if (result->first_change >= 0 && p->def->judge == FO_JUDGE_HASHES) {
@@ -291,10 +329,23 @@ static void judge_condition(playback *p) {
     }
 }
 
+// Whatever is judged, a recording is not replaced by one that holds less than it does.
+static bool may_rewrite(playback *p) {
+    fo_playback_result *result = p->result;
+    bool loses_win = fo_count_wins(&result->outcomes) < fo_count_wins(&result->recorded_outcomes);
+    if (loses_win || p->info->is_damaged) {
+        fo_buffer_format(&result->warnings,
+                         "it is not recorded anew, since %s; --record writes another file\n",
+                         loses_win ? "that would lose a win" : "it is damaged");
+    }
+    return !loses_win && !p->info->is_damaged;
+}
+
 static bool give_results(playback *p, fo_error *error) {
     const fo_playback_def *def = p->def;
     fo_playback_result *result = p->result;
-    if (def->rewrites && result->verdict == FO_PASSED && result->first_change >= 0) {
+    if (def->rewrites && result->verdict == FO_PASSED && result->first_change >= 0 &&
+        may_rewrite(p)) {
         result->is_rewritten = fo_write_buffer(p->archive.path, &p->anew, error);
         if (!result->is_rewritten) {
             return false;
@@ -313,7 +364,7 @@ static bool give_results(playback *p, fo_error *error) {
 }
 
 static bool conclude(playback *p, fo_error *error) {
-    if (!p->is_whole && !mend(p, error)) {
+    if (!p->has_whole_tick && !mend(p, error)) {
         return false;
     }
     p->result->outcome = fo_outcome_of(world_of(p));
@@ -331,20 +382,30 @@ static bool conclude(playback *p, fo_error *error) {
     return p->result->verdict == FO_BROKEN || give_results(p, error);
 }
 
-static void warn_of_ending(playback *p) {
-    fo_buffer *warnings = &p->result->warnings;
-    if (p->info->warning) {
-        fo_buffer_format(warnings, "%s\n", p->info->warning);
+static void hear_flaw(void *context, const fo_error *flaw) {
+    playback *p = context;
+    p->result->is_whole = false;
+    if (p->def->is_strict) {
+        add_problem(p, FO_FAILED, flaw);
+    } else {
+        fo_buffer_format(&p->result->warnings, "%s\n", flaw->message);
     }
+}
+
+static void check_file(playback *p) {
+    p->result->is_whole = true;
+    fo_recording_warn(p->archive.recording, (fo_listener){hear_flaw, p});
     if (p->info->has_unfinished_tick && !p->info->hit_limit && !p->def->tries_unfinished) {
-        fo_buffer_format(warnings,
+        fo_buffer_format(&p->result->warnings,
                          "tick %" PRId64 " began and never ended; --unfinished tries it\n",
                          p->info->last_tick + 1);
     }
     for (size_t i = 0; i < p->info->mark_count; i++) {
         const fo_mark *mark = &p->info->marks[i];
-        if (mark->type == FO_MARK_GAP && !mark->is_abandoned) {
-            fo_buffer_format(warnings, "there is a gap before tick %" PRId64 "\n", mark->tick);
+        if (mark->type == FO_MARK_GAP && !mark->is_abandoned && !mark->is_damage) {
+            fo_error gap;
+            fo_fail(&gap, FO_OK, "there is a gap before tick %" PRId64, mark->tick);
+            hear_flaw(p, &gap);
         }
     }
 }
@@ -354,7 +415,7 @@ static bool play_back(playback *p, const char *path, fo_error *error) {
         return false;
     }
     p->info = fo_recording_about(p->archive.recording);
-    warn_of_ending(p);
+    check_file(p);
     if (!find_stretch(p, error) || !begin(p, error) || !look(p, error)) {
         return false;
     }
@@ -387,4 +448,6 @@ void fo_playback_result_free(fo_playback_result *result) {
     fo_buffer_free(&result->summary);
     fo_buffer_free(&result->problem);
     fo_buffer_free(&result->warnings);
+    FO_FREE(result->outcomes);
+    FO_FREE(result->recorded_outcomes);
 }

@@ -3,6 +3,7 @@
 
 #include "tools/cli/junit.h"
 #include "tools/play/archive.h"
+#include "tools/play/outcomes.h"
 
 // What must hold for inputs tried on another game to pass. Each includes those after it.
 typedef enum fo_judge { FO_JUDGE_HASHES, FO_JUDGE_OUTCOME, FO_JUDGE_INVARIANTS } fo_judge;
@@ -13,6 +14,7 @@ typedef struct fo_playback_def {
     const char *from, *to; // As fo_archive_tick reads them; optional, as are the other texts.
     const char *until;     // A condition to stop at.
     bool tries_unfinished; // Also the tick that a crash left unfinished.
+    bool is_strict;        // A file that is not whole fails, and is not only warned of.
     bool rewrites;         // Record it anew in place, if it passes with changes.
 
     // Only for a recording that is played alone.
@@ -27,8 +29,10 @@ typedef struct fo_playback_result {
     fo_buffer summary;  // Of the last state, and of what changed. Empty if nothing was played.
     fo_buffer problem;  // Why it did not pass.
     fo_buffer warnings; // A line each.
-    int64_t last_tick, first_change;        // -1 if there is none.
-    const char *outcome, *recorded_outcome; // As fo_outcome_of gives them.
+    int64_t last_tick, first_change;         // -1 if there is none.
+    const char *outcome, *recorded_outcome;  // As fo_outcome_of gives them.
+    fo_outcomes outcomes, recorded_outcomes; // Only on another game.
+    bool is_whole;                           // The file was closed, and has no damage and no gap.
     bool invariants_hold, is_rewritten;
     uint64_t milliseconds;
 } fo_playback_result;

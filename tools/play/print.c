@@ -105,20 +105,45 @@ const char *fo_outcome_of(const fo_world *world) {
     return !outcome ? "none" : strcmp(outcome, "won") == 0 ? "won" : "lost";
 }
 
-static bool add_change(void *context, const fo_change *change) {
+static void describe_change(fo_buffer *out, const fo_change *change) {
     if (strcmp(change->a, "null") == 0 && change->b[0] == '{') {
-        fo_buffer_format(context, "%s is new", change->path);
+        fo_buffer_format(out, "%s is new", change->path);
     } else if (strcmp(change->b, "null") == 0 && change->a[0] == '{') {
-        fo_buffer_format(context, "%s is missing", change->path);
+        fo_buffer_format(out, "%s is missing", change->path);
     } else {
-        fo_buffer_format(context, "%s is %s, not %s", change->path, change->b, change->a);
+        fo_buffer_format(out, "%s is %s, not %s", change->path, change->b, change->a);
     }
+}
+
+static bool add_only_change(void *out, const fo_change *change) {
+    describe_change(out, change);
     return false;
 }
 
 bool fo_add_first_change(fo_buffer *out, const fo_world *expected, const fo_world *found) {
     size_t before = out->size;
-    fo_state a = fo_world_state(expected), b = fo_world_state(found);
-    fo_state_diff(&a, &b, &(fo_diff_def){.hear = add_change, .context = out});
+    out->failed |= !fo_world_diff(expected, found, add_only_change, out);
     return out->size > before;
+}
+
+typedef struct change_list {
+    fo_buffer *out;
+    size_t most, count;
+} change_list;
+
+static bool add_listed_change(void *context, const fo_change *change) {
+    change_list *list = context;
+    if (list->count++ < list->most) {
+        fo_buffer_text(list->out, "\n  ");
+        describe_change(list->out, change);
+    }
+    return true;
+}
+
+void fo_add_changes(fo_buffer *out, const fo_world *expected, const fo_world *found, size_t most) {
+    change_list list = {out, most};
+    out->failed |= !fo_world_diff(expected, found, add_listed_change, &list);
+    if (list.count > most) {
+        fo_buffer_format(out, "\n  and %zu more", list.count - most);
+    }
 }

@@ -16,3 +16,5 @@ const char *fo_outcome_of(const fo_world *world); // "won", "lost" or "none"; a 
 
 // Appends "entities.1.health is 1, not 2" for the first difference. False if there is none.
 bool fo_add_first_change(fo_buffer *out, const fo_world *expected, const fo_world *found);
+// Appends such a line for each of the first `most` differences, and then how many more there are.
+void fo_add_changes(fo_buffer *out, const fo_world *expected, const fo_world *found, size_t most);

@@ -1,5 +1,6 @@
 #include "tools/play/session.h"
 
+#include "proto/plugins.h"
 #include "tools/cli/cli.h"
 
 #include <inttypes.h>
@@ -23,6 +24,7 @@ static int open_timeline(fo_session *session, const fo_args *args, fo_world_def 
                   fo_paths_add(&session->files, load, &error))) {
         return fo_complain(load, &error);
     }
+    world = fo_with_plugins(world);
     world.game = session->game;
     world.seed = fo_flag_whole(args, "seed");
     session->def = (fo_timeline_def){

@@ -1,0 +1,81 @@
+#include "tools/play/idle_inputs.h"
+
+#include "proto/inputs.h"
+#include "tools/cli/output.h"
+
+#include <string.h>
+
+enum { MOST_PRINTED = 10 };
+
+static void warn(fo_idle_inputs *idle, const fo_world *world, const fo_input *input,
+                 const char *reason) {
+    if (idle->count++ < MOST_PRINTED) {
+        fo_buffer line = {0};
+        fo_writer writer = fo_json_writer(&line);
+        fo_write_input(&writer, input, fo_game_dimensions(fo_world_game(world)));
+        fo_warn("%.120s does nothing: %s", fo_text_to_print(&line), reason);
+        fo_buffer_free(&line);
+    }
+}
+
+static bool has_value_already(const fo_world *world, const fo_input *edit) {
+    fo_value now;
+    if (!fo_world_get(world, edit->entity, edit->name, &now)) {
+        return false;
+    }
+    if (now.type == FO_NAME) {
+        const char *name = fo_world_get_name(world, edit->entity, edit->name);
+        return name && edit->text ? strcmp(name, edit->text) == 0 : name == edit->text;
+    }
+    return now.type == FO_VEC ? memcmp(&now.vec, &edit->value.vec, sizeof now.vec) == 0
+                              : now.cell == edit->value.cell;
+}
+
+// It looks back only a little way, so that a tick with very many edits takes linear time.
+static bool follows_like_edit(const fo_input *first, const fo_input *edit) {
+    for (const fo_input *earlier = edit - FO_MIN(edit - first, 64); earlier < edit; earlier++) {
+        if (earlier->type == FO_EDIT && earlier->entity == edit->entity &&
+            strcmp(earlier->name, edit->name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void fo_check_inputs_before(fo_idle_inputs *idle, const fo_world *world, const fo_input *inputs,
+                            size_t count) {
+    bool may_have_grown = false;
+    for (size_t i = 0; i < count; i++) {
+        const fo_input *input = &inputs[i];
+        may_have_grown |= input->type == FO_JOIN || input->type == FO_SPAWN;
+        if (input->type != FO_EDIT && input->type != FO_SEND) {
+            continue;
+        }
+        fo_error refusal;
+        if (!fo_world_check_input(world, input, &refusal)) {
+            if (!may_have_grown || !FO_PUSH(idle->unsure, input)) {
+                warn(idle, world, input, refusal.message);
+            }
+        } else if (input->type == FO_EDIT && has_value_already(world, input) &&
+                   !follows_like_edit(inputs, input)) {
+            warn(idle, world, input, "the field has that value already");
+        }
+    }
+}
+
+void fo_check_inputs_after(fo_idle_inputs *idle, const fo_world *world) {
+    FO_EACH (input, idle->unsure) {
+        fo_error refusal;
+        if (!fo_world_check_input(world, *input, &refusal)) {
+            warn(idle, world, *input, refusal.message);
+        }
+    }
+    idle->unsure.count = 0;
+}
+
+void fo_idle_inputs_end(fo_idle_inputs *idle) {
+    if (idle->count > MOST_PRINTED) {
+        fo_warn("%zu more inputs do nothing", idle->count - MOST_PRINTED);
+    }
+    FO_FREE(idle->unsure);
+}
