@@ -222,7 +222,7 @@ CLIENT = {
     "a message": (65536, "too_large", lambda server, n: say(server, padded(n))),
     "nesting": (24, "bad_message", lambda server, n: say(server, nested(n))),
     "a name": (64, "bad_hello", lambda server, n: server.join(name="x" * n)),
-    "a token": (256, "bad_hello", lambda server, n: server.join(token="x" * n)),
+    "a token": (2048, "bad_hello", lambda server, n: server.join(token="x" * n)),
     "a room's name": (64, "no_room", lambda server, n: server.join(room="x" * n)),
     "held inputs": (256, "bad_input", lambda server, n: say(
         server, {"type": "input", "set": {f"i{i}": True for i in range(n)}})),
