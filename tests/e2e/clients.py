@@ -15,4 +15,5 @@ import foliot as library  # noqa: E402
 
 
 def connect(port, role="player", **options):
-    return library.Client("127.0.0.1", port, role, timeout=PATIENCE, **options)
+    return library.Client("127.0.0.1", port, role, timeout=PATIENCE,
+                          **{"silence": PATIENCE, **options})

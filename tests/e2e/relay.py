@@ -18,6 +18,7 @@ class Relay:
         self.flowing = threading.Event()  # Clear it, and nothing more is read from the server.
         self.flowing.set()
         self.connections = 0
+        self.sending = threading.Lock()  # Held while anything is sent to the server.
         self.client = self.server = None
         threading.Thread(target=self.accept, daemon=True).start()
 
@@ -38,9 +39,11 @@ class Relay:
             while data := source.recv(1 if self.trickle else 65536):
                 if source is self.server:
                     self.flowing.wait()
+                    sink.sendall(data)
                 else:
                     time.sleep(self.input_delay)
-                sink.sendall(data)
+                    with self.sending:
+                        sink.sendall(data)
                 time.sleep(0.00005 if self.trickle else 0)
             sink.shutdown(socket.SHUT_WR)
 

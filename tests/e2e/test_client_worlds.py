@@ -89,7 +89,8 @@ class Witness:
         data = json.dumps(message).encode()
         head = (struct.pack(">BBHI", 0x81, 0xFE, len(data), 0) if self.transport == "ws"
                 else struct.pack(">I", len(data)))
-        self.relay.server.sendall(head + data)
+        with self.relay.sending:
+            self.relay.server.sendall(head + data)
 
     def close(self):
         self.process.kill()

@@ -1,13 +1,13 @@
-// A session: saying hello, resuming, and sending inputs.
-#define _POSIX_C_SOURCE 200809L
+// A session: saying hello, resuming, sending inputs, and keeping the connection healthy.
 #include "internal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { KEEPALIVE_SECONDS = 15, DEFAULT_PATIENCE = 60, HELLO_PAIRS = 10 };
+enum { DEFAULT_PATIENCE = 60, DEFAULT_SILENCE = 4, HELLO_PAIRS = 12 };
+#define BEAT_SECONDS 1.0
+#define RECEIPT_SECONDS 0.05
 
 typedef enum input_type { NUMBER, BOOL, VEC } input_type;
 
@@ -19,7 +19,19 @@ typedef struct held {
     char name[];
 } held;
 
+// The receipts and pings of one connection.
+typedef struct pulse {
+    bool wants_receipts; // Only if the welcome says so, since a version 1 server refuses them.
+    int64_t frames_read, frames_reported;
+    double next_receipt, next_beat;
+    double pinged_at; // 0 while no ping is out.
+    // Beats are counted, not timed, so that a program which was busy does not blame the link.
+    int64_t silent_beats;
+} pulse;
+
 struct fo_client {
+    pulse pulse;
+    fo_client_clock clock;
     fo_client_link link;
     fo_decoder *decoder;
     fo_client_status status;
@@ -33,14 +45,8 @@ struct fo_client {
     held *held;
     int64_t seq;
     unsigned rate;
-    double patience, dropped_at, retry_at, sent_at;
+    double patience, silence, dropped_at, retry_at;
 };
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static void end(fo_client *client, const char *code, const char *message) {
     if (code) {
@@ -73,6 +79,10 @@ static void put_optional(fo_client_bytes *out, double number) {
     }
 }
 
+static void put_bool(fo_client_bytes *out, bool truth) {
+    fo_client_add_tagged(out, truth ? 0xc3 : 0xc2, 0, 0);
+}
+
 static void put_map(fo_client_bytes *out, uint8_t pairs) {
     fo_client_add_tagged(out, 0x80 | pairs, 0, 0);
 }
@@ -96,7 +106,6 @@ static void send_draft(fo_client *client) {
         fo_client_link_send(&client->link, client->draft.data, client->draft.size);
     }
     client->draft.size = 0;
-    client->sent_at = now();
 }
 
 // Inputs -----------------------------------------------------------------------------------------
@@ -115,7 +124,7 @@ static void send_held(fo_client *client, held *input) {
     if (input->type == VEC) {
         put_vec(client, input->value);
     } else if (input->type == BOOL) {
-        fo_client_add_tagged(out, input->value[0] != 0 ? 0xc3 : 0xc2, 0, 0);
+        put_bool(out, input->value[0] != 0);
     } else {
         put_number(out, input->value[0]);
     }
@@ -165,8 +174,14 @@ int64_t fo_client_set_vec(fo_client *client, const char *name, const double vec[
 
 int64_t fo_client_signal(fo_client *client, const char *name, double value,
                          const double vector[3]) {
+    return fo_client_choose(client, name, NULL, value, vector);
+}
+
+int64_t fo_client_choose(fo_client *client, const char *name, const char *label, double value,
+                         const double vector[3]) {
     if (client->status == FO_CLIENT_OPEN) {
-        fo_client_bytes *out = begin_input(client, 3);
+        fo_client_bytes *out = begin_input(client, 4);
+        put_text(put_text(out, "label"), label);
         put_text(put_text(out, "signal"), name);
         put_number(put_text(out, "value"), value);
         put_text(out, "vector");
@@ -184,6 +199,51 @@ bool fo_client_send(fo_client *client, const char *json) {
     return client->status == FO_CLIENT_OPEN;
 }
 
+void fo_client_leave(fo_client *client) {
+    fo_client_send(client, "{\"type\":\"leave\"}");
+    end(client, "disconnected", "the player left");
+}
+
+// Receipts and pings
+// -------------------------------------------------------------------------------
+
+static void ping(fo_client *client) {
+    if (client->pulse.pinged_at == 0 &&
+        fo_client_send(client, "{\"type\":\"ping\",\"id\":\"link\",\"link\":true}")) {
+        client->pulse.pinged_at = fo_client_now();
+    }
+}
+
+static bool owes_receipt(const fo_client *client) {
+    return client->status == FO_CLIENT_OPEN && client->pulse.wants_receipts &&
+           client->pulse.frames_reported < client->pulse.frames_read;
+}
+
+static void keep_healthy(fo_client *client) {
+    pulse *own = &client->pulse;
+    double time = fo_client_now();
+    if (owes_receipt(client) && time >= own->next_receipt) {
+        own->next_receipt = time + RECEIPT_SECONDS;
+        own->frames_reported = own->frames_read;
+        put_map(&client->draft, 2);
+        put_text(put_text(&client->draft, "type"), "receipt");
+        put_number(put_text(&client->draft, "frames"), (double)own->frames_read);
+        send_draft(client);
+    }
+    if (time < own->next_beat) {
+        return;
+    }
+    own->next_beat = time + BEAT_SECONDS;
+    own->silent_beats = client->link.has_heard ? 1 : own->silent_beats + 1;
+    client->link.has_heard = false;
+    if (client->link.socket >= 0 && client->status != FO_CLIENT_CONNECTING && client->silence > 0 &&
+        (double)own->silent_beats > client->silence) {
+        fo_client_link_hang_up(&client->link, "the server has stopped answering");
+    } else {
+        ping(client);
+    }
+}
+
 // Connecting -------------------------------------------------------------------------------------
 
 // All but the value of the last pair, `resume`.
@@ -197,6 +257,8 @@ static void prepare_hello(fo_client_bytes *out, const fo_client_def *def) {
     put_text(put_text(out, "room"), def->room);
     put_text(put_text(out, "token"), def->token);
     put_optional(put_text(out, "rate"), def->rate);
+    put_bool(put_text(out, "receipts"), true);
+    put_bool(put_text(out, "notices"), def->wants_notices);
     put_text(out, "view");
     if (def->sees_all) {
         put_text(out, "all");
@@ -210,6 +272,7 @@ static void prepare_hello(fo_client_bytes *out, const fo_client_def *def) {
 
 static void dial(fo_client *client) {
     client->retry_at = 0;
+    client->pulse = (pulse){.next_beat = fo_client_now() + BEAT_SECONDS};
     fo_client_link_dial(&client->link);
     fo_client_add(&client->draft, client->hello.data, client->hello.size);
     put_text(&client->draft, client->resume[0] ? client->resume : NULL);
@@ -224,6 +287,7 @@ fo_client *fo_client_open(const fo_client_def *def) {
     client->decoder = fo_decoder_create();
     client->rate = def->rate;
     client->patience = def->patience != 0 ? def->patience : DEFAULT_PATIENCE;
+    client->silence = def->silence != 0 ? def->silence : DEFAULT_SILENCE;
     prepare_hello(&client->hello, def);
     bool is_known = fo_client_link_resolve(&client->link, def->host, def->port);
     if (!client->decoder || client->hello.failed) {
@@ -255,7 +319,7 @@ void fo_client_close(fo_client *client) {
 }
 
 static void recover(fo_client *client) {
-    double time = now();
+    double time = fo_client_now();
     client->dropped_at = client->status == FO_CLIENT_OPEN ? time : client->dropped_at;
     double waited = time - client->dropped_at;
     if (client->is_refused) {
@@ -281,10 +345,17 @@ static void hear_welcome(fo_client *client) {
     }
     client->status = FO_CLIENT_OPEN;
     client->is_fresh = true;
+    client->pulse.wants_receipts =
+        fo_datum_number(fo_datum_get(client->message, "receipts"), 0) != 0;
+    fo_client_clock_set_rates(&client->clock, (double)client->decoder->layout.tick_rate,
+                              client->rate);
+    ping(client);
 }
 
 static void hear_frame(fo_client *client, const fo_client_world *before) {
     const fo_client_world *world = fo_client_newest(client);
+    client->pulse.frames_read++;
+    fo_client_clock_note_frame(&client->clock, world, fo_client_now());
     bool may_be_forgotten =
         client->is_fresh || world->you != before->you || world->epoch != before->epoch;
     for (held *input = client->held; world->you && may_be_forgotten && input; input = input->next) {
@@ -316,6 +387,12 @@ static fo_client_news hear(fo_client *client, const uint8_t *bytes, size_t size)
         hear_frame(client, &before);
     } else if (news == FO_CLIENT_REFUSAL) {
         hear_refusal(client);
+    } else if (news == FO_CLIENT_MESSAGE && client->pulse.pinged_at > 0 &&
+               fo_datum_is(fo_datum_get(client->message, "id"), "link")) {
+        fo_client_clock_note_round_trip(&client->clock, fo_client_now() - client->pulse.pinged_at);
+        client->pulse.pinged_at = 0;
+        client->message = (fo_datum){0};
+        return FO_CLIENT_NOTHING; // The program did not send this ping, so it is not told.
     } else if (news == FO_CLIENT_ENDED) {
         end(client, "bad_message", "the server sent a message that is damaged or too large");
         client->has_told_end = true;
@@ -325,13 +402,15 @@ static fo_client_news hear(fo_client *client, const uint8_t *bytes, size_t size)
 
 fo_client_news fo_client_poll(fo_client *client) {
     client->message = (fo_datum){0};
-    if (now() - client->sent_at >= KEEPALIVE_SECONDS) {
-        fo_client_send(client, "{\"type\":\"ping\",\"id\":0}");
-    }
+    fo_client_news news = FO_CLIENT_NOTHING;
     size_t size;
-    const uint8_t *bytes = fo_client_link_receive(&client->link, &size);
-    if (bytes) {
-        return hear(client, bytes, size);
+    const uint8_t *bytes;
+    while (!news && (bytes = fo_client_link_receive(&client->link, &size))) {
+        news = hear(client, bytes, size);
+    }
+    keep_healthy(client);
+    if (news) {
+        return news;
     }
     if (client->link.socket < 0 && client->status != FO_CLIENT_CLOSED) {
         recover(client);
@@ -344,7 +423,10 @@ fo_client_news fo_client_poll(fo_client *client) {
 }
 
 void fo_client_wait(fo_client *client, double most_seconds) {
-    double until_due = client->link.socket < 0 ? client->retry_at - now() : KEEPALIVE_SECONDS;
+    double due = client->link.socket < 0 ? client->retry_at
+                 : owes_receipt(client)  ? client->pulse.next_receipt
+                                         : client->pulse.next_beat;
+    double until_due = due - fo_client_now();
     fo_client_link_wait(&client->link, until_due < most_seconds ? until_due : most_seconds);
 }
 
@@ -369,7 +451,13 @@ const fo_client_world *fo_client_newest(const fo_client *client) {
 }
 
 const fo_client_world *fo_client_sample(fo_client *client, double seconds) {
-    double rate = (double)client->decoder->layout.tick_rate;
-    rate = client->rate && client->rate < rate ? client->rate : rate;
-    return fo_decoder_sample(client->decoder, seconds, rate > 0 ? 2 / rate : 0);
+    return fo_decoder_sample(client->decoder, seconds, fo_client_time(client).delay);
+}
+
+bool fo_client_next_change(fo_client *client, fo_client_change *change) {
+    return fo_decoder_next_change(client->decoder, change);
+}
+
+fo_client_timing fo_client_time(const fo_client *client) {
+    return fo_client_clock_read(&client->clock, fo_client_now());
 }

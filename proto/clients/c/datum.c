@@ -66,13 +66,13 @@ static head read_head(fo_datum value) {
 }
 
 fo_datum fo_datum_next(fo_datum item) {
-    for (uint64_t owed = 1; owed > 0; owed--) {
+    for (uint64_t unread = 1; unread > 0; unread--) {
         head found = read_head(item);
         if (!found.sort) {
             return (fo_datum){0};
         }
         item.at = found.body + (found.sort == TEXT || found.sort == BINARY ? found.size : 0);
-        owed += found.sort == LIST ? found.size : found.sort == MAP ? 2 * found.size : 0;
+        unread += found.sort == LIST ? found.size : found.sort == MAP ? 2 * found.size : 0;
     }
     return item;
 }
@@ -146,4 +146,9 @@ bool fo_datum_text(fo_datum value, char *text, size_t capacity) {
         text[fits ? found.size : 0] = '\0';
     }
     return fits;
+}
+
+int64_t fo_client_whole(fo_datum value) {
+    double number = fo_datum_number(value, 0);
+    return number >= 0 && number <= (double)(INT64_C(1) << 53) ? (int64_t)number : 0;
 }

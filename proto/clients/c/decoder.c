@@ -74,23 +74,23 @@ static size_t *read_rows(reader *r, size_t old_count, fo_client_table *table) {
     }
     size_t added = (size_t)read_count(r, FO_CLIENT_MAX_CELLS), rows = kept + added;
     r->failed |= added > r->end - r->at || rows > r->cells_left / table->shape->column_count;
-    size_t *origins = r->failed ? NULL : calloc(rows + 1, sizeof *origins);
-    r->failed |= !origins;
+    size_t *old_rows = r->failed ? NULL : calloc(rows + 1, sizeof *old_rows);
+    r->failed |= !old_rows;
     for (size_t i = 0, next = 0; !r->failed && i < added; i++) {
-        origins[read_place(r, &next, rows)] = NEW_ROW;
+        old_rows[read_place(r, &next, rows)] = NEW_ROW;
     }
     for (size_t row = 0, old = 0; !r->failed && row < rows; row++) {
-        if (origins[row] != NEW_ROW) {
+        if (old_rows[row] != NEW_ROW) {
             while (is_gone[old]) {
                 old++;
             }
-            origins[row] = old++;
+            old_rows[row] = old++;
         }
     }
     free(is_gone);
     table->row_count = r->failed ? 0 : rows;
     r->cells_left -= table->row_count * table->shape->column_count;
-    return origins;
+    return old_rows;
 }
 
 static int64_t floor_divide(int64_t a, int64_t b) {
@@ -101,16 +101,17 @@ static int64_t clamp_speed(int64_t speed) {
     return speed > MAX_SPEED ? MAX_SPEED : speed < -MAX_SPEED ? -MAX_SPEED : speed;
 }
 
-static int64_t way_gone(const reader *r, const fo_client_table *table, size_t axis, size_t row) {
+static int64_t distance_moved(const reader *r, const fo_client_table *table, size_t axis,
+                              size_t row) {
     const fo_client_field *velocity = table->shape->velocity;
     int64_t speed = fo_client_column(table, velocity->column + axis)[row];
     int64_t gain = fo_client_column(table, velocity->column + velocity->width + axis)[row];
     return clamp_speed(speed) * r->elapsed - floor_divide(clamp_speed(gain) * (r->elapsed - 1), 2);
 }
 
-static int64_t move(const reader *r, int64_t *memory, int64_t way, int64_t correction) {
+static int64_t move(const reader *r, int64_t *memory, int64_t distance, int64_t correction) {
     int64_t rate = r->tick_rate, half = rate / 2;
-    int64_t sum = *memory + way, whole = floor_divide(sum + half, rate);
+    int64_t sum = *memory + distance, whole = floor_divide(sum + half, rate);
     *memory = correction > 0 ? -half : correction < 0 ? rate - 1 - half : sum - whole * rate;
     return whole + correction;
 }
@@ -119,40 +120,40 @@ static bool has_memories(const fo_client_field *field) {
     return field->type == FO_CELL_VELOCITY || field->type == FO_CELL_POSITION;
 }
 
-static int64_t inherit(const fo_client_table *old, size_t column, size_t origin) {
-    return origin == NEW_ROW ? 0 : fo_client_column(old, column)[origin];
+static int64_t inherit(const fo_client_table *old, size_t column, size_t old_row) {
+    return old_row == NEW_ROW ? 0 : fo_client_column(old, column)[old_row];
 }
 
 static void read_column(reader *r, fo_client_table *table, const fo_client_table *old,
-                        const size_t *origins, const fo_client_field *field, size_t axis) {
+                        const size_t *old_rows, const fo_client_field *field, size_t axis) {
     size_t column = field->column + axis;
     int64_t *cells = fo_client_column(table, column);
     read_corrections(r, cells, table->row_count);
     for (size_t row = 0; !r->failed && row < table->row_count; row++) {
         int64_t change = cells[row];
         if (has_memories(field)) {
-            int64_t memory = inherit(old, column + field->width, origins[row]);
+            int64_t memory = inherit(old, column + field->width, old_rows[row]);
             if (field->type == FO_CELL_VELOCITY) {
                 change = memory += change;
             } else {
-                change = move(r, &memory, way_gone(r, table, axis, row), change);
+                change = move(r, &memory, distance_moved(r, table, axis, row), change);
             }
             fo_client_column(table, column + field->width)[row] =
-                origins[row] == NEW_ROW ? 0 : memory;
+                old_rows[row] == NEW_ROW ? 0 : memory;
         }
-        cells[row] = inherit(old, column, origins[row]) + change;
+        cells[row] = inherit(old, column, old_rows[row]) + change;
         r->failed |= cells[row] > MAX_CELL || cells[row] < -MAX_CELL;
     }
 }
 
 static void read_table(reader *r, fo_client_table *table, const fo_client_table *old) {
     const fo_client_shape *shape = table->shape;
-    size_t *origins = read_rows(r, old->row_count, table), rows = table->row_count;
+    size_t *old_rows = read_rows(r, old->row_count, table), rows = table->row_count;
     table->cells = calloc(rows * shape->column_count + 1, sizeof *table->cells);
     r->failed |= !table->cells;
     for (size_t i = 0; !r->failed && rows && i < shape->field_count; i++) {
         for (size_t axis = 0; axis < shape->fields[i].width; axis++) {
-            read_column(r, table, old, origins, &shape->fields[i], axis);
+            read_column(r, table, old, old_rows, &shape->fields[i], axis);
         }
     }
     for (size_t i = 0; !r->failed && rows && r->is_full && i < shape->field_count; i++) {
@@ -161,7 +162,7 @@ static void read_table(reader *r, fo_client_table *table, const fo_client_table 
             read_corrections(r, fo_client_column(table, field->column + field->width + axis), rows);
         }
     }
-    free(origins);
+    free(old_rows);
 }
 
 static void free_frame(fo_client_frame *frame) {
@@ -169,6 +170,7 @@ static void free_frame(fo_client_frame *frame) {
         free(frame->tables[i].cells);
     }
     free((void *)frame->world.entities);
+    free(frame->extras);
     free(frame);
 }
 
@@ -214,6 +216,7 @@ static void keep_frame(fo_decoder *decoder, fo_client_frame *frame) {
         forget_frames(decoder, 0, 1);
     }
     decoder->playhead = decoder->frame_count ? decoder->playhead : frame->world.tick;
+    frame->serial = ++decoder->last_serial;
     decoder->frames[decoder->frame_count++] = frame;
     decoder->newest = frame->world;
 }
@@ -221,8 +224,28 @@ static void keep_frame(fo_decoder *decoder, fo_client_frame *frame) {
 // An absent key keeps its old value, and nil is 0.
 static int64_t read_whole(fo_datum message, const char *key, int64_t old) {
     fo_datum value = fo_datum_get(message, key);
-    double number = fo_datum_number(value, 0);
-    return !value.at ? old : number >= 0 && number <= (double)MAX_CELL ? (int64_t)number : 0;
+    return value.at ? fo_client_whole(value) : old;
+}
+
+static size_t size_of(fo_datum value) {
+    return value.at ? (size_t)(fo_datum_next(value).at - value.at) : 0;
+}
+
+static fo_datum copy_to(uint8_t *to, fo_datum value) {
+    size_t size = size_of(value);
+    return size ? (fo_datum){memcpy(to, value.at, size), to + size} : (fo_datum){0};
+}
+
+// The message's bytes are the caller's, so the frame keeps a copy of these two values.
+static bool keep_extras(fo_client_frame *frame, fo_datum message, const fo_client_frame *before) {
+    fo_datum died = fo_datum_get(message, "died"), personal = fo_datum_get(message, "personal");
+    personal = personal.at || !before ? personal : before->world.personal;
+    frame->extras = malloc(size_of(died) + size_of(personal) + 1);
+    if (frame->extras) {
+        frame->world.died = copy_to(frame->extras, died);
+        frame->world.personal = copy_to(frame->extras + size_of(died), personal);
+    }
+    return frame->extras;
 }
 
 static bool read_frame(fo_decoder *decoder, fo_datum message) {
@@ -232,6 +255,10 @@ static bool read_frame(fo_decoder *decoder, fo_datum message) {
     }
     const fo_client_frame *before = is_full ? NULL : decoder->frames[decoder->frame_count - 1];
     fo_client_frame *frame = read_tables(&decoder->layout, before, fo_datum_get(message, "data"));
+    if (frame && !keep_extras(frame, message, before)) {
+        free_frame(frame);
+        return false;
+    }
     if (frame) {
         frame->world.epoch = read_whole(message, "epoch", 0);
         frame->world.tick = (double)read_whole(message, "tick", 0);
@@ -280,6 +307,8 @@ void fo_decoder_destroy(fo_decoder *decoder) {
         forget_frames(decoder, 0, decoder->frame_count);
         fo_client_layout_free(&decoder->layout);
         free(decoder->moved);
+        free(decoder->report.ids);
+        free(decoder->report.queue);
         free(decoder);
     }
 }

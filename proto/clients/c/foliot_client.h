@@ -1,8 +1,10 @@
-// A client for the foliot game server. It needs only the C library and POSIX sockets, starts no
-// thread, and never blocks once it is open, so it fits in any game loop:
+// A client for the foliot game server. It needs only the C library and the system's sockets (POSIX,
+// or ws2_32 on Windows), starts no thread, and never blocks once it is open, so it fits any game
+// loop:
 //
 //     while (fo_client_poll(client)) {}
 //     draw(fo_client_sample(client, seconds_since_last_drawn));
+//     for (fo_client_change change; fo_client_next_change(client, &change);) { react(change); }
 #pragma once
 
 #include <stdbool.h>
@@ -55,6 +57,8 @@ typedef struct fo_client_world {
     const fo_client_entity *entities; // By kind, then by id.
     size_t entity_count, player_count, event_count;
     fo_client_row own; // "outcome", "shared.score", "zones.crypt.cleared", ...
+    fo_datum died;     // The ids that this frame removed because they are no longer in the world.
+    fo_datum personal; // A map of the vars that only this player sees.
 } fo_client_world;
 
 typedef enum fo_client_type {
@@ -63,6 +67,7 @@ typedef enum fo_client_type {
     FO_CLIENT_VEC,
     FO_CLIENT_NAME,
     FO_CLIENT_TEXT,
+    FO_CLIENT_LIST, // `number` is its length. Its items have paths such as "vars.bag.0".
 } fo_client_type;
 
 // Members that its type does not use are zero.
@@ -80,6 +85,20 @@ fo_client_row fo_client_event(const fo_client_world *world, size_t index);
 // A field by its path, such as "health", "states.stalker" or "vars.mana".
 fo_client_value fo_client_get(fo_client_row row, const char *path);
 const char *fo_client_path(fo_client_row row, size_t n); // Of its nth field; NULL past the last.
+
+typedef enum fo_client_change_type {
+    FO_CLIENT_APPEARED,
+    FO_CLIENT_DIED,
+    FO_CLIENT_LEFT,   // It went out of view, or the client missed the frame in which it died.
+    FO_CLIENT_EFFECT, // An event of the game.
+} fo_client_change_type;
+
+// Something that the drawn picture has reached.
+typedef struct fo_client_change {
+    fo_client_change_type type;
+    int64_t id;        // The entity's, or that of the event's entity.
+    fo_client_row row; // The entity that appeared, or the event. It lasts until the next poll.
+} fo_client_change;
 
 // Decoding, for a transport of your own ----------------------------------------------------------
 
@@ -105,6 +124,9 @@ fo_datum fo_decoder_welcome(const fo_decoder *decoder); // Lasts until the next 
 const fo_client_world *fo_decoder_world(const fo_decoder *decoder); // As of the newest frame.
 // Moves the playback on by `seconds`, keeping about `delay` seconds behind the newest frame.
 const fo_client_world *fo_decoder_sample(fo_decoder *decoder, double seconds, double delay);
+// After a sample, gives one by one what has changed in the picture since this was last called:
+// entities that are gone, then new ones, then events. False when there is no more.
+bool fo_decoder_next_change(fo_decoder *decoder, fo_client_change *change);
 
 // Connections ------------------------------------------------------------------------------------
 
@@ -120,6 +142,8 @@ typedef struct fo_client_def {
     const char *view_zone;
     double view_radius;
     double patience; // Seconds to try resuming after a dropped connection: 60. Below 0, never.
+    double silence;  // Seconds without a message after which the link is dead: 4. Below 0, never.
+    bool wants_notices; // `room` messages, which say when the room is paused, rewound and so on.
 } fo_client_def;
 
 typedef enum fo_client_status {
@@ -136,7 +160,8 @@ typedef struct fo_client_error {
 
 // Looks the host up, which may block, and starts to connect. NULL only if memory runs out.
 fo_client *fo_client_open(const fo_client_def *def);
-void fo_client_close(fo_client *client); // Accepts NULL.
+void fo_client_close(fo_client *client); // Accepts NULL. The player's place is kept for a while.
+void fo_client_leave(fo_client *client); // Gives up the place at once. Close the client afterwards.
 
 // Does what can be done without waiting, and tells of one message. Call it until it has nothing.
 // It says FO_CLIENT_ENDED once, when the client closes for good.
@@ -151,8 +176,20 @@ fo_datum fo_client_message(const fo_client *client); // The last one; lasts unti
 
 // Never NULL, and empty before the first frame. They last as the decoder's do.
 const fo_client_world *fo_client_newest(const fo_client *client);
-// The world to draw, `seconds` after the last one drawn: two frames behind, and interpolated.
+// The world to draw, `seconds` after the last one drawn: interpolated, and as far behind the newest
+// frame as the link's jitter needs.
 const fo_client_world *fo_client_sample(fo_client *client, double seconds);
+bool fo_client_next_change(fo_client *client, fo_client_change *change); // As the decoder's.
+
+typedef struct fo_client_timing {
+    double round_trip,
+        jitter;         // Seconds. The jitter is how late frames have recently been, at worst.
+    double delay;       // Seconds by which a sample trails the newest frame.
+    double server_tick; // Where the server is now, with a fraction.
+    int64_t lead; // How many ticks ahead of that to stamp an input, so that it arrives in time.
+} fo_client_timing;
+
+fo_client_timing fo_client_time(const fo_client *client);
 
 // Held inputs. Each is sent when it changes, and again whenever the server may have forgotten it,
 // so it is fine to set them on every pass of a loop. In two dimensions z is ignored.
@@ -162,6 +199,9 @@ int64_t fo_client_set_bool(fo_client *client, const char *name, bool truth);
 int64_t fo_client_set_vec(fo_client *client, const char *name, const double vec[3]);
 // `vector` is optional. A signal is dropped unless the client is open, since it would come late.
 int64_t fo_client_signal(fo_client *client, const char *name, double value, const double vector[3]);
+// The same for an input that has `options`, one of which is `label`.
+int64_t fo_client_choose(fo_client *client, const char *name, const char *label, double value,
+                         const double vector[3]);
 
 // Sends any message, as JSON text. False unless the client is open.
 bool fo_client_send(fo_client *client, const char *json);

@@ -1,4 +1,14 @@
-// What the client's files share.
+// What the client's files share. From the bottom up:
+//
+//     datum.c      reads msgpack in place
+//     layout.c     reads the shapes of the tables from a welcome
+//     world.c      reads entities and fields from a frame's tables
+//     decoder.c    decodes each packed frame into new tables, and keeps the latest few
+//     playback.c   interpolates between those, and reports what the picture has reached
+//     clock.c      estimates the server's time and the link's jitter
+//     system.c     sockets and the time, for POSIX and Windows
+//     link.c       a TCP connection that carries messages
+//     client.c     the session: hello, resuming, inputs, receipts and pings
 #pragma once
 
 #include "foliot_client.h"
@@ -6,13 +16,14 @@
 enum {
     FO_CLIENT_MAX_MESSAGE = 1 << 28,
     FO_CLIENT_MAX_CELLS = 1 << 25, // In one frame's tables.
-    FO_CLIENT_FRAMES_KEPT = 16,
+    FO_CLIENT_FRAMES_KEPT = 32,
 };
 
 // The datum of a whole message; absent unless the bytes are exactly one msgpack value. Every count
 // within it is then known to be true.
 fo_datum fo_datum_open(const void *bytes, size_t size);
 const uint8_t *fo_datum_bytes(fo_datum text_or_binary, size_t *size); // Or NULL.
+int64_t fo_client_whole(fo_datum value); // 0 unless it is a number from 0 to 2^53.
 
 // The layout, as docs/packed.md describes it -----------------------------------------------------
 
@@ -76,21 +87,80 @@ static inline int64_t *fo_client_column(const fo_client_table *table, size_t col
 // Each frame is decoded into new tables, so that earlier ones are there to be interpolated.
 typedef struct fo_client_frame {
     fo_client_world world;
+    uint64_t serial; // Counts a decoder's frames, from 1.
+    uint8_t *extras; // The bytes of the world's `died` and `personal`.
     size_t table_count;
     fo_client_table tables[];
 } fo_client_frame;
 
 bool fo_client_list_entities(fo_client_frame *frame); // False if memory runs out.
+int64_t fo_client_cell(fo_client_row row, const fo_client_field *field, size_t axis); // 0 for NULL.
+// Looks only in one of the world's tables.
+const fo_client_entity *fo_client_find_in(const fo_client_world *world,
+                                          const fo_client_table *table, int64_t id);
+
+// How far the picture's changes have been reported.
+typedef struct fo_client_report {
+    uint64_t serial; // Of the frame whose entities are in `ids`.
+    int64_t epoch;
+    int64_t *ids; // Sorted.
+    size_t id_count;
+    fo_client_change *queue; // Entities' changes that have yet to be given. None has a row.
+    size_t queued, given;
+    int64_t event_epoch, last_event; // The number of the last event that was given.
+} fo_client_report;
 
 struct fo_decoder {
     fo_client_layout layout;
     fo_client_frame *frames[FO_CLIENT_FRAMES_KEPT]; // Oldest first, with rising ticks.
     size_t frame_count;
+    uint64_t last_serial;
+    fo_client_report report;
     fo_client_world newest, sample;
     double playhead;
     fo_client_entity *moved; // The sample's entities.
     size_t moved_capacity;
 };
+
+// The clock ---------------------------------------------------------------------------------------
+
+// All times are seconds. docs/clients.md gives the rules, which every library follows.
+typedef struct fo_client_clock {
+    double tick_time, frame_time;
+    double round_trip, jitter;
+    double
+        origin; // When tick 0 would have arrived, had it come as quickly as the quickest frames do.
+    double arrived_at;
+    int64_t epoch; // -1 before the first frame at these rates.
+} fo_client_clock;
+
+void fo_client_clock_set_rates(fo_client_clock *clock, double tick_rate, double frame_rate);
+void fo_client_clock_note_round_trip(fo_client_clock *clock, double time);
+void fo_client_clock_note_frame(fo_client_clock *clock, const fo_client_world *frame, double now);
+fo_client_timing fo_client_clock_read(const fo_client_clock *clock, double now);
+
+// The system
+// ---------------------------------------------------------------------------------------
+
+struct addrinfo;
+enum { FO_CLIENT_WOULD_WAIT = -2 };
+
+double fo_client_now(void); // Seconds, on a steady clock.
+
+// A socket is an int, or -1 for none. Where one of these fails, it sets `problem` to a lasting
+// text.
+struct addrinfo *fo_client_socket_resolve(const char *host, const char *port, const char **problem);
+void fo_client_socket_forget(struct addrinfo *addresses); // Accepts NULL.
+// Starts to connect to `*address`, and moves that on to the next.
+int fo_client_socket_connect(struct addrinfo **address, const char **problem);
+int fo_client_socket_check_connected(int socket,
+                                     const char **problem); // 1 if it is, 0 if not yet, or -1.
+size_t fo_client_socket_send(int socket, const void *bytes, size_t size); // How many it took.
+// The number of bytes read, FO_CLIENT_WOULD_WAIT, or -1 if the connection has ended.
+int fo_client_socket_receive(int socket, void *bytes, int capacity, const char **problem);
+void fo_client_socket_wait(int socket, bool wants_to_send,
+                           double seconds); // With none, it only sleeps.
+void fo_client_socket_close(int socket);
 
 // The connection ---------------------------------------------------------------------------------
 
@@ -110,6 +180,7 @@ typedef struct fo_client_link {
     struct addrinfo *addresses, *untried;
     int socket; // -1 while there is none.
     bool is_connected;
+    bool has_heard; // Set whenever bytes arrive, even part of a message.
     fo_client_bytes in, out;
     size_t taken;        // How much of `in` has been handed over.
     const char *problem; // Why it is down.

@@ -1,17 +1,8 @@
-// Sockets. To port the client to another platform, this is the file to replace.
-#define _POSIX_C_SOURCE 200809L
+// A TCP connection that carries messages, each after its length as four big-endian bytes.
 #include "internal.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <netdb.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum { HEAD_SIZE = 4, MAX_UNSENT = 1 << 27 };
 
@@ -46,16 +37,14 @@ static void consume(fo_client_bytes *bytes, size_t size) {
 
 bool fo_client_link_resolve(fo_client_link *link, const char *host, const char *port) {
     *link = (fo_client_link){.socket = -1};
-    struct addrinfo wanted = {.ai_socktype = SOCK_STREAM};
-    int status = getaddrinfo(host, port, &wanted, &link->addresses);
-    link->problem = status ? gai_strerror(status) : NULL;
-    return status == 0;
+    link->addresses = fo_client_socket_resolve(host, port, &link->problem);
+    return link->addresses;
 }
 
 static void close_socket(fo_client_link *link, const char *problem) {
     link->problem = problem;
     if (link->socket >= 0) {
-        close(link->socket);
+        fo_client_socket_close(link->socket);
     }
     link->socket = -1;
     link->is_connected = false;
@@ -64,16 +53,7 @@ static void close_socket(fo_client_link *link, const char *problem) {
 // A name such as localhost has several addresses, and the server may be on any one.
 static void try_next_address(fo_client_link *link) {
     while (link->socket < 0 && link->untried) {
-        const struct addrinfo *address = link->untried;
-        link->untried = address->ai_next;
-        link->socket = socket(address->ai_family, SOCK_STREAM, 0);
-        if (link->socket < 0 || fcntl(link->socket, F_SETFL, O_NONBLOCK) < 0 ||
-            fcntl(link->socket, F_SETFD, FD_CLOEXEC) < 0 ||
-            setsockopt(link->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) < 0 ||
-            (connect(link->socket, address->ai_addr, address->ai_addrlen) < 0 &&
-             errno != EINPROGRESS)) {
-            close_socket(link, strerror(errno));
-        }
+        link->socket = fo_client_socket_connect(&link->untried, &link->problem);
     }
 }
 
@@ -91,25 +71,16 @@ void fo_client_link_dial(fo_client_link *link) {
 
 void fo_client_link_free(fo_client_link *link) {
     close_socket(link, NULL);
-    if (link->addresses) {
-        freeaddrinfo(link->addresses);
-    }
+    fo_client_socket_forget(link->addresses);
     free(link->in.data);
     free(link->out.data);
 }
 
 static void finish_connecting(fo_client_link *link) {
-    if (poll(&(struct pollfd){.fd = link->socket, .events = POLLOUT}, 1, 0) <= 0) {
-        return;
-    }
-    int problem = 0;
-    if (getsockopt(link->socket, SOL_SOCKET, SO_ERROR, &problem, &(socklen_t){sizeof problem}) <
-        0) {
-        problem = errno;
-    }
-    link->is_connected = !problem;
-    if (problem) {
-        close_socket(link, strerror(problem));
+    int status = fo_client_socket_check_connected(link->socket, &link->problem);
+    link->is_connected = status > 0;
+    if (status < 0) {
+        close_socket(link, link->problem);
         try_next_address(link);
     }
 }
@@ -117,8 +88,7 @@ static void finish_connecting(fo_client_link *link) {
 // A failure to send is left for reading to find, since the server may have said why it hung up.
 static void flush(fo_client_link *link) {
     if (link->is_connected && link->out.size) {
-        ssize_t sent = send(link->socket, link->out.data, link->out.size, MSG_NOSIGNAL);
-        consume(&link->out, sent > 0 ? (size_t)sent : 0);
+        consume(&link->out, fo_client_socket_send(link->socket, link->out.data, link->out.size));
     }
 }
 
@@ -150,14 +120,15 @@ static bool read_more(fo_client_link *link) {
     uint8_t chunk[16384];
     consume(&link->in, link->taken);
     link->taken = 0;
-    ssize_t size = recv(link->socket, chunk, sizeof chunk, 0);
-    if (size < 0 && (errno == EAGAIN || errno == EINTR)) {
+    int size = fo_client_socket_receive(link->socket, chunk, sizeof chunk, &link->problem);
+    if (size == FO_CLIENT_WOULD_WAIT) {
         return false;
     }
-    if (size <= 0) {
-        fo_client_link_hang_up(link, size ? strerror(errno) : "the server closed the connection");
+    if (size < 0) {
+        fo_client_link_hang_up(link, link->problem);
         return false;
     }
+    link->has_heard = true;
     fo_client_add(&link->in, chunk, (size_t)size);
     if (link->in.failed ||
         (!fo_client_link_has_message(link) && next_size(link) > FO_CLIENT_MAX_MESSAGE)) {
@@ -182,8 +153,7 @@ const uint8_t *fo_client_link_receive(fo_client_link *link, size_t *size) {
 }
 
 void fo_client_link_wait(const fo_client_link *link, double seconds) {
-    struct pollfd wanted = {.fd = link->socket, .events = POLLIN | (link->out.size ? POLLOUT : 0)};
     if (seconds > 0 && !fo_client_link_has_message(link)) {
-        poll(&wanted, 1, (int)(seconds * 1000) + 1);
+        fo_client_socket_wait(link->socket, link->out.size > 0, seconds);
     }
 }

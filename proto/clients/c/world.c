@@ -1,21 +1,21 @@
-// Reading decoded worlds, and playing them back smoothly.
+// Reads entities and fields from the tables of a decoded frame.
 #include "internal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static int64_t cell_of(fo_client_row row, const fo_client_field *field, size_t axis) {
+int64_t fo_client_cell(fo_client_row row, const fo_client_field *field, size_t axis) {
     return field ? fo_client_column(row.table, field->column + axis)[row.index] : 0;
 }
 
 static const char *name_of(fo_client_row row, const fo_client_field *field) {
-    uint64_t index = (uint64_t)cell_of(row, field, 0);
+    uint64_t index = (uint64_t)fo_client_cell(row, field, 0);
     return field && index < field->names.count ? field->names.texts[index] : NULL;
 }
 
 static void read_vec(fo_client_row row, const fo_client_field *field, double vec[3]) {
     for (size_t axis = 0; axis < field->width; axis++) {
-        vec[axis] = (double)cell_of(row, field, axis) * field->unit;
+        vec[axis] = (double)fo_client_cell(row, field, axis) * field->unit;
     }
 }
 
@@ -23,14 +23,14 @@ static fo_client_value value_of(fo_client_row row, const fo_client_field *field)
     fo_client_value value = {0};
     if (field->type == FO_CELL_WHOLE || field->type == FO_CELL_NUMBER) {
         value.type = FO_CLIENT_NUMBER;
-        value.number = (double)cell_of(row, field, 0) * field->unit;
+        value.number = (double)fo_client_cell(row, field, 0) * field->unit;
     } else if (field->type == FO_CELL_NAME) {
         value.type = FO_CLIENT_NAME;
         value.name = name_of(row, field);
     } else if (field->type == FO_CELL_TEXT) {
         value.type = FO_CLIENT_TEXT;
         for (size_t i = 0; i < sizeof value.text - 1; i++) {
-            value.text[i] = (char)((uint64_t)cell_of(row, field, i / 4) >> (i % 4 * 8));
+            value.text[i] = (char)((uint64_t)fo_client_cell(row, field, i / 4) >> (i % 4 * 8));
         }
     } else {
         value.type = FO_CLIENT_VEC;
@@ -51,6 +51,11 @@ fo_client_value fo_client_get(fo_client_row row, const char *path) {
         if (strcmp(own, path) == 0) {
             return value_of(row, &row.table->shape->fields[n]);
         }
+        if (strncmp(own, "lengths.", 8) == 0 && strcmp(own + 8, path) == 0) {
+            fo_client_value length = value_of(row, &row.table->shape->fields[n]);
+            length.type = FO_CLIENT_LIST;
+            return length;
+        }
     }
     return (fo_client_value){0};
 }
@@ -68,8 +73,8 @@ fo_client_row fo_client_event(const fo_client_world *world, size_t index) {
     return row_in(world, FO_SHAPE_EVENTS, index);
 }
 
-static const fo_client_entity *find_in(const fo_client_world *world, const fo_client_table *table,
-                                       int64_t id) {
+const fo_client_entity *fo_client_find_in(const fo_client_world *world,
+                                          const fo_client_table *table, int64_t id) {
     size_t low = table->first_entity, high = low + table->row_count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -89,7 +94,7 @@ const fo_client_entity *fo_client_find(const fo_client_world *world, int64_t id)
     const fo_client_entity *found = NULL;
     for (size_t first = 0; !found && first < world->entity_count;) {
         const fo_client_table *table = world->entities[first].row.table;
-        found = find_in(world, table, id);
+        found = fo_client_find_in(world, table, id);
         first += table->row_count;
     }
     return found;
@@ -107,7 +112,7 @@ bool fo_client_list_entities(fo_client_frame *frame) {
         const fo_client_shape *shape = frame->tables[i].shape;
         for (size_t row = 0; row < frame->tables[i].row_count; row++, entity++) {
             entity->row = (fo_client_row){&frame->tables[i], row};
-            entity->id = cell_of(entity->row, shape->fields, 0);
+            entity->id = fo_client_cell(entity->row, shape->fields, 0);
             entity->kind = shape->name;
             entity->zone = name_of(entity->row, shape->zone);
             read_vec(entity->row, shape->position, entity->position);
@@ -118,59 +123,4 @@ bool fo_client_list_entities(fo_client_frame *frame) {
     world->player_count = frame->tables[FO_SHAPE_PLAYERS].row_count;
     world->event_count = frame->tables[FO_SHAPE_EVENTS].row_count;
     return world->entities;
-}
-
-// One that teleported or changed zone stays put, so it is never drawn where it has not been.
-static void move_toward(fo_client_entity *from, const fo_client_entity *to, double share) {
-    const fo_client_field *mark = from->row.table->shape->teleported;
-    if (to && to->zone == from->zone && cell_of(to->row, mark, 0) == cell_of(from->row, mark, 0)) {
-        for (size_t axis = 0; axis < 3; axis++) {
-            from->position[axis] += (to->position[axis] - from->position[axis]) * share;
-        }
-    }
-}
-
-static const fo_client_world *interpolate(fo_decoder *decoder, const fo_client_frame *before,
-                                          const fo_client_frame *after) {
-    size_t count = before->world.entity_count;
-    if (count > decoder->moved_capacity) {
-        free(decoder->moved);
-        decoder->moved = calloc(2 * count, sizeof *decoder->moved);
-        decoder->moved_capacity = decoder->moved ? 2 * count : 0;
-    }
-    if (count > decoder->moved_capacity) {
-        return &before->world; // Less smooth, but still right.
-    }
-    double share =
-        (decoder->playhead - before->world.tick) / (after->world.tick - before->world.tick);
-    for (size_t i = 0; i < count; i++) {
-        fo_client_entity *entity = &decoder->moved[i];
-        *entity = before->world.entities[i];
-        const fo_client_table *table = &after->tables[entity->row.table - before->tables];
-        move_toward(entity, find_in(&after->world, table, entity->id), share);
-    }
-    decoder->sample = before->world;
-    decoder->sample.tick = decoder->playhead;
-    decoder->sample.entities = decoder->moved;
-    decoder->sample.event_count = 0;
-    return &decoder->sample;
-}
-
-const fo_client_world *fo_decoder_sample(fo_decoder *decoder, double seconds, double delay) {
-    if (!decoder->frame_count || !(delay > 0)) {
-        return &decoder->newest;
-    }
-    // It leans toward the delay and never stops, so it comes to rest on a paused world's own tick.
-    double rate = (double)decoder->layout.tick_rate, oldest = decoder->frames[0]->world.tick;
-    double speed = 0.8 + 0.2 * (decoder->newest.tick - decoder->playhead) / (delay * rate);
-    double tick = decoder->playhead + (seconds > 0 ? seconds : 0) * rate * speed;
-    decoder->playhead = tick > decoder->newest.tick ? decoder->newest.tick
-                        : tick > oldest             ? tick
-                                                    : oldest;
-    for (size_t next = 1; next < decoder->frame_count; next++) {
-        if (decoder->frames[next]->world.tick > decoder->playhead) {
-            return interpolate(decoder, decoder->frames[next - 1], decoder->frames[next]);
-        }
-    }
-    return &decoder->newest;
 }

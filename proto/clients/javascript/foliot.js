@@ -1,6 +1,7 @@
 // A client for the foliot game server, for browsers and Node. It has no dependency and no build
 // step, so a page can import it as it is. docs/clients.md shows its use.
 export { Client, connect } from "./foliot/client.js";
+export { Clock } from "./foliot/clock.js";
 export { Decoder } from "./foliot/decoder.js";
 export { FoliotError } from "./foliot/error.js";
 export { Splitter } from "./foliot/link.js";

@@ -24,7 +24,8 @@ Message = dict[str, Any]
 _ONE = 65536
 _MAX_MESSAGE = 2**28
 _MAX_SPEED = 2**31
-_KEEPALIVE = 15.0
+_BEAT = 1.0  # Seconds between pings.
+_RECEIPT_SPACING = 0.05
 _FRAMES_KEPT = 4096
 _PASSING_ERRORS = ("bad_input", "failed", "timeout")  # The game goes on after these.
 
@@ -51,6 +52,8 @@ class World:
     events: list[Message] = dataclasses.field(default_factory=list)  # Those of this frame.
     you: int | None = None
     ack: int | None = None
+    died: list[int] = dataclasses.field(default_factory=list)  # Removed, and not just out of view.
+    personal: Message = dataclasses.field(default_factory=dict)  # Also in its entity's `vars`.
 
     def of_kind(self, kind: str) -> list[Message]:
         """That kind's entities, in id order."""
@@ -132,8 +135,10 @@ class _Field:
 
     def __init__(self, field: Message, layout: Message) -> None:
         self.type: str = field["type"]
+        # "lengths.vars.bag" is the length of the list "vars.bag", whose items come before it.
+        self.is_length: bool = field["path"].startswith("lengths.")
         self.path = [int(part) if part.isascii() and part.isdigit() else part
-                     for part in field["path"].split(".")]
+                     for part in field["path"].removeprefix("lengths.").split(".")]
         self.names = layout["names"][field["names"]] if self.type == "name" else []
         moves = self.type in ("velocity", "position")
         self.unit = layout["step"] if moves else 1 / _ONE
@@ -168,6 +173,8 @@ class _Field:
             elif key == len(into):
                 into.append(value)
             into = into[key]
+        if self.is_length:
+            del into[self.value(row):]
 
 
 def _clamp_speeds(speeds: list[int]) -> list[int]:
@@ -187,14 +194,14 @@ class _Table:
 
     def read(self, bits: _Bits, full: bool, elapsed: int) -> None:
         if full:
-            self.respace(range(self.rows), [])
+            self.reorder(range(self.rows), [])
         removed, added = bits.places(), bits.places()
         self.removed = [self.fields[0].columns[0][row] for row in removed]
         self.added, self.changed = set(added), {}
-        self.respace(removed, added)
+        self.reorder(removed, added)
         if not self.rows:
             return
-        ways: list[list[int]] = []
+        distances: list[list[int]] = []
         for field in self.fields:
             changed = self.changed.setdefault(field.path[0], set())
             for axis, cells in enumerate(field.columns):
@@ -202,20 +209,20 @@ class _Table:
                 if field.type == "velocity":
                     changes = self.accelerate(changes, field.memories[axis])
                 elif field.type == "position":
-                    changes = self.move(changes, field.memories[axis], ways[axis])
+                    changes = self.move(changes, field.memories[axis], distances[axis])
                 for row, change in changes.items():
                     cells[row] += change
                 changed.update(changes)
             for memory, row in itertools.product(field.memories, added):
                 memory[row] = 0
             if field.type == "velocity":
-                ways = [self.ways(speeds, gains, elapsed)
-                        for speeds, gains in zip(field.columns, field.memories)]
+                distances = [self.distances(speeds, gains, elapsed)
+                             for speeds, gains in zip(field.columns, field.memories)]
         for memory in (memory for field in self.fields for memory in field.memories if full):
             for row, value in bits.corrections(self.rows).items():
                 memory[row] = value
 
-    def respace(self, removed: Sequence[int], added: list[int]) -> None:
+    def reorder(self, removed: Sequence[int], added: list[int]) -> None:
         self.rows += len(added) - len(removed)
         if added and added[-1] >= self.rows:
             raise ValueError("it adds a row beyond the end")
@@ -232,16 +239,16 @@ class _Table:
         return {row: change for row, change in enumerate(memory) if change}
 
     @staticmethod
-    def ways(speeds: list[int], gains: list[int], elapsed: int) -> list[int]:
+    def distances(speeds: list[int], gains: list[int], elapsed: int) -> list[int]:
         """How far each row has gone since the last frame, had its velocity changed evenly."""
         return [speed * elapsed - gain * (elapsed - 1) // 2
                 for speed, gain in zip(_clamp_speeds(speeds), _clamp_speeds(gains))]
 
     def move(self, corrections: dict[int, int], memory: list[int],
-             ways: list[int]) -> dict[int, int]:
+             distances: list[int]) -> dict[int, int]:
         rate, half, changes = self.tick_rate, self.tick_rate // 2, {}
-        for row, way in enumerate(ways):
-            total = memory[row] + way
+        for row, distance in enumerate(distances):
+            total = memory[row] + distance
             change = (total + half) // rate
             memory[row] = total - change * rate
             if correction := corrections.get(row):
@@ -309,20 +316,62 @@ class Decoder:
         for keys in frame["entities"]:
             entities[keys["id"]] = entities.get(keys["id"], {}) | keys
         news = {f.name: frame[f.name] for f in dataclasses.fields(World) if f.name in frame}
-        self.world = dataclasses.replace(old, **{"events": [], **news, "entities": entities})
+        world = dataclasses.replace(old, **{"events": [], "died": [], **news, "entities": entities})
+        if world.personal and world.you is not None and (own := entities.get(world.you)):
+            entities[world.you] = own | {"vars": own["vars"] | world.personal}
+        self.world = world
+
+
+class _Pulse:
+    """Keeps one connection healthy, with receipts for its frames and a ping every second."""
+
+    def __init__(self, send: Callable[[Message], None]) -> None:
+        self.send = send
+        self.is_welcome = self.wants_receipts = False
+        self.frames_read = self.frames_reported = 0
+        self.next_beat = self.next_receipt = 0.0
+        self.is_pinging = False
+        # Beats are counted, not timed, so that a script which was busy does not blame the link.
+        self.silent_beats = 0
+
+    def hear(self, message: Message) -> None:
+        self.frames_read += message["type"] == "frame"
+        if message["type"] == "welcome":
+            self.is_welcome, self.wants_receipts = True, message.get("receipts") is True
+            self.next_beat = 0
+        elif message["type"] == "pong" and message.get("id") == "link":
+            self.is_pinging = False
+
+    def run(self) -> float:
+        """Sends what is due, and returns the seconds until more may be."""
+        now = time.monotonic()
+        if now >= self.next_beat:
+            self.next_beat = now + _BEAT
+            self.silent_beats += 1
+            if self.is_welcome and not self.is_pinging:
+                self.is_pinging = True
+                self.send({"type": "ping", "id": "link", "link": True})
+        if self.wants_receipts and self.frames_reported < self.frames_read:
+            if now < self.next_receipt:
+                return min(self.next_beat, self.next_receipt) - now
+            self.next_receipt, self.frames_reported = now + _RECEIPT_SPACING, self.frames_read
+            self.send({"type": "receipt", "frames": self.frames_read})
+        return self.next_beat - now
 
 
 class Client:
     """One connection over TCP. It has no thread: it reads while a call waits.
 
-    `hello` takes name, room, token, resume, encoding, rate and view. A call that waits longer than
-    `timeout` seconds raises TimeoutError. After a dropped connection the client tries to resume for
-    `patience` seconds. An input that the server refuses raises FoliotError from the call that next
-    waits, and the client stays usable.
+    `hello` takes name, room, token, resume, encoding, rate, view, receipts and notices. A call that
+    waits longer than `timeout` seconds raises TimeoutError. After a dropped connection, or one that
+    has been silent for `silence` seconds, the client tries to resume for `patience` seconds. An
+    input that the server refuses raises FoliotError from the call that next waits, and the client
+    stays usable.
     """
 
     def __init__(self, host: str, port: int, role: str = "player", *, timeout: float = 30,
-                 patience: float = 60, **hello: Any) -> None:
+                 patience: float = 60, silence: float = 4, **hello: Any) -> None:
+        self.room_state = "running"  # Kept up to date if `notices=True`.
         self.welcome: Message = {}
         self.timeout = timeout
         self._address = (host, port)
@@ -336,7 +385,8 @@ class Client:
         self._dropped_at: float | None = None
         self._socket: socket.socket | None = None
         self._received = bytearray()
-        self._sent_at = 0.0
+        self._silence = silence
+        self._pulse = _Pulse(self.send)
         try:
             self._connect()
             deadline = self._deadline(None)
@@ -393,8 +443,8 @@ class Client:
         return self.input(set=inputs)
 
     def signal(self, name: str, value: float | None = None,
-               vector: Sequence[float] | None = None) -> int:
-        return self.input(signal=name, value=value, vector=vector)
+               vector: Sequence[float] | None = None, label: str | None = None) -> int:
+        return self.input(signal=name, value=value, vector=vector, label=label)
 
     def input(self, **keys: Any) -> int:
         """Sends an input message with any keys, such as a `tick` to apply it on."""
@@ -414,12 +464,16 @@ class Client:
 
     def send(self, message: Message) -> None:
         data = json.dumps(message, allow_nan=False).encode()
-        self._sent_at = time.monotonic()
         link = self._link(self.timeout)
         try:
             link.sendall(struct.pack(">I", len(data)) + data)
         except ConnectionError:
             pass  # The next read finds out why, and resumes if it can.
+
+    def leave(self) -> None:
+        """Gives up the player's place at once, and closes. After `close` it is kept for a while."""
+        self.send({"type": "leave"})
+        self.close()
 
     def close(self) -> None:
         if self._socket:
@@ -439,6 +493,7 @@ class Client:
         self._socket = socket.create_connection(self._address, self.timeout)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._received.clear()
+        self._pulse = _Pulse(self.send)
         self.send(self._hello)
 
     def _resume(self) -> None:
@@ -456,8 +511,7 @@ class Client:
     def _read(self, deadline: float) -> bytes | None:
         """The next message's bytes, or None if the connection dropped."""
         while True:
-            if self._socket and time.monotonic() - self._sent_at >= _KEEPALIVE:
-                self.send({"type": "ping", "id": 0})
+            until_due = self._pulse.run() if self._socket else _BEAT
             size = int.from_bytes(self._received[:4], "big")
             if size > _MAX_MESSAGE:
                 raise FoliotError("bad_message", "this is not a foliot server")
@@ -468,14 +522,17 @@ class Client:
             if (left := deadline - time.monotonic()) <= 0:
                 raise TimeoutError(f"gave up waiting at tick {self.world.tick}")
             try:
-                chunk = self._link(min(left, _KEEPALIVE)).recv(1 << 16)
+                chunk = self._link(min(left, until_due)).recv(1 << 16)
             except TimeoutError:
+                if self.welcome and 0 < self._silence < self._pulse.silent_beats:
+                    return None
                 continue
             except OSError:
                 return None
             if not chunk:
                 return None
             self._received += chunk
+            self._pulse.silent_beats = 0
 
     def _receive(self, deadline: float) -> Message | None:
         """Reads and acts on one message. None if it had to resume instead."""
@@ -485,7 +542,11 @@ class Client:
             return None
         before = self.world
         message = self._decoder.read(data)
-        if message["type"] == "welcome":
+        self._pulse.hear(message)
+        if message["type"] == "room":
+            self.room_state = message["state"]
+        elif message["type"] == "welcome":
+            self.room_state = "running" if self._dropped_at else self.room_state
             self.welcome, self._is_fresh, self._dropped_at = message, True, None
             self._hello["resume"] = message.get("resume", self._hello.get("resume"))
         elif message["type"] == "frame":

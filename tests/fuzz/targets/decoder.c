@@ -33,6 +33,9 @@ static void deliver(fo_decoder *decoder, fo_bytes message) {
     free(copy);
     FO_ASSERT(news != FO_CLIENT_ENDED || fo_decoder_world(decoder)->entities == before.entities);
     read_world(fo_decoder_sample(decoder, 0.7, 2));
+    for (fo_client_change change; fo_decoder_next_change(decoder, &change);) {
+        read_row(change.row);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,10 +1,13 @@
 // A connection that keeps its world up to date, and comes back after a drop.
+import { Clock } from "./clock.js";
 import { Decoder } from "./decoder.js";
 import { damaged, FoliotError } from "./error.js";
 import { openLink } from "./link.js";
 import { Playback } from "./playback.js";
+import { Pulse } from "./pulse.js";
 
 /**
+ * @typedef {import("./world.js").Entity} Entity
  * @typedef {import("./world.js").Message} Message
  * @typedef {import("./world.js").World} World
  * @typedef {import("./world.js").GameEvent} GameEvent
@@ -19,7 +22,8 @@ import { Playback } from "./playback.js";
  * @property {number} [rate] Frames a second.
  * @property {"all" | {zone?: string, radius?: number, center?: number[]}} [view]
  * @property {number} [patience] Seconds to keep trying after a dropped connection; 60 by default.
- * @property {number} [delay] Seconds by which `sample` trails the server; two frames by default.
+ * @property {number} [silence] Seconds without a message after which the link is dead; 4 by default.
+ * @property {number} [delay] Seconds by which `sample` trails the server. By default it adapts.
  * @property {typeof WebSocket} [WebSocket] For a runtime without a global one.
  *
  * @typedef {"connecting" | "open" | "reconnecting" | "closed"} Status
@@ -27,13 +31,16 @@ import { Playback } from "./playback.js";
  * @typedef {object} Happenings What `on` can listen for, and what the listener is given.
  * @property {Message} welcome
  * @property {World} frame
- * @property {GameEvent} event
+ * @property {GameEvent} event As its frame arrives.
+ * @property {GameEvent} effect The same event, when `sample` reaches its tick.
+ * @property {Entity} appear When `sample` first has it.
+ * @property {{entity: Entity, died: boolean}} vanish When `sample` no longer has it.
+ * @property {Message} room The room was paused, rewound or the like: `{state, tick, cause?}`.
  * @property {Message} message
  * @property {FoliotError} error
  * @property {Status} status
  */
 
-const KEEPALIVE_MS = 15000;
 const PASSING_ERRORS = ["bad_input", "failed", "timeout"]; // Worth coming back after.
 
 const closedByUser = () => new FoliotError("disconnected", "the client was closed");
@@ -45,6 +52,10 @@ export class Client {
   status = "connecting";
   /** Why it closed, unless `close` did it. @type {FoliotError | null} */
   failure = null;
+  /** "running", or what the latest `room` message said. @type {string} */
+  roomState = "running";
+  /** The server's time, and how good the link is. */
+  clock = new Clock();
 
   #url;
   #options;
@@ -52,6 +63,8 @@ export class Client {
   #playback = new Playback();
   /** @type {import("./link.js").Link | undefined} */
   #link;
+  /** @type {Pulse | undefined} */
+  #pulse;
   #attempt = 0; // Counts links, so that one which was given up is no longer heard.
   #droppedAt = 0;
   #isFresh = true; // No frame has come since the last welcome.
@@ -92,13 +105,20 @@ export class Client {
   }
 
   /**
-   * The world to draw now: a little behind the newest frame, with a fractional tick.
+   * The world to draw now: a little behind the newest frame, with a fractional tick. It also tells
+   * the listeners of `appear`, `effect` and `vanish` what the picture has reached.
    * @param {number} [now] In milliseconds, as `requestAnimationFrame` gives it.
    */
   sample(now = performance.now()) {
     const tickRate = this.welcome.tick_rate ?? 1;
-    const { rate = tickRate, delay = 2 / Math.min(rate, tickRate) } = this.#options;
-    return delay > 0 ? this.#playback.sample(now, tickRate, delay * tickRate) : this.world;
+    const { delay = this.clock.delay / 1000 } = this.#options;
+    const world = this.#playback.sample(now, tickRate, delay * tickRate);
+    const { appeared, effects, vanished } = this.#playback.changes();
+    // After a rewind the same id may vanish and appear, and must end up there.
+    for (const gone of vanished) this.#tell("vanish", gone);
+    for (const entity of appeared) this.#tell("appear", entity);
+    for (const event of effects) this.#tell("effect", event);
+    return world;
   }
 
   /**
@@ -138,7 +158,8 @@ export class Client {
 
   /**
    * Sends a signal. One that is sent while reconnecting is dropped, since it would come late.
-   * @param {string} signal @param {{value?: number, vector?: number[], tick?: number}} [more]
+   * @param {string} signal
+   * @param {{value?: number, vector?: number[], label?: string, tick?: number}} [more]
    */
   signal(signal, more = {}) {
     return this.#input({ signal, ...more });
@@ -162,6 +183,12 @@ export class Client {
   /** Sends any message, if connected. @param {Message} message */
   send(message) {
     if (this.status === "open") this.#link?.send(JSON.stringify(message));
+  }
+
+  /** Gives up the player's place at once, and closes. After `close` it is kept for a while. */
+  leave() {
+    this.send({ type: "leave" });
+    this.close();
   }
 
   close() {
@@ -214,14 +241,15 @@ export class Client {
   async #open() {
     const attempt = ++this.#attempt;
     const isCurrent = () => attempt === this.#attempt;
-    /** @type {import("./link.js").Ears} */
-    const ears = {
+    /** @type {import("./link.js").Handlers} */
+    const handlers = {
       opened: () => isCurrent() && this.#greet(),
       heard: (data) => isCurrent() && this.#hear(data),
       closed: (why) => isCurrent() && this.#drop(why),
     };
+    if (this.status === "reconnecting") this.#startPulse();
     try {
-      const link = await openLink(this.#url, ears, this.#options.WebSocket);
+      const link = await openLink(this.#url, handlers, this.#options.WebSocket);
       if (isCurrent()) this.#link = link;
       else link.close();
     } catch (error) {
@@ -233,8 +261,18 @@ export class Client {
     const { role = "player", name, room, token, rate, view } = this.#options;
     const { encoding = role === "operator" ? "json" : "packed" } = this.#options;
     const resume = this.welcome.resume ?? this.#options.resume;
-    this.#link?.send(JSON.stringify(
-      { type: "hello", protocol: 1, role, name, room, token, resume, encoding, rate, view }));
+    this.#link?.send(JSON.stringify({
+      type: "hello", protocol: 1, role, name, room, token, resume, encoding, rate, view,
+      receipts: true, notices: true,
+    }));
+  }
+
+  #startPulse() {
+    this.#pulse ??= new Pulse({
+      send: (message) => this.#link?.send(JSON.stringify(message)),
+      timed: (time) => this.clock.noteRoundTrip(time),
+      died: () => this.#drop("the server has stopped answering"),
+    }, this.#options.silence ?? 4);
   }
 
   /** @param {Uint8Array | string} data */
@@ -247,6 +285,8 @@ export class Client {
       this.#stop(damaged());
       return;
     }
+    if (message.type === "welcome") this.#startPulse();
+    this.#pulse?.hear(message);
     const error = message.type === "error" ? new FoliotError(message.code, message.message) : null;
     const isAwaited = message.id > 0 && this.#waiting.has(message.id);
     this.#refusal = isAwaited || PASSING_ERRORS.includes(message.code) ? null : error;
@@ -254,6 +294,7 @@ export class Client {
     if (this.status === "closed") return;
     if (message.type === "welcome") this.#welcome(message);
     else if (message.type === "frame") this.#frame(before);
+    else if (message.type === "room") this.#notice(message);
     else if (isAwaited) this.#settle(message.id, error ?? message);
     else if (error) this.#tell("error", error);
   }
@@ -262,18 +303,17 @@ export class Client {
   #welcome(welcome) {
     this.welcome = { resume: this.welcome.resume, ...welcome };
     this.#isFresh = true;
-    clearTimeout(this.#timer);
-    this.#keepAlive();
+    this.clock.setRates(welcome.tick_rate ?? 1, this.#options.rate);
+    if (this.status !== "open") this.roomState = "running"; // A notice follows if it is not.
     this.#become("open");
     this.#tell("welcome", this.welcome);
     if (this.#options.role === "operator") this.#settle(0, this);
   }
 
-  #keepAlive() {
-    this.#timer = setTimeout(() => {
-      this.send({ type: "ping", id: 0 });
-      this.#keepAlive();
-    }, KEEPALIVE_MS);
+  /** @param {Message} notice */
+  #notice(notice) {
+    this.roomState = notice.state;
+    this.#tell("room", notice);
   }
 
   /** @param {World} before */
@@ -287,6 +327,7 @@ export class Client {
       }
     }
     this.#isFresh = false;
+    this.clock.noteFrame(world, performance.now());
     this.#playback.add(world);
     this.#settle(0, this);
     this.#tell("frame", world);
@@ -315,7 +356,8 @@ export class Client {
   #hangUp(failure, isLost) {
     this.#attempt++;
     this.#link?.close();
-    this.#link = undefined;
+    this.#pulse?.stop();
+    this.#link = this.#pulse = undefined;
     clearTimeout(this.#timer);
     for (const id of [...this.#waiting.keys()].filter(isLost)) this.#settle(id, failure);
   }

@@ -38,7 +38,7 @@ export class Decoder {
   #apply(frame) {
     const { you, ack } = this.world;
     /** @type {World & Message} */
-    const world = { ...(frame.full ? emptyWorld() : this.world), you, ack, events: [] };
+    const world = { ...(frame.full ? emptyWorld() : this.world), you, ack, events: [], died: [] };
     for (const key of Object.keys(world)) {
       if (key in frame && key !== "entities") world[key] = frame[key];
     }
@@ -46,6 +46,11 @@ export class Decoder {
     for (const id of frame.removed) world.entities.delete(id);
     for (const keys of frame.entities) {
       world.entities.set(keys.id, { ...world.entities.get(keys.id), ...keys });
+    }
+    const own = world.entities.get(world.you ?? 0);
+    const hasChanged = own !== this.world.entities.get(world.you ?? 0) || frame.personal;
+    if (own && hasChanged && Object.keys(world.personal).length) {
+      world.entities.set(own.id, { ...own, vars: { ...own.vars, ...world.personal } });
     }
     this.world = world;
   }

@@ -3,7 +3,7 @@ import { damaged } from "./error.js";
 
 /**
  * @typedef {{send(text: string): void, close(): void}} Link
- * @typedef {object} Ears
+ * @typedef {object} Handlers
  * @property {() => void} opened
  * @property {(data: Uint8Array | string) => void} heard
  * @property {(why: string) => void} closed
@@ -12,8 +12,8 @@ import { damaged } from "./error.js";
 const MAX_MESSAGE = 2 ** 28;
 const toUtf8 = new TextEncoder();
 
-/** @param {URL} url @param {Ears} ears @returns {Promise<Link>} */
-async function openWebSocket(url, ears, Socket = globalThis.WebSocket) {
+/** @param {URL} url @param {Handlers} handlers @returns {Promise<Link>} */
+async function openWebSocket(url, handlers, Socket = globalThis.WebSocket) {
   if (!Socket) {
     throw new Error("there is no WebSocket here; use tcp://, or give the option WebSocket");
   }
@@ -23,11 +23,11 @@ async function openWebSocket(url, ears, Socket = globalThis.WebSocket) {
   let why = `nothing answers at ${url.host}, or it refuses this page; see --allow-origin`;
   socket.onopen = () => {
     why = "the WebSocket closed";
-    ears.opened();
+    handlers.opened();
   };
   socket.onmessage = ({ data }) =>
-    ears.heard(typeof data === "string" ? data : new Uint8Array(data));
-  socket.onclose = socket.onerror = () => ears.closed(why);
+    handlers.heard(typeof data === "string" ? data : new Uint8Array(data));
+  socket.onclose = socket.onerror = () => handlers.closed(why);
   return socket;
 }
 
@@ -53,12 +53,12 @@ export class Splitter {
   }
 }
 
-/** @param {URL} url @param {Ears} ears @returns {Promise<Link>} */
-async function openTcp(url, ears) {
+/** @param {URL} url @param {Handlers} handlers @returns {Promise<Link>} */
+async function openTcp(url, handlers) {
   const builtin = "node:net"; // In a variable, so that a bundler for browsers leaves it alone.
   const net = await import(builtin);
   const host = url.hostname.replace(/^\[|\]$/g, "");
-  const socket = net.connect({ host, port: Number(url.port), noDelay: true }, ears.opened);
+  const socket = net.connect({ host, port: Number(url.port), noDelay: true }, handlers.opened);
   const splitter = new Splitter();
   socket.on("data", (/** @type {Uint8Array} */ chunk) => {
     let messages;
@@ -67,10 +67,10 @@ async function openTcp(url, ears) {
     } catch {
       messages = [new Uint8Array(0)]; // Which the decoder refuses, as it does any damage.
     }
-    messages.forEach(ears.heard);
+    messages.forEach(handlers.heard);
   });
-  socket.on("error", (/** @type {Error} */ error) => ears.closed(error.message));
-  socket.on("close", () => ears.closed("the server closed the connection"));
+  socket.on("error", (/** @type {Error} */ error) => handlers.closed(error.message));
+  socket.on("close", () => handlers.closed("the server closed the connection"));
   return {
     send(text) {
       const body = toUtf8.encode(text);
@@ -83,7 +83,7 @@ async function openTcp(url, ears) {
   };
 }
 
-/** @param {URL} url @param {Ears} ears @param {typeof WebSocket} [Socket] */
-export function openLink(url, ears, Socket) {
-  return url.protocol === "tcp:" ? openTcp(url, ears) : openWebSocket(url, ears, Socket);
+/** @param {URL} url @param {Handlers} handlers @param {typeof WebSocket} [Socket] */
+export function openLink(url, handlers, Socket) {
+  return url.protocol === "tcp:" ? openTcp(url, handlers) : openWebSocket(url, handlers, Socket);
 }

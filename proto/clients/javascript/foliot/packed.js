@@ -57,7 +57,7 @@ class Bits {
 
 /** A column without the rows `removed`, and with zeros at `added`.
  * @param {Float64Array} old @param {number[]} removed @param {number[]} added */
-function respace(old, removed, added) {
+function reorder(old, removed, added) {
   const cells = new Float64Array(old.length - removed.length + added.length);
   for (let row = 0, from = 0, gone = 0, come = 0; row < cells.length; row++) {
     if (added[come] === row) {
@@ -79,8 +79,10 @@ class Field {
   constructor(field, layout) {
     /** @type {string} */
     this.type = field.type;
+    /** Whether it is the length of the list at `path`, whose items come before it. */
+    this.isLength = Boolean(field.path.startsWith("lengths."));
     /** @type {string[]} */
-    this.path = field.path.split(".");
+    this.path = field.path.split(".").slice(this.isLength ? 1 : 0);
     /** @type {(string | null)[]} */
     this.names = layout.names[field.names];
     const moves = this.type === "velocity" || this.type === "position";
@@ -117,7 +119,8 @@ class Field {
       if (!Object.hasOwn(map, path[i])) put(map, path[i], /^\d+$/.test(path[i + 1]) ? [] : {});
       map = map[path[i]];
     }
-    put(map, path[path.length - 1], this.value(row));
+    if (this.isLength) map[path[path.length - 1]].splice(this.value(row));
+    else put(map, path[path.length - 1], this.value(row));
   }
 }
 
@@ -141,13 +144,13 @@ class Table {
 
   /** @param {Bits} bits @param {boolean} full @param {number} elapsed */
   read(bits, full, elapsed) {
-    if (full) this.#respace(Array.from({ length: this.rows }, (_, row) => row), []);
+    if (full) this.#reorder(Array.from({ length: this.rows }, (_, row) => row), []);
     const removed = bits.places(this.rows, false);
     const added = bits.places(this.rows - removed.length, true);
     this.removed = removed.map((row) => this.fields[0].columns[0][row]);
     this.added = new Set(added);
     this.changed.clear();
-    if (removed.length || added.length) this.#respace(removed, added);
+    if (removed.length || added.length) this.#reorder(removed, added);
     if (!this.rows) return;
     for (const field of this.fields) {
       field.columns.forEach((_, axis) => this.#readColumn(bits, field, axis, elapsed));
@@ -158,11 +161,11 @@ class Table {
   }
 
   /** @param {number[]} removed @param {number[]} added */
-  #respace(removed, added) {
+  #reorder(removed, added) {
     this.rows += added.length - removed.length;
     for (const field of this.fields) {
-      field.columns = field.columns.map((column) => respace(column, removed, added));
-      field.memories = field.memories.map((memory) => respace(memory, removed, added));
+      field.columns = field.columns.map((column) => reorder(column, removed, added));
+      field.memories = field.memories.map((memory) => reorder(memory, removed, added));
     }
   }
 

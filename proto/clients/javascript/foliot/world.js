@@ -19,10 +19,15 @@
  * @property {number} [facing]
  * @property {string | null} [animation]
  * @property {number} [frame]
+ * @property {number} [animated_at] The entity's clock when its animation began.
  * @property {number} [teleported_at]
+ * @property {number[]} [size] Only if it can differ from its kind's, as for the next two.
+ * @property {number} [max_health]
+ * @property {boolean} [solid]
  *
  * @typedef {object} GameEvent
  * @property {number} number
+ * @property {number} tick When it happened. A version 1 server does not say.
  * @property {string} name
  * @property {number | null} entity
  * @property {string | null} zone
@@ -36,8 +41,11 @@
  * @property {Record<string, Record<string, any>>} zones
  * @property {Record<string, any>} shared
  * @property {"won" | "lost" | null} outcome
- * @property {{player: number, name: string, entity: number | null}[]} players
+ * @property {{player: number, name: string, entity: number | null,
+ *   vars?: Record<string, any>}[]} players
  * @property {GameEvent[]} events Those that came with this frame.
+ * @property {number[]} died The ids that this frame removed because they are no longer in the world.
+ * @property {Record<string, any>} personal The vars that only this player sees.
  * @property {number | null} you
  * @property {number | null} ack
  */
@@ -46,6 +54,6 @@
 export function emptyWorld() {
   return {
     epoch: 0, tick: 0, entities: new Map(), zones: {}, shared: {}, outcome: null, players: [],
-    events: [], you: null, ack: null,
+    events: [], died: [], personal: {}, you: null, ack: null,
   };
 }

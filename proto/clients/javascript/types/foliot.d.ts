@@ -1,3 +1,4 @@
+export { Clock } from "./foliot/clock.js";
 export { Decoder } from "./foliot/decoder.js";
 export { FoliotError } from "./foliot/error.js";
 export { Splitter } from "./foliot/link.js";

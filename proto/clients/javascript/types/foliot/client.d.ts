@@ -16,6 +16,10 @@ export class Client {
     status: Status;
     /** Why it closed, unless `close` did it. @type {FoliotError | null} */
     failure: FoliotError | null;
+    /** "running", or what the latest `room` message said. @type {string} */
+    roomState: string;
+    /** The server's time, and how good the link is. */
+    clock: Clock;
     /** Settles on the first frame, or on an operator's welcome. @type {Promise<Client>} */
     ready: Promise<Client>;
     /** The world as of the newest frame. */
@@ -23,7 +27,8 @@ export class Client {
     /** @returns {Message} */
     get game(): Message;
     /**
-     * The world to draw now: a little behind the newest frame, with a fractional tick.
+     * The world to draw now: a little behind the newest frame, with a fractional tick. It also tells
+     * the listeners of `appear`, `effect` and `vanish` what the picture has reached.
      * @param {number} [now] In milliseconds, as `requestAnimationFrame` gives it.
      */
     sample(now?: number): import("./world.js").World;
@@ -50,11 +55,13 @@ export class Client {
     }): number;
     /**
      * Sends a signal. One that is sent while reconnecting is dropped, since it would come late.
-     * @param {string} signal @param {{value?: number, vector?: number[], tick?: number}} [more]
+     * @param {string} signal
+     * @param {{value?: number, vector?: number[], label?: string, tick?: number}} [more]
      */
     signal(signal: string, more?: {
         value?: number;
         vector?: number[];
+        label?: string;
         tick?: number;
     }): number;
     /** The round trip, in milliseconds. */
@@ -66,9 +73,12 @@ export class Client {
     request(command: string, args?: Message): Promise<Message>;
     /** Sends any message, if connected. @param {Message} message */
     send(message: Message): void;
+    /** Gives up the player's place at once, and closes. After `close` it is kept for a while. */
+    leave(): void;
     close(): void;
     #private;
 }
+export type Entity = import("./world.js").Entity;
 export type Message = import("./world.js").Message;
 export type World = import("./world.js").World;
 export type GameEvent = import("./world.js").GameEvent;
@@ -102,7 +112,11 @@ export type Options = {
      */
     patience?: number | undefined;
     /**
-     * Seconds by which `sample` trails the server; two frames by default.
+     * Seconds without a message after which the link is dead; 4 by default.
+     */
+    silence?: number | undefined;
+    /**
+     * Seconds by which `sample` trails the server. By default it adapts.
      */
     delay?: number | undefined;
     /**
@@ -124,9 +138,32 @@ export type Status = "connecting" | "open" | "reconnecting" | "closed";
 export type Happenings = {
     welcome: Message;
     frame: World;
+    /**
+     * As its frame arrives.
+     */
     event: GameEvent;
+    /**
+     * The same event, when `sample` reaches its tick.
+     */
+    effect: GameEvent;
+    /**
+     * When `sample` first has it.
+     */
+    appear: Entity;
+    /**
+     * When `sample` no longer has it.
+     */
+    vanish: {
+        entity: Entity;
+        died: boolean;
+    };
+    /**
+     * The room was paused, rewound or the like: `{state, tick, cause?}`.
+     */
+    room: Message;
     message: Message;
     error: FoliotError;
     status: Status;
 };
 import { FoliotError } from "./error.js";
+import { Clock } from "./clock.js";

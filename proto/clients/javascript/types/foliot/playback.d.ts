@@ -9,6 +9,8 @@ export function interpolate(before: World, after: World, tick: number): World;
 export class Playback {
     /** @param {World} world */
     add(world: World): void;
+    /** Call it after `sample`. @returns {Changes} */
+    changes(): Changes;
     /**
      * @param {number} now In milliseconds.
      * @param {number} tickRate
@@ -17,4 +19,20 @@ export class Playback {
     sample(now: number, tickRate: number, delay: number): import("./world.js").World;
     #private;
 }
+export type Entity = import("./world.js").Entity;
+export type GameEvent = import("./world.js").GameEvent;
 export type World = import("./world.js").World;
+/**
+ * What the picture has reached since it was last asked.
+ */
+export type Changes = {
+    appeared: Entity[];
+    effects: GameEvent[];
+    /**
+     * Each as it was last drawn.
+     */
+    vanished: {
+        entity: Entity;
+        died: boolean;
+    }[];
+};

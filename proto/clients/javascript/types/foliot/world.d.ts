@@ -17,10 +17,15 @@
  * @property {number} [facing]
  * @property {string | null} [animation]
  * @property {number} [frame]
+ * @property {number} [animated_at] The entity's clock when its animation began.
  * @property {number} [teleported_at]
+ * @property {number[]} [size] Only if it can differ from its kind's, as for the next two.
+ * @property {number} [max_health]
+ * @property {boolean} [solid]
  *
  * @typedef {object} GameEvent
  * @property {number} number
+ * @property {number} tick When it happened. A version 1 server does not say.
  * @property {string} name
  * @property {number | null} entity
  * @property {string | null} zone
@@ -34,8 +39,11 @@
  * @property {Record<string, Record<string, any>>} zones
  * @property {Record<string, any>} shared
  * @property {"won" | "lost" | null} outcome
- * @property {{player: number, name: string, entity: number | null}[]} players
+ * @property {{player: number, name: string, entity: number | null,
+ *   vars?: Record<string, any>}[]} players
  * @property {GameEvent[]} events Those that came with this frame.
+ * @property {number[]} died The ids that this frame removed because they are no longer in the world.
+ * @property {Record<string, any>} personal The vars that only this player sees.
  * @property {number | null} you
  * @property {number | null} ack
  */
@@ -64,10 +72,24 @@ export type Entity = {
     facing?: number | undefined;
     animation?: string | null | undefined;
     frame?: number | undefined;
+    /**
+     * The entity's clock when its animation began.
+     */
+    animated_at?: number | undefined;
     teleported_at?: number | undefined;
+    /**
+     * Only if it can differ from its kind's, as for the next two.
+     */
+    size?: number[] | undefined;
+    max_health?: number | undefined;
+    solid?: boolean | undefined;
 };
 export type GameEvent = {
     number: number;
+    /**
+     * When it happened. A version 1 server does not say.
+     */
+    tick: number;
     name: string;
     entity: number | null;
     zone: string | null;
@@ -88,11 +110,20 @@ export type World = {
         player: number;
         name: string;
         entity: number | null;
+        vars?: Record<string, any>;
     }[];
     /**
      * Those that came with this frame.
      */
     events: GameEvent[];
+    /**
+     * The ids that this frame removed because they are no longer in the world.
+     */
+    died: number[];
+    /**
+     * The vars that only this player sees.
+     */
+    personal: Record<string, any>;
     you: number | null;
     ack: number | null;
 };
