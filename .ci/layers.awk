@@ -1,9 +1,13 @@
-# Checks that includes point only down (tests, tools, server, proto, sim), that they start from the
-# root, and that each layer keeps to the libraries that it may use.
+# Checks that includes point only down, that they start from the root, and that each layer keeps to
+# the libraries that it may use. The top-level folders are in the order below. Inside each, the order
+# is that of .ci/layers/FOLDER, lowest first, where "." stands for the files at its top.
 BEGIN {
     count = split("sim proto server tools tests", layers, " ")
     for (i = 1; i <= count; i++) {
         height[layers[i]] = i
+        while ((getline folder < (".ci/layers/" layers[i])) > 0) {
+            place[layers[i] "/" folder] = ++places
+        }
     }
     serving = "uv|wslay/.*|http_parser|sodium"
     outside = "unistd|fcntl|dirent|time|signal|pthread|threads|poll|netdb|(sys|arpa|netinet)/.*"
@@ -14,6 +18,14 @@ BEGIN {
 function refuse(why) {
     printf "%s:%d: %s\n", FILENAME, FNR, why
     failed = 1
+}
+
+function folder_of(path,    parts) {
+    return split(path, parts, "/") > 2 ? parts[1] "/" parts[2] : parts[1] "/."
+}
+
+FNR == 1 && !(folder_of(FILENAME) in place) {
+    refuse(folder_of(FILENAME) " has no place in .ci/layers/")
 }
 
 /^[ \t]*#[ \t]*include/ {
@@ -29,11 +41,16 @@ function refuse(why) {
     if (theirs[1] in height) {
         if (height[theirs[1]] > height[ours[1]]) {
             refuse(ours[1] "/ may not use " theirs[1] "/")
+        } else if (folder_of(FILENAME) in place && folder_of(header) in place &&
+                   place[folder_of(header)] > place[folder_of(FILENAME)]) {
+            refuse(folder_of(FILENAME) " may not use " folder_of(header) ", which is above it")
         }
     } else if (header ~ /\.\./) {
         refuse("include \"" header "\" by its path from the root")
     } else if (!client && ours[1] in banned && header ~ banned[ours[1]]) {
         refuse(ours[1] "/ may not use <" header ">")
+    } else if (header == "yaml.h" && folder_of(FILENAME) != "sim/data") {
+        refuse("only sim/data may use <yaml.h>")
     }
 }
 

@@ -13,11 +13,17 @@ typedef struct fo_names {
     const uint64_t *digests; // Optional; fo_digest of each text, and 0 for NULL.
 } fo_names;
 
+// A field's flags.
 enum {
     FO_PRIVATE = 0,
-    FO_STREAMED = 1, // Clients may see it.
-    FO_SHOWN = 2,    // JSON shows it even at its default.
-    FO_EDITABLE = 4, // An operator may set it.
+    FO_STREAMED = 1,  // Clients may see it.
+    FO_SHOWN = 2,     // JSON shows it even at its default.
+    FO_EDITABLE = 4,  // An operator may set it.
+    FO_DROPPABLE = 8, // A migration may drop it unasked, as it only serves rules that are gone.
+    // These two say which kinds have a built-in field. With neither, a kind has it if its keys
+    // call for it, or if a script or an action writes it.
+    FO_EVERY_KIND = 16,
+    FO_FROM_KEYS = 32, // Only its keys can call for it, as `health` does. Writers must check.
 };
 
 typedef struct fo_field {

@@ -18,6 +18,17 @@ typedef enum fo_note_type {
     FO_NOTE_TRIED, // `transition` of `state` was tried. `value` says if it held; its parts came
                    // first.
     FO_NOTE_WROTE, // A statement sets the field `text` to `value`.
+    // The condition `text` of an `if` was tried. `value` says if it held; its parts came first.
+    FO_NOTE_BRANCH,
+    // These do not need `explain`.
+    FO_NOTE_SPAWNED, // It was made; `other` is its owner. For become(), `text` is "become" and
+                     // `other` is the entity that it replaces.
+    FO_NOTE_REMOVED, // It is being removed.
+    FO_NOTE_DAMAGED, // A blow from `other` takes `value` off its health.
+    FO_NOTE_DIED,    // Its health has reached zero, with the members of the blow if there was one.
+    // About the world: in `zone`, wave number `count` has "started" or been "cleared", by `text`.
+    // Waves count from 1, and on through the rounds of a zone that repeats.
+    FO_NOTE_WAVE,
 } fo_note_type;
 
 // Members that a type of note does not mention are zero. Texts live as long as the game.
@@ -32,14 +43,33 @@ typedef struct fo_note {
     fo_value value;
     fo_vec vector;
     size_t count;
+
+    // Where `entity` is, and whose it is.
+    fo_vec position;
+    const char *zone;
+    int64_t player;
+
+    // Of an effect, a signal or a blow.
+    const char *label;
+    fo_id origin;
+    // The rest are for an effect.
+    const char *subject; // The signal, event, kind, zone or var that it names.
+    fo_number extra;     // A radius, a price, a player, or a duration, which is -1 for ever.
+    bool is_addition;    // `value` is added to the shared var, and does not replace it.
+    bool has_failed;     // It did nothing, for want of the price.
 } fo_note;
+
+// Whether the action that an FO_NOTE_EFFECT names can change the field at `path`, at once or later
+// in the same tick.
+bool fo_action_writes(const char *action, const char *path);
 
 #define FO_EVERYONE (-1)
 
 typedef struct fo_observer {
     void (*note)(void *context, const fo_note *note);
     void *context;
-    fo_id entity; // Whom to watch: an id, FO_EVERYONE, or FO_NONE for the world's own fields.
+    fo_id entity;     // Whom to watch: an id, FO_EVERYONE, or FO_NONE for the world's own fields.
+    unsigned ignored; // Has the bit 1 << TYPE for each type of note that it does not want.
 } fo_observer;
 
 // An observed world steps on one thread. A zeroed observer ends the watch.

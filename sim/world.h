@@ -6,7 +6,7 @@
 #include "sim/input.h"
 #include "sim/state.h"
 
-// The version of the simulation's rules. A later change in behaviour is gated on it.
+// The version of the rules that a game's `format` does not choose. sim/model/rules.h has the rest.
 #define FO_RULES 1
 
 // Makes a world from a state, by name, with the state's seed, and without running any game logic.
@@ -19,6 +19,10 @@ fo_world *fo_world_restore(const fo_world_def *def, const fo_state *state, fo_er
 // `error`.
 fo_world *fo_world_migrate(const fo_world_def *def, const fo_world *from, fo_listener losses,
                            fo_error *error);
+
+// Another world with the same def and state. It reuses `old`, which is NULL or an earlier copy of a
+// world of the same game. Returns NULL, and destroys `old`, if memory runs out.
+fo_world *fo_world_copy(const fo_world *world, fo_world *old);
 
 void fo_world_keep_game(fo_world *world, fo_game *game); // To destroy with it. Accepts NULL.
 

@@ -7,8 +7,10 @@
 //     fo_read_bool(reader, fo_child(node, "locked"), &is_locked);
 #pragma once
 
+#include "foliot/value.h"
 #include "sim/base/text.h"
 #include "sim/data/data.h"
+#include "sim/data/script.h"
 #include "sim/model/game.h"
 
 // A map with fixed keys.

@@ -143,8 +143,8 @@ GROUPWISE(subtract, FO_OP_SUBTRACT, difference_of)
 GROUPWISE(multiply, FO_OP_MULTIPLY, product_of)
 GROUPWISE(divide, FO_OP_DIVIDE, quotient_of)
 GROUPWISE(modulo, FO_OP_REMAINDER, rest_of)
-GROUPWISE(least, FO_OP_LEAST, least_of)
-GROUPWISE(most, FO_OP_MOST, most_of)
+GROUPWISE(least, FO_OP_MIN, least_of)
+GROUPWISE(most, FO_OP_MAX, most_of)
 
 // Sets the output's bits from `flags`, an expression for the group that starts at lane `i`.
 #define TEST_GROUPS(flags)                                                     \
@@ -249,14 +249,15 @@ FO_INLINE cells look_up(const fo_cell *table, size_t count, cells index) {
 
 // Each candidate's index replaces the low bits of its squared distance, so the least of them names
 // the winner. If the runner-up is within rounding of it, the lane is left to the caller.
-FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
-                            uint64_t unsure[FO_MASK_WORDS], size_t count, size_t axes) {
-    reals members[FO_FEW][3];
-    cells indexes[FO_FEW];
+FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step,
+                            const fo_small_group *small, uint64_t unsure[FO_MASK_WORDS],
+                            size_t count, size_t axes) {
+    reals members[FO_SMALL_GROUP][3];
+    cells indexes[FO_SMALL_GROUP];
     for (size_t m = 0; m < count; m++) {
         indexes[m] = all_cells((fo_cell)m);
         for (size_t axis = 0; axis < axes; axis++) {
-            members[m][axis] = all_reals((double)few->axes[axis][m]);
+            members[m][axis] = all_reals((double)small->axes[axis][m]);
         }
     }
     fo_lanes in[3] = {fo_in(frame, step, 0), fo_in(frame, step, 1), fo_in(frame, step, 2)};
@@ -273,45 +274,46 @@ FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step, c
                 reals way = members[m][axis] - from[axis];
                 square = _mm256_fmadd_pd(way, way, square);
             }
-            reals marked = (reals)(((cells)square & all_cells(-FO_FEW)) | indexes[m]);
+            reals marked = (reals)(((cells)square & all_cells(-FO_SMALL_GROUP)) | indexes[m]);
             second = _mm256_min_pd(second, _mm256_max_pd(best, marked));
             best = _mm256_min_pd(best, marked);
         }
         // Past 2^92 the way might saturate, which is the caller's job too.
         second = _mm256_min_pd(second, all_reals(0x1p92));
-        unsigned doubt = to_bits((cells)second - (cells)best - all_cells(4 * (fo_cell)FO_FEW));
+        unsigned doubt =
+            to_bits((cells)second - (cells)best - all_cells(4 * (fo_cell)FO_SMALL_GROUP));
         if (FO_RARELY(doubt)) {
             unsure[i / 64] |= (uint64_t)doubt << (i % 64);
         }
-        cells winner = (cells)best & all_cells(FO_FEW - 1);
+        cells winner = (cells)best & all_cells(FO_SMALL_GROUP - 1);
         for (size_t axis = 0; axis < axes; axis++) {
-            store(out[axis] + i, look_up(few->axes[axis], count, winner) - group(in[axis], i));
+            store(out[axis] + i, look_up(small->axes[axis], count, winner) - group(in[axis], i));
         }
-        store(out[3] + i, look_up(few->ids, count, winner));
+        store(out[3] + i, look_up(small->ids, count, winner));
     }
 }
 
-static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
+static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_small_group *small,
                     uint64_t unsure[FO_MASK_WORDS]) {
     // One to four players in the plane is so usual that each has a loop of its own, unrolled.
-    switch (few->is_flat ? few->count : 0) {
+    switch (small->is_flat ? small->count : 0) {
     case 0:
-        find_nearest(frame, step, few, unsure, few->count, 3);
+        find_nearest(frame, step, small, unsure, small->count, 3);
         break;
     case 1:
-        find_nearest(frame, step, few, unsure, 1, 2);
+        find_nearest(frame, step, small, unsure, 1, 2);
         break;
     case 2:
-        find_nearest(frame, step, few, unsure, 2, 2);
+        find_nearest(frame, step, small, unsure, 2, 2);
         break;
     case 3:
-        find_nearest(frame, step, few, unsure, 3, 2);
+        find_nearest(frame, step, small, unsure, 3, 2);
         break;
     case 4:
-        find_nearest(frame, step, few, unsure, 4, 2);
+        find_nearest(frame, step, small, unsure, 4, 2);
         break;
     default:
-        find_nearest(frame, step, few, unsure, few->count, 2);
+        find_nearest(frame, step, small, unsure, small->count, 2);
     }
 }
 
@@ -335,22 +337,23 @@ FO_INLINE uint64_t bytes_equal(const uint8_t *bytes, uint32_t value) {
     return (uint32_t)_mm256_movemask_epi8(equal);
 }
 
-static uint32_t deal(const fo_deal *deal, uint32_t row, uint32_t end) {
-    for (uint32_t longest = 0; end - row >= FO_DEAL_ROWS && longest < FO_DEAL_FULL;
-         row += FO_DEAL_ROWS) {
-        uint8_t states[FO_DEAL_ROWS];
-        fo_read_states(deal, row, states);
-        for (uint32_t state = 1; state < deal->state_count; state++) {
+static uint32_t sort_by_state(const fo_state_buckets *buckets, uint32_t row, uint32_t end) {
+    for (uint32_t longest = 0; end - row >= FO_BUCKET_ROWS && longest < FO_BUCKET_FULL;
+         row += FO_BUCKET_ROWS) {
+        uint8_t states[FO_BUCKET_ROWS];
+        fo_read_states(buckets, row, states);
+        for (uint32_t state = 1; state < buckets->state_count; state++) {
             uint64_t found = bytes_equal(states, state) | bytes_equal(states + 32, state) << 32;
-            uint32_t *next = deal->queues + (size_t)state * FO_QUEUE_STRIDE + deal->sizes[state];
-            deal->sizes[state] += (uint32_t)__builtin_popcountll(found);
-            longest = FO_MAX(longest, deal->sizes[state]);
+            uint32_t *next =
+                buckets->queues + (size_t)state * FO_QUEUE_STRIDE + buckets->sizes[state];
+            buckets->sizes[state] += (uint32_t)__builtin_popcountll(found);
+            longest = FO_MAX(longest, buckets->sizes[state]);
             if (!found) {
                 continue;
             }
             cells first = _mm256_set1_epi32((int)row);
 #pragma GCC unroll 8
-            for (size_t i = 0; i < FO_DEAL_ROWS; i += 8, found >>= 8) {
+            for (size_t i = 0; i < FO_BUCKET_ROWS; i += 8, found >>= 8) {
                 cells offsets =
                     _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&places[(uint8_t)found]));
                 _mm256_storeu_si256((cells *)next, _mm256_add_epi32(first, offsets));
@@ -368,13 +371,13 @@ static uint32_t deal(const fo_deal *deal, uint32_t row, uint32_t end) {
 enum { SLOW_BITS = 34 };
 
 // Does whole groups until one is out of range, and says where it stopped.
-static size_t drift_groups(const fo_drift *drift, size_t i, size_t end) {
-    fo_cell *position = drift->position, *velocity = drift->velocity;
-    fo_cell *acceleration = drift->acceleration;
-    reals per_tick = all_reals(fo_reciprocal(drift->tick_rate));
-    reals gravity = all_reals((double)drift->gravity);
-    reals damping = all_reals((double)drift->damping * 0x1p-16);
-    cells fall = biased(all_cells(drift->gravity), SLOW_BITS);
+static size_t integrate_groups(const fo_axis_motion *motion, size_t i, size_t end) {
+    fo_cell *position = motion->position, *velocity = motion->velocity;
+    fo_cell *acceleration = motion->acceleration;
+    reals per_tick = all_reals(fo_reciprocal(motion->tick_rate));
+    reals gravity = all_reals((double)motion->gravity);
+    reals damping = all_reals((double)motion->damping * 0x1p-16);
+    cells fall = biased(all_cells(motion->gravity), SLOW_BITS);
     for (; i + 4 <= end; i += 4) {
         cells v = load(velocity + i);
         cells a = acceleration ? load(acceleration + i) : all_cells(0);
@@ -396,12 +399,12 @@ static size_t drift_groups(const fo_drift *drift, size_t i, size_t end) {
     return i;
 }
 
-static void drift(const fo_drift *drift, size_t first, size_t end) {
+static void integrate(const fo_axis_motion *motion, size_t first, size_t end) {
     while (first < end) {
-        size_t stop = drift_groups(drift, first, end);
+        size_t stop = integrate_groups(motion, first, end);
         first = FO_MIN(stop + 4, end);
         if (stop < first) {
-            fo_portable_kernels.drift(drift, stop, first);
+            fo_portable_kernels.integrate(motion, stop, first);
         }
     }
 }
@@ -417,16 +420,16 @@ void fo_use_avx2(fo_kernels *kernels) {
     ops[FO_OP_MULTIPLY] = multiply;
     ops[FO_OP_DIVIDE] = divide;
     ops[FO_OP_REMAINDER] = modulo;
-    ops[FO_OP_LEAST] = least;
-    ops[FO_OP_MOST] = most;
+    ops[FO_OP_MIN] = least;
+    ops[FO_OP_MAX] = most;
     ops[FO_OP_LESS] = less;
     ops[FO_OP_EQUAL] = equal;
     ops[FO_OP_SELECT] = select_by;
     ops[FO_OP_LENGTH] = length;
     ops[FO_OP_SHORTER] = shorter;
     kernels->nearest = nearest;
-    kernels->deal = deal;
-    kernels->drift = drift;
+    kernels->sort_by_state = sort_by_state;
+    kernels->integrate = integrate;
     kernels->digest = digest;
 }
 

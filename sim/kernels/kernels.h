@@ -1,10 +1,11 @@
 // The inner loops, in a portable set and in faster ones for some CPUs. All give the same bits.
 //
-// A kernel that uses floating point either proves it exact, or
-// notices when it might not be and redoes those lanes with integers.
+// A kernel that uses floating point either proves it exact, or notices when it might not be and
+// redoes those lanes with integers.
 #pragma once
 
-#include "sim/vm/program.h"
+#include "sim/base/list.h"
+#include "sim/bytecode/program.h"
 
 #define FO_RARELY(claim) __builtin_expect(!!(claim), 0)
 #define FO_INLINE static inline __attribute__((always_inline))
@@ -17,47 +18,48 @@ static inline bool fo_is_flat(fo_vec_lanes v) {
 typedef void fo_kernel(const fo_frame *frame, const fo_instruction *step);
 
 // Few enough candidates that trying them all beats a tree.
-enum { FO_FEW = 16 };
+enum { FO_SMALL_GROUP = 16 };
 
-typedef struct fo_few {
+typedef struct fo_small_group {
     size_t count; // At least 1.
-    fo_cell ids[FO_FEW], axes[3][FO_FEW];
+    fo_cell ids[FO_SMALL_GROUP], axes[3][FO_SMALL_GROUP];
     bool is_flat; // Every z is 0, and so is that of whoever asks.
-} fo_few;
+} fo_small_group;
 
 // Motion along one axis, for bodies with no speed limit.
-typedef struct fo_drift {
+typedef struct fo_axis_motion {
     fo_cell *position, *velocity;
     fo_cell *acceleration; // Zeroed as it is used. May be NULL.
     fo_number gravity;     // In a tick.
     fo_number damping;     // From 0 to 1.
     unsigned tick_rate;
-} fo_drift;
+} fo_axis_motion;
 
 // Sorting rows into a queue for each of a few states.
 enum {
-    FO_DEAL_STATES = 8,
-    FO_DEAL_ROWS = 64,                      // At a time.
-    FO_DEAL_FULL = FO_LANES - FO_DEAL_ROWS, // A queue this long may not have room for them.
-    FO_QUEUE_STRIDE = FO_LANES + 8,         // A kernel may write a little past a queue's end.
+    FO_BUCKET_STATES = 8,
+    FO_BUCKET_ROWS = 64,                        // At a time.
+    FO_BUCKET_FULL = FO_LANES - FO_BUCKET_ROWS, // A queue this long may not have room for them.
+    FO_QUEUE_STRIDE = FO_LANES + 8,             // A kernel may write a little past a queue's end.
 };
 
-typedef struct fo_deal {
+typedef struct fo_state_buckets {
     const fo_cell *states;
     const fo_cell *halted, *paces; // Optional. A halted or frozen row goes to queue 0, or nowhere.
     uint32_t state_count;
     uint32_t *queues, *sizes;
-} fo_deal;
+} fo_state_buckets;
 
-static inline void fo_read_states(const fo_deal *deal, uint32_t first, uint8_t *restrict states) {
-    for (size_t i = 0; i < FO_DEAL_ROWS; i++) {
-        states[i] = (uint8_t)deal->states[first + i];
+static inline void fo_read_states(const fo_state_buckets *buckets, uint32_t first,
+                                  uint8_t *restrict states) {
+    for (size_t i = 0; i < FO_BUCKET_ROWS; i++) {
+        states[i] = (uint8_t)buckets->states[first + i];
     }
-    for (size_t i = 0; deal->halted && i < FO_DEAL_ROWS; i++) {
-        states[i] &= (uint8_t)(deal->halted[first + i] - 1);
+    for (size_t i = 0; buckets->halted && i < FO_BUCKET_ROWS; i++) {
+        states[i] &= (uint8_t)(buckets->halted[first + i] - 1);
     }
-    for (size_t i = 0; deal->paces && i < FO_DEAL_ROWS; i++) {
-        states[i] = deal->paces[first + i] ? states[i] : 0;
+    for (size_t i = 0; buckets->paces && i < FO_BUCKET_ROWS; i++) {
+        states[i] = buckets->paces[first + i] ? states[i] : 0;
     }
 }
 
@@ -70,11 +72,12 @@ static inline double fo_reciprocal(unsigned divisor) {
 typedef struct fo_kernels {
     fo_kernel *arithmetic[FO_ARITHMETIC_OP_COUNT];
     // Does FO_OP_NEAREST, but leaves the lanes that it sets in `unsure` to the caller.
-    void (*nearest)(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
+    void (*nearest)(const fo_frame *frame, const fo_instruction *step, const fo_small_group *small,
                     uint64_t unsure[FO_MASK_WORDS]);
-    // Deals until a queue is full or too few rows are left, and gives the first that it has not.
-    uint32_t (*deal)(const fo_deal *deal, uint32_t first, uint32_t end);
-    void (*drift)(const fo_drift *drift, size_t first, size_t end);
+    // Sorts rows into the queues until one is full or too few rows are left. Gives the first row
+    // that it has not sorted.
+    uint32_t (*sort_by_state)(const fo_state_buckets *buckets, uint32_t first, uint32_t end);
+    void (*integrate)(const fo_axis_motion *motion, size_t first, size_t end);
     uint64_t (*digest)(const void *bytes, size_t size); // XXH3
 } fo_kernels;
 

@@ -179,9 +179,9 @@ BITWISE(both, a[i] & b[i])
 BITWISE(either, a[i] | b[i])
 BITWISE(only_first, a[i] & ~b[i])
 
-static fo_vec way_to(const fo_few *few, size_t member, fo_vec from) {
-    return (fo_vec){{few->axes[0][member] - from.x, few->axes[1][member] - from.y,
-                     few->axes[2][member] - from.z}};
+static fo_vec offset_to(const fo_small_group *small, size_t member, fo_vec from) {
+    return (fo_vec){{small->axes[0][member] - from.x, small->axes[1][member] - from.y,
+                     small->axes[2][member] - from.z}};
 }
 
 // With the first candidate as the origin, |m - p|^2 is |m|^2 - 2 m.p + |p|^2, and the last term is
@@ -190,25 +190,25 @@ static fo_vec way_to(const fo_few *few, size_t member, fo_vec from) {
 enum { SCORE_BITS = 55 };
 
 typedef struct scores {
-    fo_vec slopes[FO_FEW];
-    int64_t bases[FO_FEW];
+    fo_vec slopes[FO_SMALL_GROUP];
+    int64_t bases[FO_SMALL_GROUP];
     int point_bits;
 } scores;
 
-static bool prepare_scores(const fo_few *few, scores *out) {
-    fo_vec origin = way_to(few, 0, (fo_vec){{0}});
+static bool prepare_scores(const fo_small_group *small, scores *out) {
+    fo_vec origin = offset_to(small, 0, (fo_vec){{0}});
     int member_bits = SCORE_BITS - 45;
-    for (size_t m = 0; m < few->count; m++) {
-        fo_vec member = way_to(few, m, origin);
+    for (size_t m = 0; m < small->count; m++) {
+        fo_vec member = offset_to(small, m, origin);
         while (!is_vec_within(member, member_bits)) {
             member_bits++;
         }
         if (member_bits > SCORE_BITS / 2) {
             return false;
         }
-        out->bases[m] = narrow_square(member) * FO_FEW + (int64_t)m;
+        out->bases[m] = narrow_square(member) * FO_SMALL_GROUP + (int64_t)m;
         for (size_t axis = 0; axis < 3; axis++) {
-            out->slopes[m].axis[axis] = member.axis[axis] * 2 * FO_FEW;
+            out->slopes[m].axis[axis] = member.axis[axis] * 2 * FO_SMALL_GROUP;
         }
     }
     out->point_bits = SCORE_BITS - member_bits;
@@ -216,13 +216,13 @@ static bool prepare_scores(const fo_few *few, scores *out) {
 }
 
 FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step,
-                            const fo_few *restrict few, const scores *restrict known,
+                            const fo_small_group *restrict small, const scores *restrict known,
                             uint64_t unsure[FO_MASK_WORDS], size_t count, bool is_flat) {
     fo_vec_lanes points = fo_in_vec(frame, step, 0);
     fo_cell *restrict x = fo_out(frame, step, 0), *restrict y = fo_out(frame, step, 1);
     fo_cell *restrict z = fo_out(frame, step, 2), *restrict id = fo_out(frame, step, 3);
     for (size_t i = 0, lanes = frame->lanes; i < lanes; i++) {
-        fo_vec from = fo_vec_lane(points, i), back = way_to(few, 0, from);
+        fo_vec from = fo_vec_lane(points, i), back = offset_to(small, 0, from);
         back.z = is_flat ? 0 : back.z;
         if (FO_RARELY(!is_vec_within(back, known->point_bits))) {
             unsure[i / 64] |= UINT64_C(1) << (i % 64);
@@ -236,43 +236,44 @@ FO_INLINE void find_nearest(const fo_frame *frame, const fo_instruction *step,
                 known->bases[m] + slope->x * back.x + slope->y * back.y + slope->z * back.z;
             best = FO_MIN(best, score);
         }
-        size_t winner = (uint64_t)best % FO_FEW;
-        fo_vec way = way_to(few, winner, from);
-        x[i] = way.x;
-        y[i] = way.y;
-        id[i] = few->ids[winner];
+        size_t winner = (uint64_t)best % FO_SMALL_GROUP;
+        fo_vec offset = offset_to(small, winner, from);
+        x[i] = offset.x;
+        y[i] = offset.y;
+        id[i] = small->ids[winner];
         if (!is_flat) {
-            z[i] = way.z;
+            z[i] = offset.z;
         }
     }
 }
 
-static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_few *few,
+static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_small_group *small,
                     uint64_t unsure[FO_MASK_WORDS]) {
     scores known = {0};
-    if (!prepare_scores(few, &known)) {
+    if (!prepare_scores(small, &known)) {
         memset(unsure, 0xff, FO_MASK_WORDS * sizeof *unsure);
-    } else if (few->is_flat && few->count <= 4) { // The spare scores are 0, as the first's is.
-        find_nearest(frame, step, few, &known, unsure, 4, true);
-    } else if (few->is_flat) {
-        find_nearest(frame, step, few, &known, unsure, few->count, true);
+    } else if (small->is_flat && small->count <= 4) { // The spare scores are 0, as the first's is.
+        find_nearest(frame, step, small, &known, unsure, 4, true);
+    } else if (small->is_flat) {
+        find_nearest(frame, step, small, &known, unsure, small->count, true);
     } else {
-        find_nearest(frame, step, few, &known, unsure, few->count, false);
+        find_nearest(frame, step, small, &known, unsure, small->count, false);
     }
 }
 
 // The sizes of so few queues fit in one register, a byte each, so no store waits for the last.
-static uint32_t deal(const fo_deal *deal, uint32_t row, uint32_t end) {
-    _Static_assert(FO_DEAL_FULL == 0xc0, "a queue is full when its size has its top two bits set");
-    uint32_t *queues = deal->queues;
+static uint32_t sort_by_state(const fo_state_buckets *buckets, uint32_t row, uint32_t end) {
+    _Static_assert(FO_BUCKET_FULL == 0xc0,
+                   "a queue is full when its size has its top two bits set");
+    uint32_t *queues = buckets->queues;
     uint64_t sizes = 0;
-    for (uint32_t state = 0; state < deal->state_count; state++) {
-        sizes |= (uint64_t)deal->sizes[state] << state * 8;
+    for (uint32_t state = 0; state < buckets->state_count; state++) {
+        sizes |= (uint64_t)buckets->sizes[state] << state * 8;
     }
-    while (end - row >= FO_DEAL_ROWS && !(sizes & sizes << 1 & UINT64_C(0x8080808080808080))) {
-        uint8_t states[FO_DEAL_ROWS];
-        fo_read_states(deal, row, states);
-        for (size_t i = 0; i < FO_DEAL_ROWS; i += 8) {
+    while (end - row >= FO_BUCKET_ROWS && !(sizes & sizes << 1 & UINT64_C(0x8080808080808080))) {
+        uint8_t states[FO_BUCKET_ROWS];
+        fo_read_states(buckets, row, states);
+        for (size_t i = 0; i < FO_BUCKET_ROWS; i += 8) {
             uint64_t shifts;
             memcpy(&shifts, states + i, sizeof shifts);
             shifts =
@@ -285,20 +286,20 @@ static uint32_t deal(const fo_deal *deal, uint32_t row, uint32_t end) {
             }
         }
     }
-    for (uint32_t state = 0; state < deal->state_count; state++) {
-        deal->sizes[state] = (uint8_t)(sizes >> state * 8);
+    for (uint32_t state = 0; state < buckets->state_count; state++) {
+        buckets->sizes[state] = (uint8_t)(sizes >> state * 8);
     }
     return row;
 }
 
-static void drift_exactly(const fo_drift *drift, size_t row) {
-    fo_number v = drift->velocity[row];
-    if (drift->acceleration) {
-        v = fo_add(v, drift->acceleration[row] / drift->tick_rate);
-        drift->acceleration[row] = 0;
+static void integrate_exactly(const fo_axis_motion *motion, size_t row) {
+    fo_number v = motion->velocity[row];
+    if (motion->acceleration) {
+        v = fo_add(v, motion->acceleration[row] / motion->tick_rate);
+        motion->acceleration[row] = 0;
     }
-    drift->velocity[row] = v = fo_multiply(fo_add(v, drift->gravity), drift->damping);
-    drift->position[row] = fo_add(drift->position[row], v / drift->tick_rate);
+    motion->velocity[row] = v = fo_multiply(fo_add(v, motion->gravity), motion->damping);
+    motion->position[row] = fo_add(motion->position[row], v / motion->tick_rate);
 }
 
 // A block of slow bodies is done in 32 bits and doubles, which every CPU has vectors for.
@@ -313,16 +314,16 @@ static bool are_within(const fo_cell *cells, int bits) {
     return sizes >> (bits + 1) == 0;
 }
 
-static bool drift_block(const fo_drift *drift, size_t first) {
-    fo_cell *restrict velocity = drift->velocity + first;
-    fo_cell *restrict position = drift->position + first;
-    fo_cell *restrict acceleration = drift->acceleration ? drift->acceleration + first : NULL;
-    if (!is_within(drift->gravity, SLOW_BITS) || !are_within(velocity, SLOW_BITS) ||
+static bool integrate_block(const fo_axis_motion *motion, size_t first) {
+    fo_cell *restrict velocity = motion->velocity + first;
+    fo_cell *restrict position = motion->position + first;
+    fo_cell *restrict acceleration = motion->acceleration ? motion->acceleration + first : NULL;
+    if (!is_within(motion->gravity, SLOW_BITS) || !are_within(velocity, SLOW_BITS) ||
         (acceleration && !are_within(acceleration, SLOW_BITS)) || !are_within(position, 46)) {
         return false;
     }
-    double per_tick = fo_reciprocal(drift->tick_rate), damping = (double)drift->damping / FO_ONE;
-    int32_t gravity = (int32_t)drift->gravity, next[BLOCK];
+    double per_tick = fo_reciprocal(motion->tick_rate), damping = (double)motion->damping / FO_ONE;
+    int32_t gravity = (int32_t)motion->gravity, next[BLOCK];
     for (size_t i = 0; i < BLOCK; i++) {
         int32_t gain = acceleration ? (int32_t)((int32_t)acceleration[i] * per_tick) : 0;
         velocity[i] = next[i] = (int32_t)(((int32_t)velocity[i] + gain + gravity) * damping);
@@ -336,11 +337,11 @@ static bool drift_block(const fo_drift *drift, size_t first) {
     return true;
 }
 
-static void drift(const fo_drift *drift, size_t first, size_t end) {
+static void integrate(const fo_axis_motion *motion, size_t first, size_t end) {
     for (; first < end; first += BLOCK) {
-        if (end - first < BLOCK || !drift_block(drift, first)) {
+        if (end - first < BLOCK || !integrate_block(motion, first)) {
             for (size_t row = first; row < FO_MIN(end, first + BLOCK); row++) {
-                drift_exactly(drift, row);
+                integrate_exactly(motion, row);
             }
         }
     }
@@ -351,7 +352,8 @@ static uint64_t digest(const void *bytes, size_t size) {
 }
 
 #define KERNEL(name, function, outputs, traits) function,
-const fo_kernels fo_portable_kernels = {{FO_ARITHMETIC_OPS(KERNEL)}, nearest, deal, drift, digest};
+const fo_kernels fo_portable_kernels = {
+    {FO_ARITHMETIC_OPS(KERNEL)}, nearest, sort_by_state, integrate, digest};
 
 fo_kernels fo_fastest_kernels(void) {
     fo_kernels kernels = fo_portable_kernels;

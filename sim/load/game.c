@@ -1,4 +1,6 @@
+// Making a game from its files, and reporting its mistakes in the order that people read them.
 #include "sim/load/loader.h"
+#include "sim/script/script.h"
 
 #include <string.h>
 
@@ -98,7 +100,7 @@ void fo_game_destroy(fo_game *game) {
         return;
     }
     FO_EACH (space, game->spaces) {
-        fo_tree_free(&space->tree);
+        fo_terrain_free(&space->terrain);
     }
     fo_arena_free(&game->arena);
     free(game);

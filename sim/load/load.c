@@ -15,12 +15,14 @@ static void add_builtin_signals(fo_game *game) {
     }
 }
 
-static bool is_known_format(fo_loader *loader, const fo_node *node) {
-    int64_t format = fo_load_whole(loader, node, 1, INT32_MAX, 1);
-    return format == 1 ||
+static bool load_format(fo_loader *loader, const fo_node *node) {
+    fo_game *game = loader->game;
+    game->format = (unsigned)fo_load_whole(loader, node, 1, INT32_MAX, 1);
+    game->rules = fo_rules_of_format(game->format);
+    return game->format <= FO_LATEST_FORMAT ||
            fo_refuse(loader->reader, node,
-                     "this game is in format %d, and this release of foliot reads only format 1",
-                     (int)format);
+                     "this game is in format %u, and this release of foliot reads formats 1 to %d",
+                     game->format, FO_LATEST_FORMAT);
 }
 
 static void load_basics(fo_loader *loader, const fo_node *root) {
@@ -81,7 +83,7 @@ static void load_renames(fo_loader *loader, const fo_node *node) {
     game->renames.zones = load_rename_map(loader, fo_child(node, "zones"));
 }
 
-// `alone` empties the stage but for these, so that one enemy can be studied in its own level.
+// `alone` removes every placement but these, so that one enemy can be studied in its own level.
 static void load_alone(fo_loader *loader, const fo_node *node) {
     if (!node) {
         return;
@@ -98,7 +100,7 @@ bool fo_load_game(fo_loader *loader, const fo_node *root) {
     fo_game *game = loader->game;
     add_builtin_signals(game);
     loader->constants = fo_child(root, "constants");
-    if (!is_known_format(loader, fo_child(root, "format"))) {
+    if (!load_format(loader, fo_child(root, "format"))) {
         return false;
     }
     load_basics(loader, root);

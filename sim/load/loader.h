@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/data/read.h"
+#include "sim/model/game.h"
 
 enum {
     FO_MAX_FILES = 256, // That one game is made of.
@@ -84,7 +85,6 @@ fo_setting fo_load_setting(fo_loader *loader, const fo_pair *pair);
 fo_setting fo_load_setting_like(fo_loader *loader, const fo_pair *pair, const fo_setting *model);
 fo_settings fo_load_settings(fo_loader *loader, const fo_node *map, const char *what);
 void fo_load_public(fo_loader *loader, const fo_node *list, fo_settings *vars);
-const char *fo_type_word(fo_type type);
 
 // Whether it was written with a unit. A zero may be either.
 static inline bool fo_is_time(const fo_setting *setting) {

@@ -1,6 +1,6 @@
 #include "sim/load/loader.h"
 #include "sim/number/decimal.h"
-#include "sim/space/solids.h"
+#include "sim/space/collider.h"
 
 enum { MOST_STUCK_WARNINGS = 10 };
 
@@ -58,10 +58,10 @@ static void warn_if_stuck(fo_loader *loader, const fo_node *node, const fo_place
     if (placement->extras->zone) {
         zone = &game->zones.items[fo_meaning_to_edit(game, placement->extras->zone)->zone];
     }
-    const fo_tree *solids = &game->spaces.items[zone ? zone->space : 0].tree;
+    fo_collider solids = {&game->spaces.items[zone ? zone->space : 0].terrain};
     fo_vec half = {{kind->size.x / 2, kind->size.y / 2, kind->size.z / 2}};
     if (kind->has_size && loader->stuck_count < MOST_STUCK_WARNINGS &&
-        fo_solids_overlap(solids, fo_box_around(placement->at, half))) {
+        fo_collider_overlaps(&solids, fo_box_around(placement->at, half))) {
         loader->stuck_count++;
         fo_report_warning(loader->reader->report, fo_node_where(loader->reader, node),
                           "the \"%s\" at x %s, y %s in %s starts inside a solid or past the "

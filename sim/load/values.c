@@ -138,15 +138,6 @@ fo_box fo_load_box(fo_loader *loader, const fo_node *map) {
     return box;
 }
 
-const char *fo_type_word(fo_type type) {
-    static const char *const words[] = {[FO_NUMBER] = "number",
-                                        [FO_VEC] = "vec",
-                                        [FO_BOOL] = "bool",
-                                        [FO_ENTITY] = "entity",
-                                        [FO_NAME] = "name"};
-    return words[type];
-}
-
 static bool is_word(const fo_node *node, const char *word) {
     return node->shape == FO_SCALAR && strcmp(node->text, word) == 0;
 }

@@ -1,4 +1,4 @@
-// The world's space, and zones with their rooms, portals and waves.
+// The world's space, and zones with their bounds, portals and waves.
 #include "sim/load/loader.h"
 
 #include <string.h>
@@ -13,23 +13,6 @@ static fo_box load_box(fo_loader *loader, const fo_node *node) {
     return fo_read_form(loader->reader, node, &box_form) ? fo_load_box(loader, node) : (fo_box){0};
 }
 
-// Walls are solids that fill everything outside the bounds, so nothing is fast enough to pass one.
-static size_t add_walls(fo_box *walls, fo_box bounds, unsigned dimensions) {
-    fo_box everything = {0};
-    for (unsigned axis = 0; axis < dimensions; axis++) {
-        everything.min.axis[axis] = -2 * FO_NUMBER_MAX;
-        everything.max.axis[axis] = 2 * FO_NUMBER_MAX;
-    }
-    size_t count = 0;
-    for (unsigned axis = 0; axis < dimensions; axis++) {
-        walls[count] = everything;
-        walls[count++].max.axis[axis] = bounds.min.axis[axis];
-        walls[count] = everything;
-        walls[count++].min.axis[axis] = bounds.max.axis[axis];
-    }
-    return count;
-}
-
 static uint32_t load_space(fo_loader *loader, const fo_node *node) {
     fo_game *game = loader->game;
     const fo_node *solids = fo_read_list(loader->reader, fo_child(node, "solids"), "boxes");
@@ -38,15 +21,17 @@ static uint32_t load_space(fo_loader *loader, const fo_node *node) {
     space->has_bounds = fo_child(node, "bounds");
     space->bounds = load_box(loader, fo_child(node, "bounds"));
     bool has_walls = space->has_bounds && errors == loader->reader->report->error_count;
-    FO_MAKE_ROOM(loader, space->solids, fo_count_of(solids, FO_SEQUENCE) + 6);
+    FO_MAKE_ROOM(loader, space->solids, fo_count_of(solids, FO_SEQUENCE));
     FO_EACH_ITEM (solid, solids) {
-        space->solids.items[space->solids.count++] = load_box(loader, solid);
+        space->solids.items[space->solids.count++] = (fo_solid){load_box(loader, solid)};
     }
-    size_t count = space->solids.count; // The walls lie in the list's spare room.
-    if (has_walls) {
-        count += add_walls(space->solids.items + count, space->bounds, game->dimensions);
-    }
-    if (!fo_tree_build(&space->tree, space->solids.items, count, game->dimensions)) {
+    fo_terrain_def terrain = {.dimensions = game->dimensions,
+                              .solids = space->solids.items,
+                              .solid_count = space->solids.count,
+                              .has_bounds = has_walls,
+                              .bounds = space->bounds,
+                              .gravity = game->gravity};
+    if (!fo_terrain_build(&space->terrain, &terrain)) {
         fo_arena_give_up(loader->arena);
     }
     return (uint32_t)game->spaces.count - 1;
@@ -113,7 +98,7 @@ static void load_on_entry(fo_loader *loader, const fo_node *node, fo_zone *zone)
               node->text, fo_guess_hint(&guess));
 }
 
-static void load_room(fo_loader *loader, const fo_node *node, fo_zone *zone) {
+static void load_bounded_zone(fo_loader *loader, const fo_node *node, fo_zone *zone) {
     static const char *const exits[] = {
         [FO_EXIT_KEEP] = "keep", [FO_EXIT_PAUSE] = "pause", [FO_EXIT_CLEAR] = "clear", NULL};
     static const char *const starts[] = {"at_once", "on_entry", NULL};
@@ -128,7 +113,7 @@ static void load_room(fo_loader *loader, const fo_node *node, fo_zone *zone) {
     }
 }
 
-static void refuse_room_keys(fo_loader *loader, const fo_node *node) {
+static void refuse_keys_that_need_bounds(fo_loader *loader, const fo_node *node) {
     static const char *const keys[] = {"solids", "portals", "start", "on_entry", "on_exit"};
     for (size_t i = 0; i < FO_COUNT(keys); i++) {
         const fo_pair *pair = fo_find_pair(node, keys[i]);
@@ -142,9 +127,9 @@ static void refuse_room_keys(fo_loader *loader, const fo_node *node) {
 static void load_zone(fo_loader *loader, const fo_node *node, fo_zone *zone) {
     static const fo_form wave_form = {"a wave", 0, {"delay", "entities"}};
     if (zone->space) {
-        load_room(loader, node, zone);
+        load_bounded_zone(loader, node, zone);
     } else {
-        refuse_room_keys(loader, node);
+        refuse_keys_that_need_bounds(loader, node);
     }
     zone->entities = fo_load_placements(loader, fo_child(node, "entities"), zone);
     FO_EACH_ITEM (item, fo_read_list(loader->reader, fo_child(node, "waves"), "waves")) {

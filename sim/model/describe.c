@@ -131,7 +131,7 @@ static void write_space(describer d, const fo_space *space) {
     }
     fo_write_list(fo_key(d.out, "solids"));
     FO_EACH (solid, space->solids) {
-        open_box(d, *solid);
+        open_box(d, solid->box);
         fo_write_end(d.out);
     }
     fo_write_end(d.out);

@@ -41,14 +41,3 @@ fo_symbol fo_intern(fo_game *game, const char *text) {
 fo_symbol fo_find_symbol(const fo_game *game, const char *text) {
     return game->symbols.slot_count ? *slot_of(&game->symbols, text) : 0;
 }
-
-static int compare_to_setting(const void *name, const void *setting) {
-    return strcmp(name, ((const fo_setting *)setting)->name);
-}
-
-const fo_setting *fo_find_setting(const fo_settings *settings, const char *name) {
-    if (!settings->count) {
-        return NULL;
-    }
-    return bsearch(name, settings->items, settings->count, sizeof(fo_setting), compare_to_setting);
-}

@@ -41,30 +41,6 @@ void fo_assign_binding(fo_compiler *c, fo_binding *binding, fo_term value) {
     binding->term = value;
 }
 
-static void assign_column(fo_compiler *c, uint32_t column, fo_term value, int axis) {
-    if (axis < 0) {
-        fo_set_own(c, column, value);
-    } else {
-        fo_set_own(c, column + (uint32_t)axis, fo_scalar(FO_NUMBER, value.parts[axis]));
-    }
-}
-
-static fo_term assign_property(fo_compiler *c, const fo_property *property, fo_term old,
-                               fo_term value, int axis) {
-    fo_builder *code = &c->code;
-    // What an entity spawns takes its facing, so if one kind turns, all may.
-    fo_learn(c, property->column == FO_FACING ? NULL : c->kind, property->features);
-    if (property->column == FO_FACING) {
-        fo_ref is_zero = FO_EMIT(code, EQUAL, value.parts[0], FO_REF_ZERO);
-        value = fo_choose(c, is_zero, old, fo_scalar(FO_NUMBER, fo_sign_of(code, value.parts[0])));
-    } else if (property->column == FO_POSITION) {
-        fo_ref tick = FO_EMIT(code, MULTIPLY, FO_EMIT(code, NOW, 0), fo_constant(code, 1));
-        fo_set_own(c, FO_TELEPORTED, fo_scalar(FO_INTEGER, tick));
-    }
-    assign_column(c, property->column, value, axis);
-    return value;
-}
-
 static const char *path_of(const fo_compiler *c, uint32_t column) {
     FO_EACH (field, c->kind->plan->schema.fields) {
         if (field->column == column) {
@@ -78,14 +54,14 @@ static void assign_word(fo_compiler *c, const fo_syntax *node, const fo_syntax *
     fo_term given = fo_compile(c, node->second);
     fo_term old = fo_compile_word(c, word);
     fo_named named = fo_look_up(c, word->name);
-    const fo_property *property = named.what ? NULL : fo_find_property(word->name);
+    fo_property property = named.what ? (fo_property){0} : fo_find_property(c, word->name);
     if (old.form == FO_TERM_WRONG) {
         return;
     }
-    if (!named.binding && !named.column && !(property && property->is_assignable)) {
+    if (!named.binding && !named.column && !fo_is_assignable(c, property)) {
         fo_mistake(c, word, "\"%s\" is a %s, so it cannot be assigned%s", word->name,
                    named.what ? named.what : "built-in value",
-                   property && property->column == FO_HEALTH ? "; use damage() or heal()" : "");
+                   property.column == FO_HEALTH ? "; use damage() or heal()" : "");
         return;
     }
     fo_term value = new_value(c, node, old, given, axis);
@@ -96,14 +72,14 @@ static void assign_word(fo_compiler *c, const fo_syntax *node, const fo_syntax *
         fo_assign_binding(c, named.binding, value);
         return;
     }
-    if (property) {
-        value = assign_property(c, property, old, value, axis);
+    if (property.name) {
+        value = fo_assign_property(c, property, value, axis);
     } else {
-        assign_column(c, named.column, value, axis);
+        fo_set_own_axis(c, named.column, value, axis);
     }
     if (c->game->explains) {
         fo_note_value(c, FO_NOTE_WROTE, word->where,
-                      path_of(c, property ? property->column : named.column), value);
+                      property.name ? property.name : path_of(c, named.column), value);
     }
 }
 
@@ -127,11 +103,11 @@ static void assign_shared(fo_compiler *c, const fo_syntax *node) {
     if (node->name[0] == '-') {
         value = fo_combine(c, FO_OP_SUBTRACT, fo_scalar(FO_NUMBER, FO_REF_ZERO), value);
     }
-    fo_site *site = fo_site_at(c, node->first->first->where, path);
-    site->subject = column;
+    fo_site *site = fo_action_site(c, node->first->first->where, is_plain(node) ? "=" : "+=");
+    site->text = path;
+    site->column = column;
     site->type = type;
-    fo_note_effect(c, is_plain(node) ? FO_EFFECT_SET_SHARED : FO_EFFECT_ADD_SHARED, site,
-                   (fo_effect_inputs){.vector = fo_to_cells(c, value)});
+    fo_queue_effect(c, site, (fo_effect_inputs){.vector = fo_to_cells(c, value)});
 }
 
 void fo_compile_assignment(fo_compiler *c, const fo_syntax *node) {

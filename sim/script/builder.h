@@ -2,7 +2,7 @@
 // and hand back an earlier value in place of computing it again.
 #pragma once
 
-#include "sim/vm/program.h"
+#include "sim/model/layout.h"
 
 // A value. An instruction's outputs have consecutive refs.
 typedef uint32_t fo_ref;

@@ -1,10 +1,11 @@
-// The built-in functions and actions. Each is a row and a function.
+// The built-in functions, each of which is a row and a function that compiles a call of it. Actions
+// that land on others have their rows in sim/actions/, and effects.c compiles all of them alike.
 #pragma once
 
+#include "sim/actions/actions.h"
 #include "sim/script/compiler.h"
-#include "sim/tick/effect.h"
 
-enum { FO_MAX_ARGUMENTS = 4 };
+enum { FO_MAX_ARGUMENTS = 6 };
 
 // A call whose arguments have been checked. Those left out are zero.
 typedef struct fo_call {
@@ -17,13 +18,14 @@ typedef struct fo_call {
     const fo_syntax *named;             // The first `name: value` argument.
 } fo_call;
 
+// Where a built-in may be called: in any script, in one that has an entity, or in one that may act.
 enum { FO_ANYWHERE, FO_NEEDS_SELF, FO_ACTION };
 
 typedef struct fo_builtin {
     const char *name;
-    // A letter an argument; those after `?` may be left out.
-    //   n number   v vec    b bool     e entity   d duration   x any value   z zone   a animation
-    //   g group    k kind   s signal   w a word, which is left to the function   * `name: value`...
+    // A letter for each argument, as for an fo_action. There are also these:
+    //   b  a bool     x  any value     a  an animation     k  a kind
+    //   w  a word, which is left to the function           *  any number of `name: value`
     const char *takes;
     unsigned place;
     fo_term (*compile)(fo_compiler *c, const fo_call *call);
@@ -35,7 +37,7 @@ typedef struct fo_builtins {
     size_t count;
 } fo_builtins;
 
-extern const fo_builtins fo_maths, fo_senses, fo_actions;
+extern const fo_builtins fo_math_functions, fo_query_functions, fo_own_actions;
 
 // These give false after reporting a mistake.
 bool fo_compile_group(fo_compiler *c, const fo_syntax *node, uint32_t *group);
@@ -43,14 +45,25 @@ bool fo_compile_fixed_name(fo_compiler *c, const fo_syntax *node, const char *wh
                            const char **text);
 
 // The script's own id in lanes where it belongs to the group, and so must be left out; else none.
-fo_ref fo_asker_in(fo_compiler *c, uint32_t group);
+fo_ref fo_self_if_in(fo_compiler *c, uint32_t group);
 fo_ref fo_sign_of(fo_builder *code, fo_ref number);
 fo_ref fo_length_of(fo_builder *code, fo_term vec, fo_ref there);
 
+// Sets values aside as the arguments of a CALL or a WAS, and gives the input for that operation.
+fo_ref fo_pass_arguments(fo_compiler *c, const fo_term *arguments, size_t count);
+
+// effects.c --------------------------------------------------------------------------------------
+
+// The members of an fo_effect. Those left out are zero.
 typedef struct fo_effect_inputs {
     fo_term vector;
-    fo_ref target, value, extra;
+    fo_ref target, value, extra, label;
+    bool is_free; // It does not count toward the limit on effects.
 } fo_effect_inputs;
 
-fo_term fo_note_effect(fo_compiler *c, fo_effect_type type, const fo_site *site,
-                       fo_effect_inputs inputs);
+// A site for a call of the action with this name. The kinds get the columns that it needs.
+fo_site *fo_action_site(fo_compiler *c, fo_where where, const char *name);
+fo_term fo_queue_effect(fo_compiler *c, const fo_site *site, fo_effect_inputs inputs);
+// Compiles a call of any action that has `takes`.
+fo_term fo_compile_action(fo_compiler *c, const fo_call *call);
+fo_term fo_compile_spawn(fo_compiler *c, const fo_call *call);

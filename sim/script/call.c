@@ -4,17 +4,22 @@
 #include <stddef.h>
 #include <string.h>
 
-static const fo_builtins *const tables[] = {&fo_maths, &fo_senses, &fo_actions};
+static const fo_builtins *const tables[] = {&fo_math_functions, &fo_query_functions,
+                                            &fo_own_actions};
 
-static const fo_builtin *find_builtin(const char *name) {
+// Its name is NULL if there is none.
+static fo_builtin find_builtin(const char *name) {
     for (size_t i = 0; i < FO_COUNT(tables); i++) {
         FO_EACH (builtin, *tables[i]) {
             if (strcmp(builtin->name, name) == 0) {
-                return builtin;
+                return *builtin;
             }
         }
     }
-    return NULL;
+    const fo_action *action = fo_action_named(name);
+    return action && action->takes
+               ? (fo_builtin){action->name, action->takes, FO_ACTION, fo_compile_action}
+               : (fo_builtin){0};
 }
 
 static bool is_quantifier(const char *name) {
@@ -22,7 +27,7 @@ static bool is_quantifier(const char *name) {
 }
 
 bool fo_is_builtin_function(const char *name) {
-    return find_builtin(name) || is_quantifier(name);
+    return find_builtin(name).name || is_quantifier(name);
 }
 
 // Names as arguments -----------------------------------------------------------------------------
@@ -105,7 +110,7 @@ static fo_term chosen_name(fo_compiler *c, const fo_syntax *node, const char *wh
     bool is_written =
         is_word && holds_name(c, node->name)
             ? !named.binding && !named.column
-            : node->type == FO_SYNTAX_TEXT || (is_word && !fo_find_property(node->name));
+            : node->type == FO_SYNTAX_TEXT || (is_word && !fo_find_property(c, node->name).name);
     if (!is_written) {
         return fo_compile_as(c, node, FO_NAME, fo_arena_format(c->code.arena, "the %s", what));
     }
@@ -127,13 +132,20 @@ static bool compile_signal(fo_compiler *c, const fo_syntax *node, uint32_t *symb
         fo_mistake(c, node, "\"%s\" is a built-in signal, which only the engine sends", text);
         return false;
     }
-    if (c->learner) {
-        c->learner->symbols.meanings.items[*symbol].is_sent = true;
+    if (c->first_pass) {
+        c->first_pass->symbols.meanings.items[*symbol].is_sent = true;
     }
     return true;
 }
 
 // Built-ins --------------------------------------------------------------------------------------
+
+static fo_type type_of_letter(char letter) {
+    return strchr("vp", letter) ? FO_VEC
+           : letter == 'b'      ? FO_BOOL
+           : letter == 'e'      ? FO_ENTITY
+                                : FO_NUMBER;
+}
 
 static bool compile_argument(fo_compiler *c, fo_call *call, char letter, const fo_syntax *node) {
     size_t i = call->count++;
@@ -164,14 +176,12 @@ static bool compile_argument(fo_compiler *c, fo_call *call, char letter, const f
     case 'd':
         *term = fo_require_duration(c, node, fo_compile(c, node), what);
         break;
+    case 't':
     case 'x':
         *term = fo_compile(c, node);
         break;
-    default: {
-        static const char letters[] = {
-            [FO_NUMBER] = 'n', [FO_VEC] = 'v', [FO_BOOL] = 'b', [FO_ENTITY] = 'e', '\0'};
-        *term = fo_compile_as(c, node, (fo_type)(strchr(letters, letter) - letters), what);
-    }
+    default:
+        *term = fo_compile_as(c, node, type_of_letter(letter), what);
     }
     return term->form != FO_TERM_WRONG;
 }
@@ -233,6 +243,20 @@ static bool is_recursive(fo_compiler *c, const fo_syntax *node, const fo_functio
 
 // An instruction has too few inputs for all the arguments, so each is handed over by its own. They
 // are linked, so that if the result is unused they all go.
+fo_ref fo_pass_arguments(fo_compiler *c, const fo_term *arguments, size_t count) {
+    fo_ref link = FO_REF_ZERO;
+    for (uint32_t i = 0; i < count; i++) {
+        fo_site *site = fo_site_at(c, (fo_where){0}, NULL);
+        site->type = arguments[i].type;
+        const fo_term cells = fo_to_cells(c, arguments[i]);
+        link = fo_emit(&c->code, (fo_draft){FO_OP_ARGUMENT,
+                                            {cells.parts[0], cells.parts[1], cells.parts[2], link},
+                                            i,
+                                            .site = site});
+    }
+    return link;
+}
+
 static fo_term call_host(fo_compiler *c, const fo_syntax *node, const fo_function *function,
                          fo_term *arguments) {
     size_t count = 0;
@@ -246,13 +270,7 @@ static fo_term call_host(fo_compiler *c, const fo_syntax *node, const fo_functio
     if (!is_right) {
         return FO_WRONG;
     }
-    fo_ref link = FO_REF_ZERO;
-    for (uint32_t i = 0; i < count; i++) {
-        const fo_term cells = fo_to_cells(c, arguments[i]);
-        fo_draft argument = {
-            FO_OP_ARGUMENT, {cells.parts[0], cells.parts[1], cells.parts[2], link}, i, function};
-        link = fo_emit(&c->code, argument);
-    }
+    fo_ref link = fo_pass_arguments(c, arguments, count);
     fo_ref value = fo_emit(&c->code, (fo_draft){FO_OP_CALL, {link}, .data = function});
     return fo_from_cells(c, function->gives, (fo_ref[3]){value, value + 1, value + 2});
 }
@@ -292,15 +310,19 @@ static fo_term call_function(fo_compiler *c, const fo_syntax *node, const fo_fun
 }
 
 fo_term fo_compile_call(fo_compiler *c, const fo_syntax *node) {
+    if (c->query_def && c->query_def->read_time && !c->calls.count &&
+        strcmp(node->name, "was") == 0) {
+        return fo_compile_was(c, node);
+    }
     // The game's come first, so that one is not broken by a later built-in of the same name.
     FO_EACH (function, c->game->functions) {
         if (strcmp(function->name, node->name) == 0) {
             return call_function(c, node, function);
         }
     }
-    const fo_builtin *builtin = find_builtin(node->name);
-    if (builtin) {
-        return call_builtin(c, node, builtin);
+    fo_builtin builtin = find_builtin(node->name);
+    if (builtin.name) {
+        return call_builtin(c, node, &builtin);
     }
     if (is_quantifier(node->name)) {
         return fo_compile_all_or_any(c, node);
@@ -313,6 +335,9 @@ fo_term fo_compile_call(fo_compiler *c, const fo_syntax *node) {
         FO_EACH (known, *tables[i]) {
             fo_guess_consider(&guess, known->name);
         }
+    }
+    FO_EACH (action, fo_all_actions) {
+        fo_guess_consider(&guess, action->takes ? action->name : NULL);
     }
     return fo_mistake(c, node, "no function \"%s\"%s", node->name, fo_guess_hint(&guess));
 }

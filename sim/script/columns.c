@@ -1,26 +1,33 @@
-// Code that reads and writes state. The first compilation of a game learns from it which columns
-// must exist; in the second, a column that does not is a constant.
+// Code that reads and writes state. The first pass over a game finds out from it which columns must
+// exist; in the second, a column that does not is a constant.
 #include "sim/script/compiler.h"
 
-void fo_learn(fo_compiler *c, const fo_kind *kind, unsigned features) {
-    if (c->learner && !c->is_trial) {
-        *(kind ? &kind->plan->features : &c->learner->layout->features) |= features;
+#include "sim/script/schema.h"
+
+void fo_need_column(fo_compiler *c, const fo_kind *kind, uint32_t column) {
+    if (!c->first_pass || c->is_trial) {
+        return;
+    }
+    if (kind) {
+        fo_give_column(kind->plan, column);
+    } else {
+        c->first_pass->layout->all_need[column] = true;
     }
 }
 
-void fo_learn_read(fo_compiler *c, const fo_kind *kind, uint32_t column) {
+void fo_mark_read(fo_compiler *c, const fo_kind *kind, uint32_t column) {
     // A query runs between ticks, when there is nothing to copy.
-    if (c->learner && !c->is_trial && c->kind) {
+    if (c->first_pass && !c->is_trial && c->kind) {
         kind->plan->schema.columns.items[column].is_read = true;
     }
 }
 
 fo_term fo_own(fo_compiler *c, fo_type type, uint32_t column) {
     const fo_plan *plan = c->kind->plan;
-    bool may_exist = c->learner && column < FO_ENTITY_COLUMNS;
+    bool may_exist = c->first_pass && column < FO_ENTITY_COLUMNS;
     fo_ref cells[3] = {0};
     for (uint32_t i = 0; i < fo_part_count(c, type); i++) {
-        cells[i] = may_exist || fo_has_column(c->game, plan, column)
+        cells[i] = may_exist || fo_has_column(plan, column)
                        ? fo_emit(&c->code, (fo_draft){FO_OP_LOAD, .index = column + i})
                        : fo_constant(&c->code, plan->schema.columns.items[column + i].first);
     }
@@ -30,10 +37,18 @@ fo_term fo_own(fo_compiler *c, fo_type type, uint32_t column) {
 void fo_set_own(fo_compiler *c, uint32_t column, fo_term term) {
     term = fo_to_cells(c, term);
     for (uint32_t i = 0; i < fo_part_count(c, term.type); i++) {
-        if (c->learner) {
+        if (c->first_pass) {
             c->kind->plan->schema.columns.items[column + i].is_written = true;
         }
         fo_emit(&c->code, (fo_draft){FO_OP_STORE, {term.parts[i]}, .index = column + i});
+    }
+}
+
+void fo_set_own_axis(fo_compiler *c, uint32_t column, fo_term term, int axis) {
+    if (axis < 0) {
+        fo_set_own(c, column, term);
+    } else {
+        fo_set_own(c, column + (uint32_t)axis, fo_scalar(FO_NUMBER, term.parts[axis]));
     }
 }
 
@@ -42,7 +57,7 @@ fo_term fo_others(fo_compiler *c, fo_ref entity, fo_type type, uint32_t column,
     fo_ref cells[3] = {0};
     for (uint32_t i = 0; i < fo_part_count(c, type); i++) {
         for (size_t k = 0; k < c->game->kinds.count; k++) {
-            fo_learn_read(c, &c->game->kinds.items[k], column + i + (by_kind ? by_kind[k] : 0));
+            fo_mark_read(c, &c->game->kinds.items[k], column + i + (by_kind ? by_kind[k] : 0));
         }
         cells[i] = fo_emit(&c->code,
                            (fo_draft){FO_OP_READ, {entity}, .index = column + i, .data = by_kind});
@@ -51,12 +66,20 @@ fo_term fo_others(fo_compiler *c, fo_ref entity, fo_type type, uint32_t column,
     return fo_from_cells(c, type, cells);
 }
 
-fo_term fo_global(fo_compiler *c, fo_type type, uint32_t column) {
+static fo_term read_cells(fo_compiler *c, fo_op op, fo_type type, uint32_t first) {
     fo_ref cells[3] = {0};
     for (uint32_t i = 0; i < fo_part_count(c, type); i++) {
-        cells[i] = fo_emit(&c->code, (fo_draft){FO_OP_GLOBAL, .index = column + i});
+        cells[i] = fo_emit(&c->code, (fo_draft){op, .index = first + i});
     }
     return fo_from_cells(c, type, cells);
+}
+
+fo_term fo_global(fo_compiler *c, fo_type type, uint32_t column) {
+    return read_cells(c, FO_OP_GLOBAL, type, column);
+}
+
+fo_term fo_parameter(fo_compiler *c, fo_type type, uint32_t first_cell) {
+    return read_cells(c, FO_OP_PARAMETER, type, first_cell);
 }
 
 fo_ref fo_ticks(fo_compiler *c) {

@@ -3,12 +3,15 @@
 #pragma once
 
 #include "sim/base/text.h"
+#include "sim/model/layout.h"
+#include "sim/query.h"
 #include "sim/script/builder.h"
 #include "sim/script/syntax.h"
-#include "sim/tick/layout.h"
-#include "sim/trace.h"
 
-enum { FO_MAX_WORK = 1000 * 1000 }; // Nodes compiled in a game, counting each inlined call.
+enum {
+    FO_MAX_WORK = 1000 * 1000, // Nodes compiled in a game, counting each inlined call.
+    FO_MAX_DEPTH = 600,        // Of the walk, likewise.
+};
 
 typedef enum fo_term_form {
     FO_TERM_WRONG, // A mistake that has been reported. It fits anywhere, so that none follows.
@@ -37,8 +40,9 @@ typedef struct fo_binding {
 
 typedef struct fo_compiler {
     const fo_game *game;
-    fo_game *learner; // The same game, while it is still learning which features its scripts use.
-    fo_arena *arena;  // For what is kept.
+    // The same game, during the first pass, which finds out what columns the scripts need.
+    fo_game *first_pass;
+    fo_arena *arena; // For what is kept.
     fo_report *report;
     fo_builder code;
     fo_needs *needs;
@@ -49,9 +53,13 @@ typedef struct fo_compiler {
     const fo_machine_plan *machine;
     uint32_t state, transition;
 
-    const char *condition; // What to call the script if it may change nothing; else NULL.
-    fo_number last_ticks;  // The most that `ticks` can be, as far as is known.
-    bool has_signal, reports_values, is_trial;
+    const char *condition;         // What to call the script if it may change nothing; else NULL.
+    fo_number last_ticks;          // The most that `ticks` can be, as far as is known.
+    bool has_signal;               // `signal` can be read.
+    bool reports_values;           // Each part of the expression is told to an observer.
+    bool is_trial;                 // No kind runs this machine, so it is only being checked.
+    const fo_query_def *query_def; // For a query that a tool asks.
+    unsigned lookback;             // The most ticks that a was() in it has gone back.
 
     FO_LIST(fo_binding) bindings;
     size_t first_visible; // A function does not see its caller's.
@@ -88,13 +96,17 @@ void fo_note_value(fo_compiler *c, fo_note_type type, fo_where where, const char
 
 // columns.c: the entity's own state and others' ---------------------------------------------------
 
-void fo_learn(fo_compiler *c, const fo_kind *kind, unsigned features); // Of all kinds if NULL.
-void fo_learn_read(fo_compiler *c, const fo_kind *kind, uint32_t column);
+// Gives a built-in or working column to a kind, or to every kind if that is NULL.
+void fo_need_column(fo_compiler *c, const fo_kind *kind, uint32_t column);
+// Notes that some script reads this column of the kind through an entity.
+void fo_mark_read(fo_compiler *c, const fo_kind *kind, uint32_t column);
 fo_term fo_own(fo_compiler *c, fo_type type, uint32_t column);
 void fo_set_own(fo_compiler *c, uint32_t column, fo_term term);
 // With `by_kind`, `column` counts from what that gives for the entity's kind.
 fo_term fo_others(fo_compiler *c, fo_ref entity, fo_type type, uint32_t column,
                   const uint32_t *by_kind);
+void fo_set_own_axis(fo_compiler *c, uint32_t column, fo_term term, int axis); // All, for -1.
+fo_term fo_parameter(fo_compiler *c, fo_type type, uint32_t first_cell);
 fo_term fo_global(fo_compiler *c, fo_type type, uint32_t column);
 fo_ref fo_ticks(fo_compiler *c); // Of the state that holds the script.
 
@@ -120,21 +132,32 @@ const fo_setting *fo_find_shared(fo_compiler *c, const fo_syntax *field, uint32_
 int fo_find_axis(fo_compiler *c, const fo_syntax *field); // -1 after reporting a mistake.
 fo_term fo_name_term(fo_compiler *c, const fo_syntax *node, const char *text);
 
-// What the engine knows of each entity.
+// properties.c: what the engine knows of each entity ----------------------------------------------
+
+// A built-in field that scripts can read, or a value that is worked out from one.
 typedef struct fo_property {
-    const char *name;
-    fo_type type;
+    const char *name; // NULL if there is no such property.
     uint32_t column;
-    bool is_assignable;
-    unsigned features; // What assigning it calls for.
+    fo_type type;
+    const fo_builtin_field *field; // NULL if it is worked out.
 } fo_property;
 
-const fo_property *fo_find_property(const char *name);
+fo_property fo_find_property(const fo_compiler *c, const char *name);
+void fo_consider_properties(const fo_compiler *c, fo_guess *guess);
+// Of `entity`, or of the script's own if that is NULL.
+fo_term fo_read_property(fo_compiler *c, const fo_term *entity, fo_property property);
+bool fo_is_assignable(const fo_compiler *c, fo_property property);
+// Stores one axis of `value`, or all of it if `axis` is -1. Gives what was stored.
+fo_term fo_assign_property(fo_compiler *c, fo_property property, fo_term value, int axis);
+// A whole number's cell, such as a player's, as a number; and the other way, rounding toward zero.
+fo_ref fo_whole_to_number(fo_builder *code, fo_ref cell);
+fo_ref fo_number_to_whole(fo_builder *code, fo_ref number);
 
 // expression.c, statement.c, assign.c, loop.c and call.c ------------------------------------------
 
 fo_term fo_compile(fo_compiler *c, const fo_syntax *node);
 fo_term fo_compile_as(fo_compiler *c, const fo_syntax *node, fo_type type, const char *what);
+const char *fo_quote(fo_compiler *c, const fo_syntax *node); // Its text, for a note.
 // Applies the node's operator, or that of a `+=` or the like.
 fo_term fo_compile_arithmetic(fo_compiler *c, const fo_syntax *node, fo_term a, fo_term b);
 // Counts one more level of the walk. False, after reporting it, if there is too much to compile.
@@ -149,7 +172,7 @@ fo_term fo_compile_all_or_any(fo_compiler *c, const fo_syntax *node);
 fo_term fo_compile_call(fo_compiler *c, const fo_syntax *node);
 bool fo_is_builtin_function(const char *name);
 
-// machine.c, query.c and game.c -------------------------------------------------------------------
+// machine.c, world_query.c and game.c -------------------------------------------------------------
 
 // Starts a program, with all its working memory in `scratch`, which is emptied.
 void fo_restart_compiler(fo_compiler *c, fo_arena *scratch);
@@ -160,3 +183,4 @@ void fo_compile_machine(fo_compiler *c, const fo_machine_plan *plan, fo_arena *s
 // `what` names the script in messages.
 fo_term fo_compile_query(fo_compiler *c, const fo_syntax *syntax, const char *what,
                          struct fo_query *query, fo_arena *scratch);
+fo_term fo_compile_was(fo_compiler *c, const fo_syntax *node);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_DEPTH = 600, MAX_QUOTED = 400 };
+enum { MAX_QUOTED = 400 };
 
 static bool is(const fo_syntax *node, const char *spelling) {
     return strcmp(node->name, spelling) == 0;
@@ -13,9 +13,9 @@ bool fo_descend(fo_compiler *c, const fo_syntax *node) {
     if (c->work > FO_MAX_WORK) {
         return false;
     }
-    if (c->depth >= MAX_DEPTH) {
+    if (c->depth >= FO_MAX_DEPTH) {
         fo_mistake(c, node, "this is nested more than %d deep, counting the functions it calls",
-                   MAX_DEPTH);
+                   FO_MAX_DEPTH);
         return false;
     }
     c->depth++;
@@ -150,6 +150,11 @@ static fo_term dispatch(fo_compiler *c, const fo_syntax *node) {
     }
 }
 
+const char *fo_quote(fo_compiler *c, const fo_syntax *node) {
+    size_t size = fo_utf8_prefix(node->text, FO_MIN(node->size, MAX_QUOTED));
+    return fo_arena_text(c->arena, node->text, size);
+}
+
 // A literal explains itself.
 static bool is_worth_reporting(fo_compiler *c, const fo_syntax *node, fo_term term) {
     bool is_fixed = true;
@@ -170,10 +175,8 @@ fo_term fo_compile(fo_compiler *c, const fo_syntax *node) {
         return fo_mistake(c, node, "`%s` has no value, so it can only stand as a statement",
                           node->name);
     }
-    if (c->reports_values && is_worth_reporting(c, node, term)) {
-        size_t size = fo_utf8_prefix(node->text, FO_MIN(node->size, MAX_QUOTED));
-        const char *text = fo_arena_text(c->arena, node->text, size);
-        fo_note_value(c, FO_NOTE_VALUE, node->where, text, term);
+    if (c->reports_values && !node->is_unwritten && is_worth_reporting(c, node, term)) {
+        fo_note_value(c, FO_NOTE_VALUE, node->where, fo_quote(c, node), term);
     }
     return term;
 }

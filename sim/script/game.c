@@ -1,6 +1,8 @@
-// Compiling a whole game. It is done twice: the first time finds the mistakes and which features
-// the scripts use, and the second, with the columns settled, writes the code that is kept.
+// Compiling a whole game. It is done twice: the first time finds the mistakes and which columns
+// the scripts need, and the second, with the columns settled, writes the code that is kept.
 #include "sim/script/compiler.h"
+#include "sim/script/schema.h"
+#include "sim/script/script.h"
 
 #include <string.h>
 
@@ -20,7 +22,7 @@ void fo_restart_compiler(fo_compiler *c, fo_arena *scratch) {
 }
 
 const fo_program *fo_finish_program(fo_compiler *c) {
-    if (c->learner || c->report->error_count) {
+    if (c->first_pass || c->report->error_count) {
         return NULL;
     }
     return fo_assemble(&c->code, c->arena);
@@ -28,7 +30,7 @@ const fo_program *fo_finish_program(fo_compiler *c) {
 
 static void parse(const job *j, fo_script *script, fo_script_form form) {
     if (script->text) {
-        script->syntax = fo_parse(script, form, j->game->tick_rate, &j->game->arena, j->report);
+        script->syntax = fo_parse(script, form, (fo_parsing){j->game, &j->game->arena, j->report});
     }
 }
 
@@ -154,7 +156,7 @@ static void warn_of_silent_signals(const job *j, const fo_machine *machine) {
 
 static void check_game(job *j) {
     fo_game *game = j->game;
-    fo_compiler c = {.game = game, .learner = game, .arena = &j->draft, .report = j->report};
+    fo_compiler c = {.game = game, .first_pass = game, .arena = &j->draft, .report = j->report};
     bool *is_used = FO_NEW(&j->draft, bool, game->machines.count);
     FO_EACH (kind, game->kinds) {
         compile_kind(j, &c, kind);
@@ -188,7 +190,7 @@ static void compile_game(void *context) {
         kind->plan = fo_plan_kind(game, kind);
     }
     check_game(j);
-    fo_settle_layout(game, j->report->error_count > 0);
+    fo_settle_layout(game);
     if (!j->report->error_count) {
         fo_compiler c = {.game = game, .arena = &game->arena, .report = j->report};
         FO_EACH (kind, game->kinds) {

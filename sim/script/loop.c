@@ -7,7 +7,7 @@
 typedef struct loop {
     fo_ref counter, end;
     uint32_t group; // FO_NO_INDEX for a range of numbers.
-    fo_ref asker;
+    fo_ref self_id;
     uint32_t top, leave; // Drafts.
     uint32_t outer_scope;
     size_t outer_bindings;
@@ -24,9 +24,9 @@ static bool prepare(fo_compiler *c, const fo_syntax *each, loop *l) {
         start = fo_compile_as(c, each->first, FO_NUMBER, "the start of a range");
         end = fo_compile_as(c, each->second, FO_NUMBER, "the end of a range");
     } else if (fo_compile_group(c, each->first, &l->group)) {
-        l->asker = fo_asker_in(c, l->group);
+        l->self_id = fo_self_if_in(c, l->group);
         end.parts[0] =
-            fo_emit(&c->code, (fo_draft){FO_OP_GROUP_SIZE, {l->asker}, .index = l->group});
+            fo_emit(&c->code, (fo_draft){FO_OP_GROUP_SIZE, {l->self_id}, .index = l->group});
     } else {
         return false;
     }
@@ -48,7 +48,7 @@ static void enter(fo_compiler *c, const fo_syntax *each, loop *l, fo_ref wanted)
     fo_emit(code, (fo_draft){FO_OP_LEAVE, .site = fo_site_at(c, each->where, NULL)});
     fo_term item = fo_scalar(FO_NUMBER, l->counter);
     if (l->group != FO_NO_INDEX) {
-        fo_draft member = {FO_OP_MEMBER, {l->counter, l->asker}, .index = l->group};
+        fo_draft member = {FO_OP_MEMBER, {l->counter, l->self_id}, .index = l->group};
         item = fo_scalar(FO_ENTITY, fo_emit(code, member));
     }
     fo_bind(c, each, each->name, item);

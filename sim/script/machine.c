@@ -77,7 +77,7 @@ static fo_ref is_eligible(fo_compiler *c, const fo_transition *transition, uint3
         return FO_REF_ZERO;
     }
     uint32_t entered = c->machine->entered_column + state_at(c, c->state)->depth - 1;
-    fo_ref eligible = fo_emit(code, (fo_draft){FO_OP_SETTLED, .index = entered});
+    fo_ref eligible = fo_emit(code, (fo_draft){FO_OP_IS_OLD_STATE, .index = entered});
     uint32_t taken = plan_in_hand(c)->taken_column;
     return taken ? FO_EMIT(code, AND_NOT, eligible, fo_own(c, FO_BOOL, taken).parts[0]) : eligible;
 }
@@ -133,7 +133,7 @@ static void compile_transition(fo_compiler *c, uint32_t leaf) {
     c->has_signal = transition->signal;
     fo_ref holds = compile_condition(c, leaf);
     uint32_t outer = fo_narrow(code, holds);
-    fo_emit(code, (fo_draft){transition->choices.count ? FO_OP_TAKE : FO_OP_HEARD,
+    fo_emit(code, (fo_draft){transition->choices.count ? FO_OP_TAKE : FO_OP_HANDLE_SIGNAL,
                              .site = fo_site_at(c, transition->where, NULL)});
     if (!transition->choices.count) {
         compile_script(c, &transition->action);
@@ -159,7 +159,7 @@ static void compile_search(fo_compiler *c, uint32_t leaf, bool is_for_signals) {
     c->transition = 0;
 }
 
-// Duties -----------------------------------------------------------------------------------------
+// Slots ------------------------------------------------------------------------------------------
 
 // The last `ticks` at which the state in hand can run its `tick`, going by its fixed timers.
 static fo_number last_ticks(fo_compiler *c) {
@@ -199,7 +199,7 @@ static void compile_enter(fo_compiler *c) {
     compile_script(c, &state->enter);
 }
 
-static void compile_arm(fo_compiler *c) {
+static void compile_timers(fo_compiler *c) {
     size_t count = state_at(c, c->state)->transitions.count;
     for (c->transition = 0; c->transition < count; c->transition++) {
         if (plan_in_hand(c)->timer_column) {
@@ -209,18 +209,18 @@ static void compile_arm(fo_compiler *c) {
     }
 }
 
-static void compile_duty(fo_compiler *c, uint32_t state, fo_duty duty) {
-    if (duty == FO_DO_ENTER) {
+static void compile_slot(fo_compiler *c, uint32_t state, fo_script_slot slot) {
+    if (slot == FO_SLOT_ENTER) {
         compile_enter(c);
-    } else if (duty == FO_DO_ARM) {
-        compile_arm(c);
-    } else if (duty == FO_DO_EXIT) {
+    } else if (slot == FO_SLOT_TIMERS) {
+        compile_timers(c);
+    } else if (slot == FO_SLOT_EXIT) {
         compile_script(c, &state_at(c, state)->exit);
     } else if (!state_at(c, state)->initial) {
-        if (duty != FO_DO_TICK) {
-            compile_search(c, state, duty == FO_DO_HEAR);
+        if (slot != FO_SLOT_TICK) {
+            compile_search(c, state, slot == FO_SLOT_SIGNAL);
         }
-        if (duty != FO_DO_HEAR) {
+        if (slot != FO_SLOT_SIGNAL) {
             compile_ticks(c, state);
         }
     }
@@ -236,10 +236,10 @@ void fo_compile_machine(fo_compiler *c, const fo_machine_plan *plan, fo_arena *s
     c->machine = plan;
     for (uint32_t s = 1; s < plan->machine->states.count && c->work <= FO_MAX_WORK; s++) {
         c->work++;
-        for (fo_duty duty = 0; duty < FO_DUTIES; duty++) {
+        for (fo_script_slot slot = 0; slot < FO_SCRIPT_SLOTS; slot++) {
             start(c, scratch, s, 0);
-            compile_duty(c, s, duty);
-            plan->states[s].programs[duty] = fo_finish_program(c);
+            compile_slot(c, s, slot);
+            plan->states[s].programs[slot] = fo_finish_program(c);
         }
         for (uint32_t t = 0; t < state_at(c, s)->transitions.count; t++) {
             start(c, scratch, s, t);

@@ -19,7 +19,7 @@ static fo_term one_op(fo_compiler *c, const fo_call *call) {
 }
 
 static fo_term absolute(fo_compiler *c, const fo_call *call) {
-    return number(FO_EMIT(&c->code, MOST, argument(call, 0), negated(&c->code, argument(call, 0))));
+    return number(FO_EMIT(&c->code, MAX, argument(call, 0), negated(&c->code, argument(call, 0))));
 }
 
 fo_ref fo_sign_of(fo_builder *code, fo_ref number) {
@@ -34,8 +34,8 @@ static fo_term sign(fo_compiler *c, const fo_call *call) {
 }
 
 static fo_term clamp(fo_compiler *c, const fo_call *call) {
-    fo_ref raised = FO_EMIT(&c->code, MOST, argument(call, 0), argument(call, 1));
-    return number(FO_EMIT(&c->code, LEAST, raised, argument(call, 2)));
+    fo_ref raised = FO_EMIT(&c->code, MAX, argument(call, 0), argument(call, 1));
+    return number(FO_EMIT(&c->code, MIN, raised, argument(call, 2)));
 }
 
 static fo_term vec(fo_compiler *c, const fo_call *call) {
@@ -94,7 +94,7 @@ static fo_term choose(fo_compiler *c, const fo_call *call) {
 }
 
 static fo_ref draw(fo_compiler *c, fo_ref low, fo_ref high) {
-    fo_learn(c, c->kind, FO_DRAWING);
+    fo_need_column(c, c->kind, FO_DRAWS);
     return FO_EMIT(&c->code, RANDOM, low, high);
 }
 
@@ -113,8 +113,8 @@ static fo_term chance(fo_compiler *c, const fo_call *call) {
 
 static const fo_builtin rows[] = {
     {"abs", "n", FO_ANYWHERE, absolute},
-    {"min", "nn", FO_ANYWHERE, one_op, FO_OP_LEAST},
-    {"max", "nn", FO_ANYWHERE, one_op, FO_OP_MOST},
+    {"min", "nn", FO_ANYWHERE, one_op, FO_OP_MIN},
+    {"max", "nn", FO_ANYWHERE, one_op, FO_OP_MAX},
     {"clamp", "nnn", FO_ANYWHERE, clamp},
     {"floor", "n", FO_ANYWHERE, one_op, FO_OP_FLOOR},
     {"sign", "n", FO_ANYWHERE, sign},
@@ -135,4 +135,4 @@ static const fo_builtin rows[] = {
     {"chance", "n", FO_NEEDS_SELF, chance},
 };
 
-const fo_builtins fo_maths = {rows, FO_COUNT(rows)};
+const fo_builtins fo_math_functions = {rows, FO_COUNT(rows)};

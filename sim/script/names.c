@@ -3,43 +3,12 @@
 
 #include <string.h>
 
-static const fo_property properties[] = {
-    {"position", FO_VEC, FO_POSITION, true, FO_TELEPORTING},
-    {"velocity", FO_VEC, FO_VELOCITY, true},
-    {"facing", FO_NUMBER, FO_FACING, true, FO_TURNING},
-    {"flying", FO_BOOL, FO_FLYING, true, FO_TAKING_OFF},
-    {"immortal", FO_BOOL, FO_IMMORTAL, true, FO_SHIELDING},
-    {"health", FO_NUMBER, FO_HEALTH},
-    {"max_health", FO_NUMBER, FO_MAX_HEALTH},
-    {"grounded", FO_BOOL, FO_GROUNDED},
-    {"owner", FO_ENTITY, FO_OWNER},
-    {"kind", FO_NAME, FO_KIND},
-    {"size", FO_VEC, FO_SIZE},
-    {"zone", FO_NAME, FO_ZONE},
-    {"pace", FO_NUMBER, FO_PACE},
-    {"animation", FO_NAME, FO_ANIMATION},
-    {"frame", FO_NUMBER, FO_FRAME},
-    // These are worked out from their columns.
-    {"player", FO_NUMBER, FO_PLAYER},
-    {"clock", FO_NUMBER, FO_LAG},
-    {"animation_done", FO_BOOL, FO_PLAYED},
-};
-
 static const char *const other_words[] = {"self",    "ticks",  "now",   "tick_rate", "players",
                                           "outcome", "true",   "false", "none",      "input",
                                           "signal",  "shared", "bounds"};
 
 static bool is_named(const fo_syntax *node, const char *name) {
     return strcmp(node->name, name) == 0;
-}
-
-const fo_property *fo_find_property(const char *name) {
-    for (size_t i = 0; i < FO_COUNT(properties); i++) {
-        if (strcmp(properties[i].name, name) == 0) {
-            return &properties[i];
-        }
-    }
-    return NULL;
 }
 
 static fo_named look_in_machine(const fo_compiler *c, const char *name) {
@@ -86,7 +55,8 @@ void fo_bind(fo_compiler *c, const fo_syntax *node, const char *name, fo_term te
 }
 
 fo_term fo_name_term(fo_compiler *c, const fo_syntax *node, const char *text) {
-    fo_symbol symbol = c->learner ? fo_intern(c->learner, text) : fo_find_symbol(c->game, text);
+    fo_symbol symbol =
+        c->first_pass ? fo_intern(c->first_pass, text) : fo_find_symbol(c->game, text);
     if (!symbol) {
         fo_guess guess = {.wrong = text};
         FO_EACH (known, c->game->symbols.texts) {
@@ -97,43 +67,11 @@ fo_term fo_name_term(fo_compiler *c, const fo_syntax *node, const char *text) {
     return fo_scalar(FO_NAME, fo_constant(&c->code, symbol));
 }
 
-// Properties -------------------------------------------------------------------------------------
-
-// Of `entity`, or of the script's own if that is NULL.
-static fo_term column_of(fo_compiler *c, const fo_term *entity, fo_type type, uint32_t column) {
-    return entity ? fo_others(c, entity->parts[0], type, column, NULL) : fo_own(c, type, column);
-}
-
-static fo_term property_of(fo_compiler *c, const fo_term *entity, const fo_property *property) {
-    fo_builder *code = &c->code;
-    if (property->column == FO_PLAYED) {
-        fo_ref animation = column_of(c, entity, FO_NAME, FO_ANIMATION).parts[0];
-        fo_ref played = column_of(c, entity, FO_NUMBER, FO_PLAYED).parts[0];
-        return fo_scalar(FO_BOOL, fo_is_set(code, FO_EMIT(code, FINISHED, animation, played)));
-    }
-    fo_term term = column_of(c, entity, property->type, property->column);
-    if (property->column == FO_PLAYER) { // A whole number's cell is a count of the smallest number.
-        fo_ref count = FO_EMIT(code, LEAST, term.parts[0], fo_constant(code, INT32_MAX));
-        term.parts[0] = FO_EMIT(code, DIVIDE, count, fo_constant(code, 1));
-    } else if (property->column == FO_LAG) {
-        term.parts[0] = FO_EMIT(code, SUBTRACT, FO_EMIT(code, NOW, 0), term.parts[0]);
-        if (entity) {
-            fo_ref exists = column_of(c, entity, FO_BOOL, FO_ID).parts[0];
-            term.parts[0] = FO_EMIT(code, SELECT, exists, term.parts[0]);
-        }
-    }
-    return term;
-}
+// Other entities ---------------------------------------------------------------------------------
 
 static void consider_settings(fo_guess *guess, const fo_settings *settings) {
     FO_EACH (setting, *settings) {
         fo_guess_consider(guess, setting->name);
-    }
-}
-
-static void consider_properties(fo_guess *guess) {
-    for (size_t i = 0; i < FO_COUNT(properties); i++) {
-        fo_guess_consider(guess, properties[i].name);
     }
 }
 
@@ -157,18 +95,18 @@ static fo_term field_of_entity(fo_compiler *c, const fo_syntax *node, fo_term en
         for (size_t k = 0; k < c->game->kinds.count; k++) {
             const fo_kind *kind = &c->game->kinds.items[k];
             const fo_setting *var = fo_find_setting(&kind->vars, node->name);
-            by_kind[k] = var ? kind->plan->var_columns[var - kind->vars.items] : FO_NOTHING;
+            by_kind[k] = var ? kind->plan->var_columns[var - kind->vars.items] : FO_ZEROS;
         }
         return fo_others(c, entity.parts[0], found->value.type, 0, by_kind);
     }
-    const fo_property *property = fo_find_property(node->name);
-    if (property) {
-        return property_of(c, &entity, property);
+    fo_property property = fo_find_property(c, node->name);
+    if (property.name) {
+        return fo_read_property(c, &entity, property);
     }
     FO_EACH (machine, c->game->machines) {
         consider_settings(&guess, &machine->vars);
     }
-    consider_properties(&guess);
+    fo_consider_properties(c, &guess);
     return fo_mistake(c, node, "no entity has a field or machine var \"%s\"%s", node->name,
                       fo_guess_hint(&guess));
 }
@@ -197,7 +135,7 @@ static fo_term unknown_word(fo_compiler *c, const fo_syntax *node) {
         consider_settings(&guess, &machine->params);
     }
     consider_settings(&guess, &c->game->constants);
-    consider_properties(&guess);
+    fo_consider_properties(c, &guess);
     for (size_t i = 0; i < FO_COUNT(other_words); i++) {
         fo_guess_consider(&guess, other_words[i]);
     }
@@ -268,15 +206,15 @@ fo_term fo_compile_word(fo_compiler *c, const fo_syntax *node) {
     if (named.what) {
         return game_word(c, named);
     }
-    const fo_property *property = fo_find_property(node->name);
-    if (!property && !is_named(node, "self") && !is_named(node, "ticks")) {
+    fo_property property = fo_find_property(c, node->name);
+    if (!property.name && !is_named(node, "self") && !is_named(node, "ticks")) {
         return world_word(c, node);
     }
     if (!fo_needs_self(c, node)) {
         return FO_WRONG;
     }
-    if (property) {
-        return property_of(c, NULL, property);
+    if (property.name) {
+        return fo_read_property(c, NULL, property);
     }
     return is_named(node, "self") ? fo_own(c, FO_ENTITY, FO_ID) : fo_scalar(FO_NUMBER, fo_ticks(c));
 }

@@ -43,7 +43,8 @@ static const struct {
 
 typedef struct parser {
     const fo_script *script;
-    unsigned tick_rate;
+    const fo_game *game;
+    bool has_was;
     fo_arena *arena;
     fo_report *report;
     fo_lexeme token;
@@ -185,7 +186,7 @@ static fo_syntax *number(parser *p) {
     fo_parsed parsed = fo_parse_number(text, strlen(text), &value);
     if (parsed == FO_NOT_A_NUMBER) {
         type = FO_SYNTAX_DURATION;
-        parsed = fo_parse_duration(text, strlen(text), p->tick_rate, &value);
+        parsed = fo_parse_duration(text, strlen(text), p->game->tick_rate, &value);
     }
     if (parsed != FO_PARSED) {
         fail(p,
@@ -223,6 +224,17 @@ static fo_syntax *argument(parser *p) {
     return expression(p, OR);
 }
 
+// All the text up to the end of the argument.
+static fo_syntax *raw_argument(parser *p) {
+    fo_syntax *node = begin(p, FO_SYNTAX_TEXT);
+    while (p->token.type != FO_TOKEN_END && !sees(p, ")") && !sees(p, ",")) {
+        advance(p);
+    }
+    finish(p, node, node->text);
+    node->name = fo_arena_text(p->arena, node->text, node->size);
+    return node;
+}
+
 static void open_bracket(parser *p) {
     p->brackets++;
     advance(p);
@@ -244,7 +256,8 @@ static fo_syntax *word_or_call(parser *p) {
     node->type = FO_SYNTAX_CALL;
     open_bracket(p);
     for (fo_syntax **last = &node->first; !sees(p, ")"); last = &(*last)->next) {
-        *last = argument(p);
+        bool is_time = p->has_was && node->first && strcmp(node->name, "was") == 0;
+        *last = is_time ? raw_argument(p) : argument(p);
         if (!accept(p, ",")) {
             break;
         }
@@ -406,9 +419,8 @@ static fo_syntax *statements(parser *p) {
     return node;
 }
 
-const fo_syntax *fo_parse(const fo_script *script, fo_script_form form, unsigned tick_rate,
-                          fo_arena *arena, fo_report *report) {
-    parser p = {.script = script, .tick_rate = tick_rate, .arena = arena, .report = report};
+fo_syntax *fo_parse(const fo_script *script, fo_script_form form, fo_parsing how) {
+    parser p = {script, how.game, how.has_was, how.arena, how.report};
     p.brackets = form == FO_EXPRESSION;
     advance(&p);
     fo_syntax *root = form == FO_EXPRESSION ? expression(&p, OR) : statements(&p);

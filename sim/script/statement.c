@@ -19,7 +19,14 @@ static void compile_branch(fo_compiler *c, fo_ref bits, const fo_syntax *body) {
 }
 
 static void compile_if(fo_compiler *c, const fo_syntax *node) {
+    bool was_reporting = c->reports_values;
+    c->reports_values = c->game->explains && c->kind && !c->condition;
     fo_ref holds = fo_compile_as(c, node->first, FO_BOOL, "the condition of `if`").parts[0];
+    if (c->reports_values) {
+        fo_note_value(c, FO_NOTE_BRANCH, node->where, fo_quote(c, node->first),
+                      fo_scalar(FO_BOOL, holds));
+    }
+    c->reports_values = was_reporting;
     compile_branch(c, holds, node->second);
     if (node->third) {
         compile_branch(c, fo_not(&c->code, holds), node->third);

@@ -30,10 +30,17 @@ typedef struct fo_syntax {
     fo_where where;   // Of the name or operator, where a mistake is best pointed out.
     const char *text; // All of it as written, with no final zero.
     uint32_t size;
+    bool is_unwritten; // It came from inside an alias, so the reader has not seen its text.
 } fo_syntax;
 
 typedef enum fo_script_form { FO_STATEMENTS, FO_EXPRESSION } fo_script_form;
 
+typedef struct fo_parsing {
+    const fo_game *game; // For its tick rate and its format.
+    fo_arena *arena;
+    fo_report *report;
+    bool has_was; // The second argument of was() is a time such as 1m30s, and is kept as text.
+} fo_parsing;
+
 // Statements give a block. Never NULL: after reporting a mistake, it gives FO_SYNTAX_WRONG.
-const fo_syntax *fo_parse(const fo_script *script, fo_script_form form, unsigned tick_rate,
-                          fo_arena *arena, fo_report *report);
+fo_syntax *fo_parse(const fo_script *script, fo_script_form form, fo_parsing how);

@@ -106,10 +106,14 @@ fo_term fo_combine(fo_compiler *c, fo_op op, fo_term a, fo_term b) {
 
 fo_site *fo_site_at(fo_compiler *c, fo_where where, const char *text) {
     fo_site *site = FO_NEW(c->arena, fo_site, 1);
-    *site = (fo_site){.where = where, .text = text, .state = c->state, .transition = c->transition};
+    *site = (fo_site){.where = where,
+                      .text = text,
+                      .state = c->state,
+                      .transition = c->transition,
+                      .group = FO_NO_INDEX};
     if (c->machine) {
         site->machine = c->machine->machine;
-        site->culprit = c->machine->first_culprit + c->state;
+        site->cost_source = c->machine->first_cost_source + c->state;
     }
     return site;
 }

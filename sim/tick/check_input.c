@@ -1,9 +1,8 @@
 // Refusing inputs that the rules do not allow, before they can change anything.
-#include "sim/tick/core.h"
+#include "sim/world/ranges.h"
 
 #include "foliot/number.h"
 #include "sim/base/text.h"
-#include "sim/number/decimal.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -172,19 +171,23 @@ bool fo_game_check_input(const fo_game *game, const fo_input *input, fo_error *e
 
 static bool check_edit_of(const fo_world *world, const fo_input *input, fo_row entity,
                           fo_error *error) {
-    fo_cell value = input->value.cell;
     if (!check_edit(world->game, input, &world->tables[entity.store - world->stores], 1, error)) {
         return false;
     }
-    uint32_t column = fo_schema_field(entity.store->schema, input->name)->column;
-    fo_number most = column == FO_HEALTH ? entity.store->kind->health : FO_ONE;
-    if (column == FO_HEALTH && !fo_is_alive(entity)) {
+    const fo_builtin_field *field = fo_entity_field_named(input->name);
+    if (field && field->column == FO_HEALTH && !fo_is_alive(entity)) {
         return REFUSE("entity %" PRId64 " is dead, and stays so", input->entity);
     }
-    if ((column == FO_HEALTH || column == FO_SLOW) && (value < 0 || value > most)) {
-        return REFUSE("%s goes from 0 to %s", input->name, fo_spell(most).text);
+    for (uint32_t axis = 0; field && axis < FO_ROOM_FOR(field->type); axis++) {
+        fo_cell cell = field->type == FO_NAME && input->text
+                           ? fo_find_symbol(world->game, input->text)
+                           : input->value.vec.axis[axis];
+        if (!fo_is_in_range(world, entity, field->range, cell)) {
+            return REFUSE("%s %s", input->name,
+                          fo_describe_range(world, entity, field->range).text);
+        }
     }
-    return column != FO_FACING || fo_abs(value) == FO_ONE || REFUSE("facing is 1 or -1");
+    return true;
 }
 
 bool fo_world_check_input(const fo_world *world, const fo_input *input, fo_error *error) {
@@ -192,7 +195,7 @@ bool fo_world_check_input(const fo_world *world, const fo_input *input, fo_error
         return false;
     }
     if (input->type == FO_EDIT && input->value.type == FO_ENTITY &&
-        input->value.cell > fo_get(fo_globals(world), FO_LAST_ID)) {
+        input->value.cell > fo_get(fo_world_row(world), FO_LAST_ID)) {
         return REFUSE("there has never been an entity %" PRId64, input->value.cell);
     }
     if (input->type != FO_SEND && (input->type != FO_EDIT || !input->entity)) {

@@ -1,28 +1,20 @@
 // Each entity's own time: how fast it runs, and where that leaves its animation.
-#include "sim/tick/core.h"
+#include "sim/tick/phases.h"
 
 #include "foliot/number.h"
-
-static fo_number current_slow(const fo_world *world, fo_row row, uint32_t column, uint32_t until) {
-    if (fo_get(row, until) && fo_get(row, until) < world->tick) {
-        fo_put(row, column, FO_ONE);
-        fo_put(row, until, 0);
-    }
-    return fo_get(row, column);
-}
+#include "sim/actions/slow.h"
 
 fo_number fo_zone_pace(const fo_world *world, const fo_zone *zone) {
     const fo_game *game = world->game;
-    fo_row globals = fo_globals(world);
-    fo_number slow = current_slow(world, globals, fo_zone_column(game, zone, FO_ZONE_SLOW),
-                                  fo_zone_column(game, zone, FO_ZONE_SLOW_UNTIL));
+    fo_row globals = fo_world_row(world);
+    fo_number slow = fo_current_slow(world, globals, fo_zone_column(game, zone, FO_ZONE_SLOW));
     bool is_occupied = fo_get(globals, fo_zone_column(game, zone, FO_ZONE_OCCUPIED));
     return zone->on_exit == FO_EXIT_PAUSE && !is_occupied ? 0 : slow;
 }
 
-// One that an input made in this tick was stamped before it began to lag. Frozen, it would keep
-// that stamp, and so have entered its states in its own future.
-static void keep_stamps_in_the_past(const fo_world *world, fo_row entity) {
+// An entity that an input made in this tick has this tick as the entry time of its states. If it is
+// slowed at once, its own clock is behind that, so the times are moved back to match.
+static void rewind_entry_times(const fo_world *world, fo_row entity) {
     FO_EACH (plan, entity.store->kind->plan->machines) {
         for (uint32_t i = 0; i < plan->depth && fo_get(entity, plan->fresh_column); i++) {
             fo_number entered = fo_get(entity, plan->entered_column + i);
@@ -32,11 +24,11 @@ static void keep_stamps_in_the_past(const fo_world *world, fo_row entity) {
 }
 
 static void set_pace(const fo_world *world, fo_row entity, fo_number outer) {
-    fo_number pace = fo_multiply(current_slow(world, entity, FO_SLOW, FO_SLOW_UNTIL), outer);
+    fo_number pace = fo_multiply(fo_current_slow(world, entity, FO_SLOW), outer);
     fo_put(entity, FO_PACE, pace);
     fo_put(entity, FO_LAG, fo_get(entity, FO_LAG) + FO_ONE - pace);
     if (pace < FO_ONE) {
-        keep_stamps_in_the_past(world, entity);
+        rewind_entry_times(world, entity);
     }
 }
 
@@ -70,19 +62,13 @@ static void send_cues(fo_world *world, fo_row entity, const fo_animation *animat
         FO_EACH (cue, animation->cues) {
             if (lap + cue->at > from && lap + cue->at <= to) {
                 fo_raise_signal(world, id, (fo_signal){cue->signal, id},
-                                fo_blame_kind(world->game, entity.store->kind));
+                                fo_cost_of_kind(world->game, entity.store->kind));
             }
         }
         if (!animation->loops || fo_has_failed(world)) {
             break;
         }
     }
-}
-
-fo_number fo_frame_at(const fo_animation *animation, fo_number played) {
-    int64_t frame = played / animation->frame_time;
-    return (animation->loops ? frame % animation->frames : FO_MIN(frame, animation->frames - 1)) *
-           FO_ONE;
 }
 
 // `played` runs on through a loop's laps, so that no time is ever rounded away.
@@ -101,7 +87,7 @@ static void animate(fo_world *world, fo_row entity) {
 }
 
 void fo_advance_clocks(fo_world *world) {
-    if (world->game->layout->features & FO_SLOWING) {
+    if (world->game->layout->all_need[FO_SLOW]) {
         set_paces(world);
     }
     FO_EACH_KIND (store, world) {

@@ -1,6 +1,8 @@
 // Phase 2: machines step. No entity can see another's step, so each worker takes a share of every
 // table and runs its rows in batches that have the same state.
+#include "sim/tick/phases.h"
 #include "sim/vm/vm.h"
+#include "sim/world/observe.h"
 
 #include <string.h>
 
@@ -13,23 +15,24 @@ static const fo_state_def *state_at(const fo_worker *worker, uint32_t state) {
     return &worker->machine->machine->states.items[state];
 }
 
-static void tell_of_state(const fo_worker *worker, fo_note note, fo_row entity, uint32_t state) {
+static void notify_state(const fo_worker *worker, fo_note note, fo_row entity, uint32_t state) {
     fo_site site = {state_at(worker, state)->where, .machine = worker->machine->machine,
                     .state = state};
     note.kind = worker->store->kind->name;
-    fo_tell(worker->world, note, entity, &site);
+    fo_notify(worker->world, note, entity, &site);
 }
 
 static void run(fo_worker *worker, uint32_t state, const fo_program *program, uint32_t *rows,
                 size_t count) {
-    if (worker->world->observer.note) {
-        tell_of_state(worker, (fo_note){.type = FO_NOTE_BATCH, .count = count}, (fo_row){0}, state);
+    if (fo_is_observed(worker->world, FO_NOTE_BATCH)) {
+        notify_state(worker, (fo_note){.type = FO_NOTE_BATCH, .count = count}, (fo_row){0}, state);
     }
     fo_run(worker, program, rows, count);
 }
 
-static void do_duty(fo_worker *worker, uint32_t state, fo_duty duty, uint32_t *rows, size_t count) {
-    const fo_program *program = worker->machine->states[state].programs[duty];
+static void run_slot(fo_worker *worker, uint32_t state, fo_script_slot slot, uint32_t *rows,
+                     size_t count) {
+    const fo_program *program = worker->machine->states[state].programs[slot];
     if (program) {
         run(worker, state, program, rows, count);
     }
@@ -39,21 +42,21 @@ static void do_duty(fo_worker *worker, uint32_t state, fo_duty duty, uint32_t *r
 
 // A row waits in its state's queue until there is a full batch. State 0's is never run, so that
 // leaving a row out needs no branch.
-static inline void enqueue(fo_worker *worker, uint32_t state, uint32_t row, fo_duty duty) {
+static inline void enqueue(fo_worker *worker, uint32_t state, uint32_t row, fo_script_slot slot) {
     uint32_t *queue = worker->queues + (size_t)state * FO_QUEUE_STRIDE,
              size = worker->queue_sizes[state];
     queue[size++] = row;
     worker->queue_sizes[state] = size % FO_LANES;
     if (FO_RARELY(size == FO_LANES)) {
-        do_duty(worker, state, duty, queue, FO_LANES);
+        run_slot(worker, state, slot, queue, FO_LANES);
     }
 }
 
-static void flush(fo_worker *worker, uint32_t state, fo_duty duty) {
+static void flush(fo_worker *worker, uint32_t state, fo_script_slot slot) {
     size_t count = worker->queue_sizes[state];
     if (count) {
         worker->queue_sizes[state] = 0;
-        do_duty(worker, state, duty, worker->queues + (size_t)state * FO_QUEUE_STRIDE, count);
+        run_slot(worker, state, slot, worker->queues + (size_t)state * FO_QUEUE_STRIDE, count);
     }
 }
 
@@ -65,20 +68,20 @@ static uint32_t running_state(const fo_worker *worker, uint32_t index) {
 }
 
 // The same as `enqueue` on each row, but several times as fast. Gives the first row that it leaves.
-static uint32_t deal_rows(fo_worker *worker, uint32_t row, uint32_t end) {
+static uint32_t bucket_rows(fo_worker *worker, uint32_t row, uint32_t end) {
     const fo_machine_plan *plan = worker->machine;
     fo_cell *const *columns = worker->store->columns;
-    fo_deal deal = {.states = columns[plan->state_column],
-                    .halted = plan->halted_column ? columns[plan->halted_column] : NULL,
-                    .paces = columns[FO_PACE],
-                    .state_count = (uint32_t)plan->machine->states.count,
-                    .queues = worker->queues,
-                    .sizes = worker->queue_sizes};
-    while (deal.state_count <= FO_DEAL_STATES && end - row >= FO_DEAL_ROWS) {
-        row = worker->world->kernels.deal(&deal, row, end);
-        for (uint32_t state = 0; state < deal.state_count; state++) {
-            if (deal.sizes[state] >= FO_DEAL_FULL) {
-                flush(worker, state, FO_DO_STEP);
+    fo_state_buckets buckets = {.states = columns[plan->state_column],
+                                .halted = plan->halted_column ? columns[plan->halted_column] : NULL,
+                                .paces = columns[FO_PACE],
+                                .state_count = (uint32_t)plan->machine->states.count,
+                                .queues = worker->queues,
+                                .sizes = worker->queue_sizes};
+    while (buckets.state_count <= FO_BUCKET_STATES && end - row >= FO_BUCKET_ROWS) {
+        row = worker->world->kernels.sort_by_state(&buckets, row, end);
+        for (uint32_t state = 0; state < buckets.state_count; state++) {
+            if (buckets.sizes[state] >= FO_BUCKET_FULL) {
+                flush(worker, state, FO_SLOT_STEP);
             }
         }
     }
@@ -108,46 +111,47 @@ static void enter(fo_worker *worker, batch *rows, uint32_t outer, uint32_t state
     for (size_t i = 0; i < rows->count; i++) {
         fo_row row = {worker->store, rows->rows[i]};
         fo_put(row, entered_column(worker, state), fo_clock_of(worker->world, row));
-        if (fo_is_watched(worker->world, fo_get(row, FO_ID))) {
-            tell_of_state(worker, (fo_note){.type = FO_NOTE_ENTERED}, row, state);
+        if (fo_is_watched(worker->world, FO_NOTE_ENTERED, fo_get(row, FO_ID))) {
+            notify_state(worker, (fo_note){.type = FO_NOTE_ENTERED}, row, state);
         }
     }
-    do_duty(worker, state, FO_DO_ENTER, rows->rows, rows->count);
-    do_duty(worker, state, FO_DO_ARM, rows->rows, rows->count);
+    run_slot(worker, state, FO_SLOT_ENTER, rows->rows, rows->count);
+    run_slot(worker, state, FO_SLOT_TIMERS, rows->rows, rows->count);
 }
 
 // The innermost state that a move does not leave.
-static uint32_t kept_state(const fo_worker *worker, fo_move move) {
-    uint32_t kept = move.holder;
-    while (!fo_is_inside(worker->machine->machine, move.target, kept)) {
+static uint32_t kept_state(const fo_worker *worker, fo_state_change change) {
+    uint32_t kept = change.holder;
+    while (!fo_is_inside(worker->machine->machine, change.target, kept)) {
         kept = state_at(worker, kept)->parent;
     }
     return kept;
 }
 
-static void make_move(fo_worker *worker, batch *rows, fo_move move) {
+static void change_state(fo_worker *worker, batch *rows, fo_state_change change) {
     const fo_machine_plan *plan = worker->machine;
-    uint32_t kept = kept_state(worker, move);
-    for (uint32_t state = move.leaf; state != kept; state = state_at(worker, state)->parent) {
-        do_duty(worker, state, FO_DO_EXIT, rows->rows, rows->count);
+    uint32_t kept = kept_state(worker, change);
+    for (uint32_t state = change.leaf; state != kept; state = state_at(worker, state)->parent) {
+        run_slot(worker, state, FO_SLOT_EXIT, rows->rows, rows->count);
         set_all(worker, rows, plan->state_column, state_at(worker, state)->parent);
     }
-    const fo_program *action = plan->states[move.holder].transitions[move.transition].action;
+    const fo_program *action = plan->states[change.holder].transitions[change.transition].action;
     if (action) {
-        run(worker, move.holder, action, rows->rows, rows->count);
+        run(worker, change.holder, action, rows->rows, rows->count);
     }
     // Only now, since `do` sees the state's ticks and vars as they were on leaving.
-    for (uint32_t state = move.leaf; state != kept; state = state_at(worker, state)->parent) {
+    for (uint32_t state = change.leaf; state != kept; state = state_at(worker, state)->parent) {
         set_all(worker, rows, entered_column(worker, state), 0);
         FO_EACH (column, plan->states[state].transient) {
             set_all(worker, rows, *column, 0);
         }
     }
-    enter(worker, rows, kept, fo_initial_leaf(plan->machine, move.target));
+    enter(worker, rows, kept, fo_initial_leaf(plan->machine, change.target));
 }
 
-// Makes the moves that a search has noted, and with `then_tick`, runs the new states' `tick`.
-static void make_moves(fo_worker *worker, bool then_tick) {
+// Takes the transitions that a program has chosen, and with `then_tick`, runs the new states'
+// `tick`.
+static void change_states(fo_worker *worker, bool then_tick) {
     fo_sorter *taking = &worker->taking;
     worker->is_out_of_memory |= !fo_sort(taking);
     for (size_t i = 0; i < taking->count;) {
@@ -157,11 +161,11 @@ static void make_moves(fo_worker *worker, bool then_tick) {
              i < taking->count && taking->items[i].key == key && rows.count < FO_LANES; i++) {
             rows.rows[rows.count++] = (uint32_t)taking->items[i].value;
         }
-        fo_move move = fo_unpack_move(key);
-        make_move(worker, &rows, move);
+        fo_state_change change = fo_unpack_change(key);
+        change_state(worker, &rows, change);
         if (then_tick) {
-            uint32_t leaf = fo_initial_leaf(worker->machine->machine, move.target);
-            do_duty(worker, leaf, FO_DO_TICK, rows.rows, rows.count);
+            uint32_t leaf = fo_initial_leaf(worker->machine->machine, change.target);
+            run_slot(worker, leaf, FO_SLOT_TICK, rows.rows, rows.count);
         }
     }
     taking->count = 0;
@@ -189,57 +193,57 @@ static fo_row signal_at(const fo_worker *worker, uint32_t index) {
     return (fo_row){&worker->world->stores[FO_SIGNAL_TABLE], index};
 }
 
-static void tell_of_signal(const fo_worker *worker, fo_row row, uint32_t state, fo_row signal) {
+static void notify_signal(const fo_worker *worker, fo_row row, uint32_t state, fo_row signal) {
     fo_note note = {.type = FO_NOTE_SIGNAL,
                     .text = fo_game_spell(worker->world->game, fo_get(signal, FO_SIGNAL_NAME)),
                     .other = fo_get(signal, FO_SIGNAL_SENDER),
                     .value = {.type = FO_NUMBER, .cell = fo_get(signal, FO_SIGNAL_VALUE)},
                     .vector = fo_get_vec(signal, FO_SIGNAL_VECTOR)};
-    tell_of_state(worker, note, row, state);
+    notify_state(worker, note, row, state);
 }
 
-// Every row that has mail left reads its oldest signal.
+// Every row that has a signal left reads its oldest.
 static void read_one_signal(fo_worker *worker) {
     const fo_machine_plan *plan = worker->machine;
-    FO_EACH (mail, worker->reading) {
-        fo_row row = {worker->store, mail->row}, signal = signal_at(worker, mail->first);
+    FO_EACH (range, worker->reading) {
+        fo_row row = {worker->store, range->row}, signal = signal_at(worker, range->first);
         uint32_t state = (uint32_t)fo_get(row, plan->state_column);
-        fo_put(row, FO_HEARING, mail->first);
-        if (fo_is_watched(worker->world, fo_get(row, FO_ID))) {
-            tell_of_signal(worker, row, state, signal);
+        fo_put_if_kept(row, FO_SIGNAL_ROW, range->first);
+        if (fo_is_watched(worker->world, FO_NOTE_SIGNAL, fo_get(row, FO_ID))) {
+            notify_signal(worker, row, state, signal);
         }
         // `died` halts a machine, unless the search finds it a transition.
         if (plan->halted_column && fo_get(signal, FO_SIGNAL_NAME) == FO_DIED) {
             fo_put(row, plan->halted_column, 1);
         }
-        enqueue(worker, state, mail->row, FO_DO_HEAR);
+        enqueue(worker, state, range->row, FO_SLOT_SIGNAL);
     }
-    FO_EACH (mail, worker->reading) {
-        fo_row row = {worker->store, mail->row};
-        flush(worker, (uint32_t)fo_get(row, plan->state_column), FO_DO_HEAR);
+    FO_EACH (range, worker->reading) {
+        fo_row row = {worker->store, range->row};
+        flush(worker, (uint32_t)fo_get(row, plan->state_column), FO_SLOT_SIGNAL);
     }
     for (size_t i = 0; plan->halted_column && i < worker->taking.count; i++) {
         fo_put((fo_row){worker->store, (uint32_t)worker->taking.items[i].value},
                plan->halted_column, 0);
     }
-    make_moves(worker, false);
+    change_states(worker, false);
 }
 
-static void read_signals(fo_worker *worker, const fo_mail *all, size_t count) {
+static void read_signals(fo_worker *worker, const fo_signal_range *all, size_t count) {
     if (!FO_RESERVE(worker->reading, count)) {
         worker->is_out_of_memory = true;
         return;
     }
-    for (const fo_mail *from = all; count; from = worker->reading.items) {
+    for (const fo_signal_range *from = all; count; from = worker->reading.items) {
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
-            fo_mail mail = from[i];
+            fo_signal_range range = from[i];
             if (from != all) {
-                mail.first++;
-                mail.count--;
+                range.first++;
+                range.count--;
             }
-            if (mail.count && running_state(worker, mail.row)) {
-                worker->reading.items[kept++] = mail;
+            if (range.count && running_state(worker, range.row)) {
+                worker->reading.items[kept++] = range;
             }
         }
         worker->reading.count = count = kept;
@@ -249,22 +253,22 @@ static void read_signals(fo_worker *worker, const fo_mail *all, size_t count) {
 
 static void step_rows(fo_worker *worker, uint32_t first, uint32_t end) {
     const fo_machine_plan *plan = worker->machine;
-    for (uint32_t row = deal_rows(worker, first, end); row < end; row++) {
-        enqueue(worker, running_state(worker, row), row, FO_DO_STEP);
+    for (uint32_t row = bucket_rows(worker, first, end); row < end; row++) {
+        enqueue(worker, running_state(worker, row), row, FO_SLOT_STEP);
     }
     for (uint32_t state = 0; state < plan->machine->states.count; state++) {
-        flush(worker, state, FO_DO_STEP);
+        flush(worker, state, FO_SLOT_STEP);
     }
-    make_moves(worker, true);
+    change_states(worker, true);
 }
 
 // A table's share --------------------------------------------------------------------------------
 
-static bool is_finished_dying(const fo_worker *worker, const fo_mail *mail) {
-    fo_row row = {worker->store, mail->row};
+static bool is_finished_dying(const fo_worker *worker, const fo_signal_range *range) {
+    fo_row row = {worker->store, range->row};
     bool has_read_died = false;
-    for (uint32_t i = 0; i < mail->count && !fo_is_alive(row); i++) {
-        has_read_died |= fo_get(signal_at(worker, mail->first + i), FO_SIGNAL_NAME) == FO_DIED;
+    for (uint32_t i = 0; i < range->count && !fo_is_alive(row); i++) {
+        has_read_died |= fo_get(signal_at(worker, range->first + i), FO_SIGNAL_NAME) == FO_DIED;
     }
     FO_EACH (machine, worker->store->kind->plan->machines) {
         has_read_died = has_read_died && fo_get(row, machine->halted_column);
@@ -274,33 +278,34 @@ static bool is_finished_dying(const fo_worker *worker, const fo_mail *mail) {
 
 static void step_store(fo_worker *worker, fo_store *store) {
     uint32_t first, end;
-    fo_share_of(worker, store, &first, &end);
-    const fo_mail *mail = worker->world->mail.items;
-    size_t first_mail = store->first_mail, end_mail = store->end_mail;
-    while (first_mail < end_mail && mail[first_mail].row < first) {
-        first_mail++;
+    fo_worker_rows(worker, store, &first, &end);
+    const fo_signal_range *range = worker->world->signal_ranges.items;
+    size_t first_range = store->first_range, end_range = store->end_range;
+    while (first_range < end_range && range[first_range].row < first) {
+        first_range++;
     }
-    while (first_mail < end_mail && mail[end_mail - 1].row >= end) {
-        end_mail--;
+    while (first_range < end_range && range[end_range - 1].row >= end) {
+        end_range--;
     }
     if (store->columns[FO_DRAWS]) {
         memset(store->columns[FO_DRAWS] + first, 0, (end - first) * sizeof(fo_cell));
     }
     worker->store = store;
+    worker->view = FO_AS_TICK_BEGAN;
     FO_EACH (machine, store->kind->plan->machines) {
         worker->machine = machine;
         worker->has_entered = false;
         if (store->may_have_fresh) {
             start_fresh_rows(worker, first, end);
         }
-        if (first_mail < end_mail) {
-            read_signals(worker, mail + first_mail, end_mail - first_mail);
+        if (first_range < end_range) {
+            read_signals(worker, range + first_range, end_range - first_range);
         }
         step_rows(worker, first, end);
     }
-    for (size_t i = first_mail; i < end_mail; i++) {
-        if (is_finished_dying(worker, &mail[i])) {
-            fo_put((fo_row){store, mail[i].row}, FO_DOOMED, 1);
+    for (size_t i = first_range; i < end_range; i++) {
+        if (is_finished_dying(worker, &range[i])) {
+            fo_put((fo_row){store, range[i].row}, FO_DESPAWNED, 1);
         }
     }
 }
@@ -314,10 +319,10 @@ static void step_share(fo_worker *worker) {
 }
 
 void fo_freeze_view(fo_world *world) {
-    fo_expire_rosters(world);
+    fo_expire_groups(world, FO_AS_TICK_BEGAN);
     FO_EACH_KIND (store, world) {
         if (store->count) {
-            fo_meet_needs(world, &store->kind->plan->needs, FO_BY_SPACE);
+            fo_gather_all(world, FO_AS_TICK_BEGAN, &store->kind->plan->needs);
             FO_EACH (column, store->kind->plan->copied) {
                 memcpy(store->columns[store->schema->columns.items[*column].before],
                        store->columns[*column], store->count * sizeof(fo_cell));
@@ -330,7 +335,7 @@ void fo_step_machines(fo_world *world) {
     fo_advance_clocks(world);
     fo_deliver_signals(world);
     fo_freeze_view(world);
-    fo_share_out(world, step_share);
+    fo_run_on_workers(world, step_share);
     FO_EACH_KIND (store, world) {
         store->may_have_fresh = store->columns[FO_PACE] != NULL; // A frozen row stays fresh.
     }

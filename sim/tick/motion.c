@@ -1,8 +1,8 @@
 // Phase 4: motion, the one place where forces act.
-#include "sim/tick/core.h"
+#include "sim/tick/phases.h"
 
 #include "sim/number/vec.h"
-#include "sim/space/solids.h"
+#include "sim/world/limits.h"
 
 #include <string.h>
 
@@ -63,7 +63,9 @@ static void move_one(const fo_game *game, fo_row body) {
         fo_put_vec(body, FO_POSITION,
                    fo_vec_add(fo_get_vec(body, FO_POSITION), vec_per_tick(game, velocity, pace)));
     }
-    fo_put_vec(body, FO_ACCELERATION, (fo_vec){{0}});
+    if (fo_keeps(body, FO_ACCELERATION)) {
+        fo_put_vec(body, FO_ACCELERATION, (fo_vec){{0}});
+    }
 }
 
 // Where the run of rows from `first` ends that all obey the same simple sum, which a kernel can do.
@@ -92,20 +94,20 @@ static uint32_t end_of_plain_rows(const fo_store *store, uint32_t first, uint32_
 static void move_freely(const fo_world *world, fo_store *store, uint32_t first, uint32_t end) {
     const fo_game *game = world->game;
     const fo_kind *kind = store->kind;
-    fo_drift drifts[3];
+    fo_axis_motion axes[3];
     for (size_t axis = 0; axis < game->dimensions; axis++) {
-        drifts[axis] =
-            (fo_drift){.position = store->columns[FO_POSITION + axis],
-                       .velocity = store->columns[FO_VELOCITY + axis],
-                       .acceleration = store->columns[FO_ACCELERATION + axis],
-                       .gravity = kind->flying ? 0 : game->gravity.axis[axis] / game->tick_rate,
-                       .damping = FO_ONE - kind->drag / game->tick_rate,
-                       .tick_rate = game->tick_rate};
+        axes[axis] = (fo_axis_motion){
+            .position = store->columns[FO_POSITION + axis],
+            .velocity = store->columns[FO_VELOCITY + axis],
+            .acceleration = store->columns[FO_ACCELERATION + axis],
+            .gravity = kind->flying ? 0 : game->gravity.axis[axis] / game->tick_rate,
+            .damping = FO_ONE - kind->drag / game->tick_rate,
+            .tick_rate = game->tick_rate};
     }
     while (first < end) {
         uint32_t stop = end_of_plain_rows(store, first, end);
         for (size_t axis = 0; first < stop && axis < game->dimensions; axis++) {
-            world->kernels.drift(&drifts[axis], first, stop);
+            world->kernels.integrate(&axes[axis], first, stop);
         }
         if (stop < end) {
             move_one(game, (fo_row){store, stop});
@@ -119,23 +121,23 @@ static void move_freely(const fo_world *world, fo_store *store, uint32_t first, 
 static void note_bump(fo_worker *worker, fo_row body, unsigned axis, fo_number side) {
     fo_contact bump = {.row = body};
     bump.normal.axis[axis] = -side;
-    if (fo_charge(worker, fo_blame_kind(worker->world->game, body.store->kind))) {
+    if (fo_charge(worker, fo_cost_of_kind(worker->world->game, body.store->kind))) {
         worker->is_out_of_memory |= !FO_PUSH(worker->contacts, bump);
     }
 }
 
 // Moves a box again from where it started, an axis at a time, up to whatever is in its way.
-static void slide(fo_worker *worker, fo_row body, const fo_tree *solids) {
+static void slide(fo_worker *worker, fo_row body, const fo_collider *solids) {
     static const unsigned order[] = {1, 0, 2};
     const fo_game *game = worker->world->game;
-    fo_vec position = fo_get_vec(body, FO_ORIGIN), velocity = fo_get_vec(body, FO_VELOCITY);
+    fo_vec position = fo_get_vec(body, FO_MOVED_FROM), velocity = fo_get_vec(body, FO_VELOCITY);
     fo_vec step = vec_per_tick(game, velocity, fo_get(body, FO_PACE)), stopped = {{0}};
     bool is_grounded = false;
     for (size_t i = 0; i < FO_COUNT(order); i++) {
         unsigned axis = order[i];
         fo_number side = fo_sign(velocity.axis[axis]), reach = fo_abs(step.axis[axis]);
-        fo_box box = fo_box_around(position, body.store->kind->plan->half);
-        int64_t gap = side ? fo_solids_gap(solids, box, axis, side < 0 ? -1 : 1, reach) : 1;
+        fo_box box = fo_box_around(position, fo_half_size(body));
+        int64_t gap = side ? fo_collider_clearance(solids, box, axis, side < 0 ? -1 : 1, reach) : 1;
         if (gap < reach || gap == 0) {
             step.axis[axis] = side < 0 ? -gap : gap;
             stopped.axis[axis] = side;
@@ -153,30 +155,24 @@ static void slide(fo_worker *worker, fo_row body, const fo_tree *solids) {
 }
 
 // Most boxes go nowhere near a solid, and their free move stands.
-static bool is_in_the_open(const fo_game *game, uint32_t index, fo_row body) {
-    const fo_space *space = &game->spaces.items[index];
+static bool is_in_the_open(const fo_game *game, const fo_collider *solids, fo_row body) {
     fo_box swept = fo_swept_box(game, body);
-    bool is_in_bounds = true;
-    for (unsigned axis = 0; space->has_bounds && axis < game->dimensions; axis++) {
-        is_in_bounds &= swept.min.axis[axis] > space->bounds.min.axis[axis] &&
-                        swept.max.axis[axis] < space->bounds.max.axis[axis];
-    }
-    return (is_in_bounds && !fo_may_meet(&game->layout->sieves[index], &swept)) ||
-           !fo_solids_overlap(&space->tree, swept);
+    return !fo_collider_may_touch(solids, &swept) || !fo_collider_overlaps(solids, swept);
 }
 
 static void meet_solids(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end) {
     const fo_game *game = worker->world->game;
-    for (fo_row body = {store, first}; body.index < end; body.index++) {
-        uint32_t space = fo_space_of(worker->world, body);
+    for (fo_row body = {store, first}; body.index < end && !fo_is_interrupted(worker);
+         body.index++) {
+        const fo_collider *solids = &worker->world->colliders[fo_space_of(worker->world, body)];
         if (!is_moving(body)) {
             continue;
         }
-        if (is_in_the_open(game, space, body)) {
+        if (is_in_the_open(game, solids, body)) {
             fo_put_vec(body, FO_STOPPED, (fo_vec){{0}});
             fo_put(body, FO_GROUNDED, 0);
         } else {
-            slide(worker, body, &game->spaces.items[space].tree);
+            slide(worker, body, solids);
         }
     }
 }
@@ -184,7 +180,8 @@ static void meet_solids(fo_worker *worker, fo_store *store, uint32_t first, uint
 // The phase --------------------------------------------------------------------------------------
 
 static void begin_axis(fo_store *store, size_t axis, uint32_t first, uint32_t end) {
-    fo_cell *pushes = store->columns[FO_PUSHES + axis], *origins = store->columns[FO_ORIGIN + axis];
+    fo_cell *pushes = store->columns[FO_PUSHES + axis],
+            *origins = store->columns[FO_MOVED_FROM + axis];
     fo_cell *velocities = store->columns[FO_VELOCITY + axis];
     for (uint32_t row = first; pushes && row < end; row++) {
         velocities[row] = fo_add(velocities[row], pushes[row]);
@@ -200,7 +197,7 @@ static void move_share(fo_worker *worker) {
     worker->contacts.count = 0;
     FO_EACH_KIND (store, worker->world) {
         uint32_t first, end;
-        fo_share_of(worker, store, &first, &end);
+        fo_worker_rows(worker, store, &first, &end);
         if (first >= end) {
             continue;
         }
@@ -215,7 +212,7 @@ static void move_share(fo_worker *worker) {
 }
 
 void fo_move_bodies(fo_world *world) {
-    fo_share_out(world, move_share);
+    fo_run_on_workers(world, move_share);
     for (size_t w = 0; w < world->busy_workers && !fo_has_failed(world); w++) {
         FO_EACH (bump, world->workers[w].contacts) {
             fo_queue_signal(world, fo_get(bump->row, FO_ID),

@@ -38,12 +38,11 @@ static fo_host_arguments *arguments_of(fo_worker *worker) {
 }
 
 void fo_op_argument(fo_worker *worker, const fo_instruction *step) {
-    const fo_function *function = step->data;
     fo_vec_lanes cells = fo_in_vec(&worker->frame, step, 0);
     fo_host_arguments *arguments = arguments_of(worker);
     for (size_t lane = 0; arguments && lane < worker->frame.lanes; lane++) {
         arguments[lane].values[step->index] =
-            (fo_value){function->takes[step->index], .vec = fo_vec_lane(cells, lane)};
+            (fo_value){step->site->type, .vec = fo_vec_lane(cells, lane)};
     }
 }
 

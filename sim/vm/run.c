@@ -1,5 +1,6 @@
 // The dispatcher, and loops.
 #include "sim/vm/vm.h"
+#include "sim/world/limits.h"
 
 #include <string.h>
 
@@ -38,12 +39,9 @@ static bool may_go_round(fo_worker *worker, const fo_instruction *step) {
     for (size_t word = 0; word < FO_MASK_WORDS; word++) {
         lanes += __builtin_popcountll((uint64_t)worker->frame.cells[step->mask + word]);
     }
-    worker->passes += lanes;
-    if (worker->passes > worker->world->game->limits.loops) {
-        worker->runaway = worker->runaway ? worker->runaway : step->site;
-        return false;
-    }
-    return lanes > 0 && worker->load <= worker->world->game->limits.effects; // Else the tick fails.
+    // Past either limit the tick will fail, so there is no use in going on.
+    return fo_charge_passes(worker, lanes, step->site) && lanes > 0 &&
+           worker->load <= worker->world->game->limits.effects && !fo_is_interrupted(worker);
 }
 
 // Gives the instruction to do next.
@@ -60,7 +58,7 @@ static size_t run_loop_op(fo_worker *worker, const fo_instruction *step, size_t 
 }
 
 void fo_run(fo_worker *worker, const fo_program *program, uint32_t *rows, size_t count) {
-    if (!program || !count || !prepare_frame(worker, program, count)) {
+    if (!program || !count || fo_is_interrupted(worker) || !prepare_frame(worker, program, count)) {
         return;
     }
     // Padding with a real row keeps every lane's values in range, so no kernel needs a tail.

@@ -1,7 +1,8 @@
-// Running a program over a batch.
+// The virtual machine: it runs a compiled script over a batch of entities, one to a lane.
+// sim/bytecode/ops.h lists the operations. Those that touch the world are in this folder.
 #pragma once
 
-#include "sim/tick/core.h"
+#include "sim/world/world.h"
 
 #include <string.h>
 
@@ -37,24 +38,47 @@ static inline fo_cell *fo_blank_output(const fo_worker *worker, const fo_instruc
     return memset(fo_out(&worker->frame, step, index), 0, worker->frame.lanes * sizeof(fo_cell));
 }
 
-// What TAKE leaves for the machine's driver, beside the row. Sorting by it brings together the
-// rows that run the same scripts.
-typedef struct fo_move {
-    uint32_t leaf, holder, transition, target;
-} fo_move;
+typedef struct fo_vec_output {
+    fo_cell *x, *y, *z;
+} fo_vec_output;
 
-enum { FO_STATE_BITS = 13 };
-_Static_assert(FO_MAX_STATES < 1 << FO_STATE_BITS, "a move must fit in a sort key");
-
-static inline uint64_t fo_pack_move(fo_move move) {
-    uint64_t states = (uint64_t)move.leaf << FO_STATE_BITS | move.holder;
-    return (uint64_t)move.transition << 3 * FO_STATE_BITS | states << FO_STATE_BITS | move.target;
+static inline fo_vec_output fo_blank_vec_output(const fo_worker *worker,
+                                                const fo_instruction *step) {
+    return (fo_vec_output){fo_blank_output(worker, step, 0), fo_blank_output(worker, step, 1),
+                           fo_blank_output(worker, step, 2)};
 }
 
-static inline fo_move fo_unpack_move(uint64_t key) {
+static inline void fo_give_vec(fo_vec_output out, size_t lane, fo_vec value) {
+    out.x[lane] = value.x;
+    out.y[lane] = value.y;
+    out.z[lane] = value.z;
+}
+
+// The space of a lane's entity. A query is asked in space 0.
+static inline uint32_t fo_own_space(const fo_worker *worker, size_t lane) {
+    return worker->store ? fo_space_of(worker->world, fo_self(worker, lane)) : 0;
+}
+
+// A transition that TAKE has chosen, for phase 2 to carry out: from the active `leaf`, by the given
+// `transition` of the state `holder`, to `target`. Sorting rows by it brings together those that
+// will run the same scripts.
+typedef struct fo_state_change {
+    uint32_t leaf, holder, transition, target;
+} fo_state_change;
+
+enum { FO_STATE_BITS = 13 };
+_Static_assert(FO_MAX_STATES < 1 << FO_STATE_BITS, "a change must fit in a sort key");
+
+static inline uint64_t fo_pack_change(fo_state_change change) {
+    uint64_t states = (uint64_t)change.leaf << FO_STATE_BITS | change.holder;
+    return (uint64_t)change.transition << 3 * FO_STATE_BITS | states << FO_STATE_BITS |
+           change.target;
+}
+
+static inline fo_state_change fo_unpack_change(uint64_t key) {
     const uint32_t mask = (1 << FO_STATE_BITS) - 1;
-    return (fo_move){.leaf = (uint32_t)(key >> 2 * FO_STATE_BITS) & mask,
-                     .holder = (uint32_t)(key >> FO_STATE_BITS) & mask,
-                     .transition = (uint32_t)(key >> 3 * FO_STATE_BITS),
-                     .target = (uint32_t)key & mask};
+    return (fo_state_change){.leaf = (uint32_t)(key >> 2 * FO_STATE_BITS) & mask,
+                             .holder = (uint32_t)(key >> FO_STATE_BITS) & mask,
+                             .transition = (uint32_t)(key >> 3 * FO_STATE_BITS),
+                             .target = (uint32_t)key & mask};
 }

@@ -41,7 +41,7 @@ VALUES = [
     ("§tick_rat: 5", 'did you mean "tick_rate"'),
     ("tick_rate: §1001", "from 1 to 1000"),
     ("dimensions: §2.5", "whole number"),
-    ("format: §2\nkinds: 7", "format 2.*only format 1"),
+    ("format: §3\nkinds: 7", "format 3.*formats 1 to 2"),
     ("name: §[é, ü]", "expected text, not a list"),
     ("{name: é😀, tick_rate: §0}", "from 1 to 1000"),
     ("constants: {c: §3000000000}", "out of range"),

@@ -1,5 +1,5 @@
 #include "sim/base/mix.h"
-#include "sim/load/level/ldtk.h"
+#include "sim/ldtk/project.h"
 #include "sim/model/describe.h"
 #include "sim/model/game.h"
 

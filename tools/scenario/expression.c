@@ -1,92 +1,43 @@
-// Queries know nothing of `let` or was(), so both are written into the text before it is compiled:
-// a name as its expression, and was() as a slot that is filled with a literal whenever that
-// changes.
+// A scenario's expressions. Each is a query, compiled once, with the scenario's `let` names as its
+// aliases. For was(), copies of the world are kept at the ticks that it can look back to.
+#include "sim/data/files.h"
+#include "sim/model/game.h"
 #include "sim/number/decimal.h"
 #include "tools/cli/values.h"
 #include "tools/scenario/plot.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-enum {
-    SLOT_WIDTH = 100, // Fixed, so that filling a slot moves nothing.
-    MAX_NESTING = 16,
-    MAX_EXPANDED = 1 << 16,
-    MAX_PARTS = 24,
-    LONGEST_PART = 390, // A note's text may have been cut short if it is longer.
-    PREVIOUS_TICK = -1,
-};
+#define IDENTIFIER_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
 
-// Bytes of an expression as it was written.
-typedef struct range {
-    size_t from, to;
-} range;
+enum { MAX_PARTS = 24 };
 
-typedef struct slot {
-    fo_expression *expression;
-    size_t place;
-    int64_t tick;
-    bool is_known;
-    fo_value value;
-} slot;
+typedef struct kept_world {
+    fo_world *world;
+    bool is_wanted; // If not, its memory waits to be used again.
+} kept_world;
+
+// All the expressions of a scenario share one.
+typedef struct history {
+    unsigned lookback;      // The most ticks that any was() goes back, from now or from a time.
+    FO_LIST(int64_t) times; // Those that calls of was(x, TIME) name.
+    FO_LIST(kept_world) worlds;
+} history;
 
 struct fo_expression {
-    const fo_game *game;
-    const fo_node *node;
     const char *written;
-    FO_LIST(char) text;
-    FO_LIST(range) origins; // For each byte of `text`.
-    FO_LIST(slot) slots;
+    history *history;
     fo_query *query; // NULL for a plain number.
     fo_number number;
 };
 
-// Expanding --------------------------------------------------------------------------------------
-
-static fo_expression *compile(fo_plot *plot, const fo_node *node, const char *text, unsigned depth);
-
-static size_t word_size(const char *text) {
-    return strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
+static history *history_of(const fo_plot *plot) {
+    return plot->expressions.count && plot->expressions.items[0]
+               ? plot->expressions.items[0]->history
+               : NULL;
 }
 
-static size_t token_size(const char *text) {
-    if (*text == '"') {
-        size_t size = 1 + strcspn(text + 1, "\"");
-        return size + (text[size] != '\0');
-    }
-    if (*text == '#') {
-        return strcspn(text, "\n");
-    }
-    if (text[0] == '.') { // A field is no name of ours, but what follows `..` may be.
-        return text[1] == '.' ? 2 : 1 + word_size(text + 1);
-    }
-    return FO_MAX(word_size(text), 1);
-}
-
-static const fo_pair *find_let(const fo_plot *plot, const char *name, size_t size) {
-    for (size_t i = plot->lets.count; i-- > 0;) {
-        const fo_node *key = &plot->lets.items[i]->key;
-        if (key->count == size && memcmp(key->text, name, size) == 0) {
-            return plot->lets.items[i];
-        }
-    }
-    return NULL;
-}
-
-static void put(fo_plot *plot, fo_expression *expression, char byte, range origin) {
-    *FO_ADD(plot->arena, expression->text) = byte == '\n' ? ' ' : byte;
-    *FO_ADD(plot->arena, expression->origins) = origin;
-}
-
-// The size of the argument at `text`, up to its comma or bracket.
-static size_t argument_size(const char *text) {
-    size_t size = 0;
-    for (int open = 0; text[size] && (open || !strchr(",)", text[size]));
-         size += token_size(text + size)) {
-        open += (text[size] == '(') - (text[size] == ')');
-    }
-    return size;
-}
+// Compiling --------------------------------------------------------------------------------------
 
 static const char *spell_node(fo_plot *plot, const fo_node *node) {
     if (node->shape != FO_SEQUENCE) {
@@ -105,142 +56,79 @@ static const char *spell_node(fo_plot *plot, const fo_node *node) {
     return fo_arena_format(plot->arena, "%s)", text);
 }
 
-// Reads the call that `text` begins with. Returns its size, or 0 if it has a mistake.
-static size_t add_slot(fo_plot *plot, fo_expression *expression, const char *text, unsigned depth) {
-    const char *at = text + strlen("was(");
-    size_t size = argument_size(at);
-    slot made = {.place = expression->text.count + 1, .tick = PREVIOUS_TICK};
-    made.expression = compile(plot, expression->node, fo_arena_text(plot->arena, at, size), depth);
-    at += size;
-    if (*at == ',') {
-        size = argument_size(++at);
-        const char *time = fo_arena_text(plot->arena, at, size);
-        if (!fo_read_moment(plot, expression->node, time, &made.tick)) {
-            return 0;
-        }
-        at += size;
+typedef struct compilation {
+    fo_plot *plot;
+    const fo_node *node;
+    history *history;
+} compilation;
+
+static bool read_time(void *context, const char *text, int64_t *tick) {
+    const compilation *job = context;
+    // A mistake is reported by the query, at its own place in the expression.
+    fo_report ignored = {0}, *report = job->plot->reader->report;
+    job->plot->reader->report = &ignored;
+    bool is_time = fo_read_moment(job->plot, job->node, text, tick);
+    job->plot->reader->report = report;
+    if (is_time) {
+        *FO_ADD(job->plot->arena, job->history->times) = *tick;
     }
-    if (*at != ')') {
-        return fo_refuse(plot->reader, expression->node, "expected was(x) or was(x, TIME)");
-    }
-    *FO_ADD(plot->arena, expression->slots) = made;
-    return made.expression ? (size_t)(at + 1 - text) : 0;
+    return is_time;
 }
 
-// All that comes from within a `let` has the name's place, `outer`, as its origin.
-static bool expand(fo_plot *plot, fo_expression *expression, const char *text, const range *outer,
-                   unsigned depth) {
-    if (depth > MAX_NESTING || expression->text.count > MAX_EXPANDED) {
-        return fo_refuse(plot->reader, expression->node,
-                         "this nests too deeply; does a name in `let` use itself?");
-    }
-    for (size_t at = 0, size; text[at]; at += size) {
-        bool is_slot = strncmp(text + at, "was(", 4) == 0;
-        size = is_slot ? add_slot(plot, expression, text + at, depth + 1) : token_size(text + at);
-        if (!size) {
-            return false;
-        }
-        range origin = outer ? *outer : (range){at, at + size};
-        const fo_pair *let = text[at + size] == '(' ? NULL : find_let(plot, text + at, size);
-        if (!is_slot && !let) {
-            for (size_t i = 0; i < size && text[at] != '#'; i++) {
-                put(plot, expression, text[at + i], outer ? *outer : (range){at + i, at + i + 1});
-            }
-            continue;
-        }
-        put(plot, expression, '(', origin);
-        for (size_t i = 0; is_slot && i < SLOT_WIDTH; i++) {
-            put(plot, expression, ' ', origin);
-        }
-        if (let && !expand(plot, expression, spell_node(plot, &let->value), &origin, depth + 1)) {
-            return false;
-        }
-        put(plot, expression, ')', origin);
-    }
-    return true;
-}
-
-// Compiling --------------------------------------------------------------------------------------
-
-// Returns whether the text changed.
-static bool fill_slot(fo_expression *expression, const slot *into, fo_value value) {
-    char literal[SLOT_WIDTH + 1];
-    const char *name = value.type == FO_NAME ? fo_game_spell(expression->game, value.cell) : NULL;
-    if (value.type == FO_ENTITY) {
-        (void)snprintf(literal, sizeof literal, "former(%" PRId64 ")", value.cell);
-    } else if (value.type == FO_VEC) {
-        bool is_flat = expression->game->dimensions == 2;
-        (void)snprintf(literal, sizeof literal, "vec(%s, %s%s%s)", fo_spell(value.vec.x).text,
-                       fo_spell(value.vec.y).text, is_flat ? "" : ", ",
-                       is_flat ? "" : fo_spell(value.vec.z).text);
-    } else if (name) {
-        (void)snprintf(literal, sizeof literal, "\"%s\"", name);
-    } else {
-        (void)snprintf(literal, sizeof literal, "%.*s", SLOT_WIDTH,
-                       fo_show_value(expression->game, value).text);
-    }
-    size_t size = strlen(literal);
-    memset(literal + size, ' ', SLOT_WIDTH - size);
-    char *place = expression->text.items + into->place;
-    bool has_changed = memcmp(place, literal, SLOT_WIDTH) != 0;
-    memcpy(place, literal, SLOT_WIDTH);
-    return has_changed;
-}
-
-// The byte of the compiled text that a column of it, counted in characters, stands for.
-static size_t byte_at(const fo_expression *expression, uint32_t column) {
+// The byte of `text` that an error's line and column stand for.
+static size_t byte_at(const char *text, const fo_error *error) {
+    fo_where where = {.line = 1, .column = 1};
     size_t at = 0;
-    for (uint32_t i = 1; i < column && expression->text.items[at]; i++) {
-        do {
-            at++;
-        } while (((unsigned char)expression->text.items[at] & 0xc0) == 0x80);
+    while (text[at] && (where.line < error->line || where.column < error->column ||
+                        fo_continues_character(text[at]))) {
+        fo_pass_byte(&where, text[at++]);
     }
     return at;
 }
 
-static void refuse_query(fo_plot *plot, const fo_expression *expression, const fo_error *error) {
-    const fo_node *node = expression->node;
+static void refuse_query(fo_plot *plot, const fo_node *node, const fo_error *error) {
     fo_where where = fo_node_where(plot->reader, node);
-    if (node->shape == FO_SCALAR && strcmp(node->text, expression->written) == 0) {
-        size_t written = expression->origins.items[byte_at(expression, error->column)].from;
-        fo_script script = fo_read_script(plot->reader, node); // Without the blanks at its end.
-        fo_spot spot = script.spots[FO_MIN(written, strlen(script.text))];
+    if (node->shape == FO_SCALAR) {
+        fo_script script = fo_read_script(plot->reader, node);
+        fo_spot spot = script.spots[byte_at(script.text, error)];
         where = (fo_where){where.file, spot.line, spot.column};
     }
     fo_report_error(plot->reader->report, where, "%s", error->message);
 }
 
-static fo_expression *compile(fo_plot *plot, const fo_node *node, const char *text,
-                              unsigned depth) {
-    fo_expression *expression = FO_NEW(plot->arena, fo_expression, 1);
-    *expression = (fo_expression){.game = plot->game, .node = node, .written = text};
-    *FO_ADD(plot->arena, plot->expressions) = expression;
-    size_t size = strlen(text);
-    if (fo_parse_number(text, size, &expression->number) == FO_PARSED) {
-        return expression;
-    }
-    if (!expand(plot, expression, text, NULL, depth)) {
-        return NULL;
-    }
-    put(plot, expression, '\0', (range){size, size});
-    FO_EACH (each, expression->slots) {
-        fo_value sample = {.type = fo_expression_type(each->expression)};
-        sample.cell = sample.type == FO_NAME; // Any name but none, which has no one type.
-        fill_slot(expression, each, sample);
+static fo_query *compile(compilation *job, const char *text) {
+    fo_plot *plot = job->plot;
+    fo_alias *aliases = FO_NEW(plot->arena, fo_alias, plot->lets.count);
+    for (size_t i = 0; i < plot->lets.count; i++) {
+        const fo_pair *let = plot->lets.items[i];
+        aliases[i] = (fo_alias){let->key.text, spell_node(plot, &let->value)};
     }
     fo_error error;
-    expression->query = fo_query_create(plot->game, expression->text.items, &error);
-    if (!expression->query) {
-        refuse_query(plot, expression, &error);
+    fo_query_def def = {text, aliases, plot->lets.count, read_time, job};
+    fo_query *query = fo_query_compile(plot->game, &def, &error);
+    if (query) {
+        job->history->lookback = FO_MAX(job->history->lookback, fo_query_lookback(query));
+    } else {
+        refuse_query(plot, job->node, &error);
     }
-    return expression->query ? expression : NULL;
+    return query;
 }
 
 fo_expression *fo_read_expression(fo_plot *plot, const fo_node *node) {
     size_t errors = plot->reader->report->error_count;
     const char *text = node ? spell_node(plot, node) : NULL;
-    return text && errors == plot->reader->report->error_count ? compile(plot, node, text, 0)
-                                                               : NULL;
+    if (!text || errors != plot->reader->report->error_count) {
+        return NULL;
+    }
+    fo_expression *expression = FO_NEW(plot->arena, fo_expression, 1);
+    expression->written = text;
+    expression->history = history_of(plot) ? history_of(plot) : FO_NEW(plot->arena, history, 1);
+    *FO_ADD(plot->arena, plot->expressions) = expression;
+    if (fo_parse_number(text, strlen(text), &expression->number) == FO_PARSED) {
+        return expression;
+    }
+    expression->query = compile(&(compilation){plot, node, expression->history}, text);
+    return expression->query ? expression : NULL;
 }
 
 fo_expression *fo_read_condition(fo_plot *plot, const fo_node *node) {
@@ -257,7 +145,7 @@ void fo_read_lets(fo_plot *plot, const fo_node *map) {
     FO_EACH_PAIR (pair, fo_read_map(plot->reader, map, "expressions")) {
         const char *name = pair->key.text;
         fo_symbol symbol = fo_find_symbol(plot->game, name);
-        if (name[word_size(name)] || strchr("0123456789", name[0])) {
+        if (name[strspn(name, IDENTIFIER_BYTES)] || strchr("0123456789", name[0])) {
             fo_refuse(plot->reader, &pair->key, "\"%.60s\" is not an identifier", name);
         } else if (symbol && plot->game->symbols.meanings.items[symbol].group != FO_NO_INDEX) {
             fo_refuse(plot->reader, &pair->key,
@@ -276,85 +164,84 @@ void fo_free_expressions(fo_plot *plot) {
     FO_EACH (expression, plot->expressions) {
         fo_query_destroy(*expression ? (*expression)->query : NULL);
     }
+    history *past = history_of(plot);
+    if (past) {
+        FO_EACH (kept, past->worlds) {
+            fo_world_destroy(kept->world);
+        }
+        FO_FREE(past->worlds);
+    }
+}
+
+// Earlier worlds ---------------------------------------------------------------------------------
+
+static fo_world *world_at(void *context, int64_t tick) {
+    const history *past = context;
+    FO_EACH (kept, past->worlds) {
+        if (kept->is_wanted && fo_world_tick(kept->world) == tick) {
+            return kept->world;
+        }
+    }
+    return NULL;
+}
+
+// Whether an expression that is evaluated at `now` or later can ask for the world at `tick`.
+static bool can_ask_for(const history *past, int64_t tick, int64_t now) {
+    bool can_ask = tick + past->lookback >= now;
+    FO_EACH (time, past->times) {
+        can_ask |= tick <= *time && tick + past->lookback >= *time;
+    }
+    return can_ask;
+}
+
+bool fo_remember_values(fo_plot *plot, fo_world *world, fo_error *error) {
+    history *past = history_of(plot);
+    int64_t tick = fo_world_tick(world);
+    if (!past || !can_ask_for(past, tick, tick + 1)) {
+        return true;
+    }
+    kept_world *spare = NULL;
+    FO_EACH (kept, past->worlds) {
+        kept->is_wanted =
+            kept->is_wanted && can_ask_for(past, fo_world_tick(kept->world), tick + 1);
+        spare = kept->is_wanted ? spare : kept;
+    }
+    if (!spare && FO_PUSH(past->worlds, (kept_world){0})) {
+        spare = &past->worlds.items[past->worlds.count - 1];
+    }
+    if (spare) {
+        spare->world = fo_world_copy(world, spare->world);
+        spare->is_wanted = spare->world;
+    }
+    return (spare && spare->world) || fo_fail_memory(error);
+}
+
+void fo_forget_values(fo_plot *plot) {
+    history *past = history_of(plot);
+    for (size_t i = 0; past && i < past->worlds.count; i++) {
+        past->worlds.items[i].is_wanted = false;
+    }
 }
 
 // Evaluating -------------------------------------------------------------------------------------
 
-typedef struct part {
-    range origin;
-    fo_value value;
-} part;
-
 typedef struct part_list {
-    const fo_expression *expression;
-    part items[MAX_PARTS];
+    fo_note items[MAX_PARTS];
     size_t count;
 } part_list;
 
-// A later value for the same place replaces an earlier one, as the pass that decides an `all` or
-// an `any` is its last.
-static void keep_part(part_list *parts, range origin, fo_value value) {
+// A later value for the same text replaces an earlier one, as the pass that decides an `all` or an
+// `any` is its last.
+static void keep_part(void *context, const fo_note *note) {
+    part_list *parts = context;
     size_t i = 0;
-    while (i < parts->count && memcmp(&parts->items[i].origin, &origin, sizeof origin) != 0) {
+    while (i < parts->count && strcmp(parts->items[i].text, note->text) != 0) {
         i++;
     }
     if (i < MAX_PARTS) {
-        parts->items[i] = (part){origin, value};
+        parts->items[i] = *note;
         parts->count += i == parts->count;
     }
-}
-
-static void note_part(void *context, const fo_note *note) {
-    part_list *parts = context;
-    const fo_expression *expression = parts->expression;
-    // The note's column is somewhere within its text, such as at an operator.
-    size_t first = byte_at(expression, note->column), size = strlen(note->text);
-    while (first > 0 && strncmp(expression->text.items + first, note->text, size) != 0) {
-        first--;
-    }
-    // A part of a `let` has no name here. All of one leaves out no more than the brackets.
-    const range *origins = expression->origins.items;
-    size_t last = first + size - 1;
-    bool is_inside =
-        (first >= 2 && origins[first - 2].from == origins[first].from) ||
-        (last + 2 < expression->origins.count && origins[last + 2].from == origins[last].from);
-    if (!is_inside && size <= LONGEST_PART) {
-        keep_part(parts, (range){origins[first].from, origins[last].to}, note->value);
-    }
-}
-
-static void print_parts(const part_list *parts, const fo_world *world, fo_buffer *out) {
-    const char *written = parts->expression->written;
-    for (const part *each = parts->items; each < parts->items + parts->count; each++) {
-        size_t size = each->origin.to - each->origin.from;
-        const char *text = written + each->origin.from;
-        bool is_news = size < strlen(written) || each->value.type != FO_BOOL;
-        for (const part *earlier = parts->items; earlier < each; earlier++) {
-            is_news &= earlier->origin.to - earlier->origin.from != size ||
-                       memcmp(written + earlier->origin.from, text, size) != 0;
-        }
-        if (is_news) {
-            fo_buffer_format(out, "    %.*s = %s\n", (int)size, text,
-                             fo_show_value_in(world, each->value).text);
-        }
-    }
-}
-
-static bool refresh(fo_expression *expression, fo_world *world, fo_error *error) {
-    bool has_changed = false;
-    FO_EACH (each, expression->slots) {
-        if (!each->is_known && !fo_evaluate(each->expression, world, &each->value, NULL, error)) {
-            return false;
-        }
-        has_changed |= fill_slot(expression, each, each->value);
-    }
-    fo_query *fresh =
-        has_changed ? fo_query_create(expression->game, expression->text.items, error) : NULL;
-    if (fresh) {
-        fo_query_destroy(expression->query);
-        expression->query = fresh;
-    }
-    return fresh || !has_changed;
 }
 
 bool fo_evaluate(fo_expression *expression, fo_world *world, fo_value *value, fo_buffer *parts,
@@ -363,44 +250,19 @@ bool fo_evaluate(fo_expression *expression, fo_world *world, fo_value *value, fo
         *value = (fo_value){.type = FO_NUMBER, .cell = expression->number};
         return true;
     }
-    part_list found = {.expression = expression};
-    fo_observer observer = {.note = parts ? note_part : NULL, .context = &found};
-    if (!refresh(expression, world, error) ||
-        !fo_query_ask(expression->query, world, observer, value, error)) {
+    part_list found;
+    found.count = 0;
+    fo_observer observer = {.note = parts ? keep_part : NULL, .context = &found};
+    fo_past past = {world_at, expression->history};
+    if (!fo_query_ask_with_past(expression->query, world, past, observer, value, error)) {
         return false;
     }
-    if (parts) {
-        FO_EACH (each, expression->slots) { // A query does not report its literals.
-            const range *origin = &expression->origins.items[each->place];
-            if (strncmp(expression->written + origin->from, "was(", strlen("was(")) == 0) {
-                keep_part(&found, *origin, each->value);
-            }
-        }
-        print_parts(&found, world, parts);
-    }
-    return true;
-}
-
-// An expression is listed before those inside it, so was(was(x)) reads the inner slot unchanged.
-bool fo_remember_values(fo_plot *plot, fo_world *world, fo_error *error) {
-    FO_EACH (expression, plot->expressions) {
-        FO_EACH (each, (*expression)->slots) {
-            if (each->tick != PREVIOUS_TICK && each->tick != fo_world_tick(world)) {
-                continue;
-            }
-            if (!fo_evaluate(each->expression, world, &each->value, NULL, error)) {
-                return false;
-            }
-            each->is_known = true;
+    for (const fo_note *part = found.items; part < found.items + found.count; part++) {
+        // That the whole condition is true or false goes without saying.
+        if (part->value.type != FO_BOOL || strlen(part->text) < strlen(expression->written)) {
+            fo_buffer_format(parts, "    %s = %s\n", part->text,
+                             fo_show_value_in(world, part->value).text);
         }
     }
     return true;
-}
-
-void fo_forget_values(fo_plot *plot) {
-    FO_EACH (expression, plot->expressions) {
-        FO_EACH (each, (*expression)->slots) {
-            each->is_known = false;
-        }
-    }
 }

@@ -18,6 +18,7 @@ typedef enum fo_status {
     FO_IO,        // The system refused to read or write.
     FO_NO_MEMORY,
     FO_NO_FUNCTION, // The game needs a host function that was not given.
+    FO_INTERRUPTED, // The host asked a tick to stop.
 } fo_status;
 
 typedef struct fo_error {

@@ -26,7 +26,11 @@ typedef struct fo_world_def {
     // stepped.
     const fo_host_function *functions;
     size_t function_count;
-    void *reserved[8]; // Room for later releases. Leave it zero.
+    // Optional. It is asked every so often during a tick, on any of the world's threads. Once it
+    // gives true, the tick is abandoned as FO_INTERRUPTED.
+    bool (*should_stop)(void *stop_context);
+    void *stop_context;
+    void *reserved[6]; // Room for later releases. Leave it zero.
 } fo_world_def;
 
 // Makes tick 0. Returns NULL and fills `error` when it passes a limit or memory runs out.
@@ -36,7 +40,8 @@ void fo_world_destroy(fo_world *world); // Accepts NULL.
 // Computes the next tick. On failure `error` says what became of the world:
 // - FO_BAD_INPUT, FO_NO_FUNCTION: nothing has changed.
 // - FO_INVARIANT: the tick is complete, and the world can be read, hashed and saved.
-// - FO_LIMIT, FO_NO_MEMORY: the tick is half done. The world can only be destroyed or rolled back.
+// - FO_LIMIT, FO_NO_MEMORY, FO_INTERRUPTED: the tick is half done. The world can only be destroyed
+//   or rolled back.
 bool fo_world_step(fo_world *world, const fo_input *inputs, size_t count, fo_error *error);
 
 // Reading ----------------------------------------------------------------------------------------

@@ -1,0 +1,123 @@
+// The virtual machine's operations. Each is one row:
+//
+//     X(NAME, function, outputs, traits)
+//
+// An arithmetic operation's function is a kernel in sim/kernels/. Any other's is fo_op_FUNCTION in
+// sim/vm/. A vec is three inputs or outputs, and `index` and `data` are the instruction's own.
+#pragma once
+
+// What the compiler may assume about an operation.
+enum {
+    FO_GIVES_BITS = 1, // Its result is a bool: one bit for each lane.
+    FO_GIVES_ONE = 2,  // Its result is the same in every lane.
+    FO_UNMASKED = 4,   // It runs even when its mask is empty, since it may be making a mask.
+    FO_READS_SELF = 8, // Its result can change when the entity writes one of its own columns.
+    FO_UNSHARED = 16,  // Two of them with the same inputs may not be merged into one.
+    FO_ACTS = 16 | 32, // It has a side effect, so it is kept even if nothing uses its result.
+};
+
+// clang-format off
+#define FO_ARITHMETIC_OPS(X)                                                                       \
+    X(ADD, add, 1, 0)                   /* The sum of two numbers. */                              \
+    X(SUBTRACT, subtract, 1, 0)         /* The first number less the second. */                    \
+    X(MULTIPLY, multiply, 1, 0)         /* The product of two numbers. */                          \
+    X(DIVIDE, divide, 1, 0)             /* The first number over the second. */                    \
+    X(REMAINDER, modulo, 1, 0)          /* What is left after that division. */                    \
+    X(MIN, least, 1, 0)                 /* The smaller of two numbers. */                          \
+    X(MAX, most, 1, 0)                  /* The larger of two numbers. */                           \
+    X(FLOOR, round_down, 1, 0)          /* A number rounded down to a whole one. */                \
+    X(SQRT, root, 1, 0)                 /* The square root of a number. */                         \
+    X(SIN, sine, 1, 0)                  /* The sine of an angle in degrees. */                     \
+    X(COS, cosine, 1, 0)                /* The cosine of an angle in degrees. */                   \
+    X(ATAN2, angle, 1, 0)               /* The angle of a direction, given as y and then x. */     \
+    X(DOT, dot, 1, 0)                   /* The dot product of two vecs. */                         \
+    X(ROTATE, rotate, 2, 0)             /* An x and a y, turned by an angle in degrees. */         \
+    /* The length of a vec; or the largest number if the fourth input is zero, which stands for */ \
+    /* a target that does not exist. */                                                            \
+    X(LENGTH, length, 1, 0)                                                                        \
+    /* Whether LENGTH of the same inputs is under a fifth, a constant above 0. It takes no root. */\
+    X(SHORTER, shorter, 1, FO_GIVES_BITS)                                                          \
+    X(LESS, less, 1, FO_GIVES_BITS)     /* Whether the first cell is below the second. */          \
+    X(EQUAL, equal, 1, FO_GIVES_BITS)   /* Whether two cells are the same. */                      \
+    X(SELECT, select_by, 1, 0)          /* The second input where a bool holds, else the third. */ \
+    X(AND, both, 1, FO_GIVES_BITS | FO_UNMASKED)           /* Whether both bools hold. */          \
+    X(OR, either, 1, FO_GIVES_BITS | FO_UNMASKED)          /* Whether either bool holds. */        \
+    X(AND_NOT, only_first, 1, FO_GIVES_BITS | FO_UNMASKED) /* Whether only the first holds. */
+
+// These read the entity that runs the script, the world, or other entities.
+#define FO_READ_OPS(X)                                                                             \
+    X(LOAD, load, 1, FO_UNSHARED)        /* The entity's own column `index`. */                    \
+    X(GLOBAL, global, 1, FO_GIVES_ONE)   /* Column `index` of the world's row. */                  \
+    X(NOW, now, 1, FO_GIVES_ONE)         /* The tick that is being computed. */                    \
+    X(PLAYERS, players, 1, FO_GIVES_ONE) /* How many players have joined. */                       \
+    X(PARAMETER, parameter, 1, 0)        /* Cell `index` of what the program's caller passed. */   \
+    X(SIGNAL, signal, 1, 0)              /* Column `index` of the signal that is being read. */    \
+    /* Whether the state whose entry time is in column `index` was entered before this step. */    \
+    X(IS_OLD_STATE, is_old_state, 1, FO_GIVES_BITS)                                                \
+    /* Column `index` of an entity, or zero if it is gone. If there is `data`, the column counts */\
+    /* from what that gives for the entity's kind. */                                              \
+    X(READ, read, 1, FO_READS_SELF)                                                                \
+    /* Whether an entity is in the state that `data` describes, and its ticks there. */            \
+    X(IN_STATE, in_state, 2, FO_READS_SELF)                                                        \
+    /* The vector from a point to an entity, and whether that entity is still in this space. */    \
+    X(OFFSET_TO, offset_to, 4, 0)                                                                  \
+    X(ZONE, zone, 1, 0)                  /* Field `index` of the zone with a name. */              \
+    X(BONE, bone, 3, FO_READS_SELF)      /* Where the entity's bone `index` is. */                 \
+    X(FINISHED, finished, 1, 0)          /* Whether an animation has ended after so many ticks. */
+
+// These search group `index`. Their last input is an id to leave out, which is the entity's own.
+#define FO_GROUP_OPS(X)                                                                            \
+    X(NEAREST, nearest, 4, 0)       /* The vector from a point to the nearest member; its id. */   \
+    X(GROUP_SIZE, group_size, 1, 0) /* How many members there are. */                              \
+    X(MEMBER, member, 1, 0)         /* The member with a place in id order, counted from 0. */
+
+// These ask about the solids and bounds of the entity's space.
+#define FO_LEVEL_OPS(X)                                                                            \
+    X(BOUND, bound, 1, 0)         /* By `index`, the bounds' min x, y or z, or max x, y or z. */   \
+    X(SOLID_AT, solid_at, 1, 0)   /* Whether a point is in a solid. */                             \
+    X(CROSSES, crosses, 1, 0)     /* Whether the line between two points crosses a solid. */       \
+    X(CLEARANCE, clearance, 1, 0) /* How far the box at a point can go in a direction. */
+
+// These leave the script for something outside it.
+#define FO_CALL_OPS(X)                                                                             \
+    /* Sets a value aside as argument `index` of a call. Its fourth input is the result of the */  \
+    /* ARGUMENT before it, so that the compiler keeps or drops the whole chain together. */        \
+    X(ARGUMENT, argument, 1, FO_UNSHARED)                                                          \
+    /* Calls the host function `data` on the arguments whose chain ends in its input. */           \
+    X(CALL, call, 3, FO_UNSHARED)                                                                  \
+    /* The same, but asks the query `data` of the world as it was at an earlier tick. */           \
+    /* Its fourth output says whether that world is still kept. */                                 \
+    X(WAS, was, 4, FO_UNSHARED)
+
+// These change something.
+#define FO_WRITE_OPS(X)                                                                            \
+    X(RANDOM, random, 1, FO_ACTS)         /* The entity's next draw between two numbers. */        \
+    X(STORE, store, 0, FO_ACTS)           /* Writes a cell to the entity's own column `index`. */  \
+    X(ACCELERATE, accelerate, 0, FO_ACTS) /* Adds a vec to its acceleration for this tick. */      \
+    X(PLAY, play, 0, FO_ACTS)             /* Starts the animation with a name. */                  \
+    /* Queues the site's action, from a vec, a target, a value, an extra number and a label. It */ \
+    /* counts toward the limit on effects unless `index` is set. */                                \
+    X(EFFECT, effect, 0, FO_ACTS)                                                                  \
+    X(TAKE, take, 0, FO_ACTS)             /* Chooses the site's transition, to be taken next. */   \
+    /* Marks the signal as used by the site's transition, which has no `to`. */                    \
+    X(HANDLE_SIGNAL, handle_signal, 0, FO_ACTS)                                                    \
+    X(REPORT, report, 0, FO_ACTS)         /* Gives a value to the observer, as note `index`. */    \
+    X(ANSWER, answer, 0, FO_ACTS)         /* Hands a value back to the program's caller. */
+
+#define FO_WORLD_OPS(X) \
+    FO_READ_OPS(X) FO_GROUP_OPS(X) FO_LEVEL_OPS(X) FO_CALL_OPS(X) FO_WRITE_OPS(X)
+
+// A loop's variables are the only registers that are written twice.
+#define FO_LOOP_OPS(X)                                                                             \
+    X(COPY, copy, 1, FO_UNSHARED)               /* Makes a variable that starts as a value. */     \
+    X(MOVE, move, 0, FO_ACTS)                   /* Writes a value to such a variable. */           \
+    X(LEAVE, leave, 0, FO_ACTS | FO_UNMASKED)   /* Jumps to `index` if no lane is left. */         \
+    X(REPEAT, repeat, 0, FO_ACTS | FO_UNMASKED) /* Jumps back to `index`. */
+
+#define FO_OP_CONSTANT(name, function, outputs, traits) FO_OP_##name,
+typedef enum fo_op {
+    FO_ARITHMETIC_OPS(FO_OP_CONSTANT) FO_WORLD_OPS(FO_OP_CONSTANT) FO_LOOP_OPS(FO_OP_CONSTANT)
+} fo_op;
+// clang-format on
+
+enum { FO_ARITHMETIC_OP_COUNT = FO_OP_LOAD };

@@ -1,0 +1,61 @@
+// Where things are: placements of entities, spaces with their solids, and zones with their waves.
+#pragma once
+
+#include "sim/model/kind.h"
+#include "sim/space/terrain.h"
+
+// What most placements leave out, kept apart because a game may have a million of them.
+typedef struct fo_placement_extras {
+    fo_vec velocity;
+    fo_vec spread; // Each copy lands at random within this much of `at`, on each axis.
+    fo_overrides vars;
+    uint32_t count;   // 1 unless given.
+    fo_number growth; // Copies added by each round of a repeating zone, rounded down in sum.
+    bool faces_left;
+    fo_symbol zone; // Only in `player` and the top-level `entities`.
+} fo_placement_extras;
+
+typedef struct fo_placement {
+    uint32_t kind;
+    uint32_t ordinal; // How many earlier placements in its list have the same kind.
+    fo_vec at;
+    const fo_placement_extras *extras; // Never NULL; most share one default.
+} fo_placement;
+
+typedef FO_LIST(fo_placement) fo_placements;
+
+// A set of coordinates with its walls. Space 0 is `world`; each zone with `bounds` has its own.
+typedef struct fo_space {
+    bool has_bounds;
+    fo_box bounds;
+    FO_LIST(fo_solid) solids;
+    fo_terrain terrain; // The index of its solids and bounds. Freed with the game.
+} fo_space;
+
+typedef struct fo_wave {
+    fo_number delay;
+    fo_placements entities;
+} fo_wave;
+
+typedef struct fo_portal {
+    fo_box box;
+    fo_symbol to; // A zone with bounds.
+    fo_vec at;    // Where the centre of `box` comes out; a traveller keeps its offset from it.
+    const char *look;
+} fo_portal;
+
+typedef enum fo_on_exit { FO_EXIT_KEEP, FO_EXIT_PAUSE, FO_EXIT_CLEAR } fo_on_exit;
+
+typedef struct fo_zone {
+    const char *name;
+    fo_symbol symbol;
+    uint32_t space;
+    fo_placements entities;
+    FO_LIST(fo_wave) waves;
+    FO_LIST(fo_portal) portals;
+    bool starts_on_entry, repeats;
+    bool resets_on_entry;
+    fo_symbol entry_signal; // Sent to all in the zone when a player enters; or 0.
+    fo_on_exit on_exit;
+    const char *look;
+} fo_zone;

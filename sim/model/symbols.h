@@ -1,0 +1,32 @@
+// The names that a game uses. Each is stored once, and state and scripts hold only its index.
+#pragma once
+
+#include "sim/base/arena.h"
+#include "sim/game.h"
+
+#define FO_NO_INDEX UINT32_MAX
+
+enum { FO_MAX_NAME_SIZE = 128 }; // Bytes.
+
+// A name that the game uses, as an index into its list of them. 0 is none.
+typedef uint32_t fo_symbol;
+
+// Every game's first symbols are the built-in signals.
+enum { FO_HURT = 1, FO_LANDED, FO_DIED, FO_BUMP, FO_TOUCHED, FO_LAST_BUILTIN_SIGNAL = FO_TOUCHED };
+
+// All that one name stands for. Each index is FO_NO_INDEX where it stands for no such thing.
+typedef struct fo_meaning {
+    uint32_t kind, group, zone, animation, input;
+    bool is_heard; // A transition waits for it as a signal.
+    bool is_sent;  // An input, animation, zone or script sends it.
+} fo_meaning;
+
+typedef struct fo_symbols {
+    FO_LIST(const char *) texts;
+    FO_LIST(fo_meaning) meanings;
+    fo_symbol *slots; // A hash table over `texts`.
+    size_t slot_count;
+} fo_symbols;
+
+fo_symbol fo_intern(fo_game *game, const char *text);            // Adds it if it is new.
+fo_symbol fo_find_symbol(const fo_game *game, const char *text); // 0 if the game lacks it.

@@ -1,0 +1,32 @@
+#include "sim/model/values.h"
+
+#include <string.h>
+
+static int compare_to_setting(const void *name, const void *setting) {
+    return strcmp(name, ((const fo_setting *)setting)->name);
+}
+
+const fo_setting *fo_find_setting(const fo_settings *settings, const char *name) {
+    if (!settings->count) {
+        return NULL;
+    }
+    return bsearch(name, settings->items, settings->count, sizeof(fo_setting), compare_to_setting);
+}
+
+const char *fo_type_word(fo_type type) {
+    static const char *const words[] = {[FO_NUMBER] = "number",
+                                        [FO_VEC] = "vec",
+                                        [FO_BOOL] = "bool",
+                                        [FO_ENTITY] = "entity",
+                                        [FO_NAME] = "name"};
+    return words[type];
+}
+
+const char *fo_describe_type(fo_type type) {
+    static const char *const names[] = {
+        [FO_NUMBER] = "a number",  [FO_VEC] = "a vec",   [FO_BOOL] = "a bool",
+        [FO_ENTITY] = "an entity", [FO_NAME] = "a name", [FO_INTEGER] = "a whole number",
+        [FO_KEY] = "a key",        [FO_TEXT] = "text",
+    };
+    return (size_t)type < FO_COUNT(names) ? names[type] : "of no known type";
+}

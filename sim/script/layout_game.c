@@ -1,0 +1,214 @@
+// The game's own tables, and which built-in columns each kind turns out to need.
+#include "sim/script/schema.h"
+
+#include <string.h>
+
+// Adds rows of fields.h to a table, with columns of their own, and gives the first column.
+static uint32_t add_builtin_fields(fo_game *game, fo_schema *schema, const char *prefix,
+                                   fo_builtin_fields rows) {
+    uint32_t first = (uint32_t)schema->columns.count;
+    FO_EACH (row, rows) {
+        fo_field field = fo_field_from_row(row);
+        field.path = fo_arena_format(&game->arena, "%s%s", prefix, field.path);
+        field.column = fo_add_columns(game, schema, FO_ROOM_FOR(field.type));
+        schema->columns.items[field.column].first = field.blank;
+        fo_add_field(game, schema, field);
+    }
+    return first;
+}
+
+static uint32_t add_zone_fields(fo_game *game, fo_schema *schema, const fo_zone *zone) {
+    static const char *const statuses[] = {"hidden", "active", "destroyed"};
+    static const fo_names status_names = {statuses, FO_COUNT(statuses), NULL};
+    const char *prefix = fo_arena_format(&game->arena, "zones.%s.", zone->name);
+    uint32_t first = add_builtin_fields(game, schema, prefix, fo_zone_fields);
+    schema->columns.items[first + FO_ZONE_ASLEEP].first = 1;
+    for (size_t i = 0; i < zone->waves.count; i++) {
+        fo_add_field(game, schema,
+                     (fo_field){.path = fo_arena_format(&game->arena, "%swaves.%zu", prefix, i),
+                                .type = FO_NAME,
+                                .flags = FO_SEEN,
+                                .column = fo_add_columns(game, schema, 1),
+                                .names = &status_names});
+    }
+    return first;
+}
+
+static void lay_out_fixed_tables(fo_game *game) {
+    static const char *const names[] = {"world", "players", "signals", "events"};
+    fo_layout *layout = game->layout;
+    for (size_t i = 0; i < FO_FIRST_KIND_TABLE; i++) {
+        layout->fixed[i].name = names[i];
+        add_builtin_fields(game, &layout->fixed[i], "", fo_fixed_fields[i]);
+    }
+    fo_schema *world = &layout->fixed[FO_WORLD_TABLE];
+    layout->shared_columns = FO_NEW(&game->arena, uint32_t, game->shared.count);
+    for (size_t i = 0; i < game->shared.count; i++) {
+        const fo_setting *var = &game->shared.items[i];
+        unsigned flags = FO_SHOWN | FO_EDITABLE | (var->is_public ? FO_STREAMED : FO_PRIVATE);
+        const char *path = fo_arena_format(&game->arena, "shared.%s", var->name);
+        layout->shared_columns[i] = fo_declare_field(game, world, path, flags, var->value);
+    }
+    layout->zone_columns = FO_NEW(&game->arena, uint32_t, game->zones.count);
+    for (size_t i = 0; i < game->zones.count; i++) {
+        layout->zone_columns[i] = add_zone_fields(game, world, &game->zones.items[i]);
+    }
+    for (size_t i = 0; i < FO_FIRST_KIND_TABLE; i++) {
+        fo_close_schema(game, &layout->fixed[i]);
+    }
+    fo_schema *signals = &layout->fixed[FO_SIGNAL_TABLE];
+    *FO_ADD(&game->arena, signals->present) = fo_add_columns(game, signals, 1);
+}
+
+static void add_cost_source(fo_game *game, const char *what, fo_where where) {
+    *FO_ADD(&game->arena, game->layout->cost_sources) = (fo_cost_source){what, where};
+}
+
+static void list_cost_sources(fo_game *game) {
+    fo_arena *arena = &game->arena;
+    add_cost_source(game, "inputs and placements", (fo_where){0});
+    FO_EACH (kind, game->kinds) {
+        add_cost_source(game, fo_arena_format(arena, "the body of kind %s", kind->name),
+                        kind->where);
+    }
+    FO_EACH (zone, game->zones) {
+        add_cost_source(game, fo_arena_format(arena, "zone %s", zone->name), (fo_where){0});
+    }
+    game->layout->first_cost_sources = FO_NEW(arena, uint32_t, game->machines.count);
+    for (size_t m = 0; m < game->machines.count; m++) {
+        const fo_machine *machine = &game->machines.items[m];
+        game->layout->first_cost_sources[m] = (uint32_t)game->layout->cost_sources.count;
+        game->layout->most_states = FO_MAX(game->layout->most_states, machine->states.count);
+        FO_EACH (state, machine->states) {
+            const char *path = state->depth ? state->path : "";
+            add_cost_source(game,
+                            fo_arena_format(arena, "state %s of machine %s", path, machine->name),
+                            state->where);
+        }
+    }
+}
+
+static void note_placement(fo_layout *layout, const fo_placement *placement) {
+    layout->all_need[FO_FACING] |= placement->extras->faces_left;
+}
+
+static void note_placements(fo_layout *layout, const fo_placements *placements) {
+    FO_EACH (placement, *placements) {
+        note_placement(layout, placement);
+    }
+}
+
+// The columns that the game's level calls for in every kind.
+static void note_level(fo_game *game) {
+    fo_layout *layout = game->layout;
+    note_placements(layout, &game->entities);
+    note_placement(layout, &game->player);
+    FO_EACH (zone, game->zones) {
+        layout->all_need[FO_ZONE] = layout->all_need[FO_DESPAWNED] = true;
+        layout->all_need[FO_TELEPORTED] |= zone->portals.count > 0;
+        layout->all_need[FO_SLOW] |= zone->on_exit == FO_EXIT_PAUSE;
+        note_placements(layout, &zone->entities);
+        FO_EACH (wave, zone->waves) {
+            note_placements(layout, &wave->entities);
+        }
+    }
+}
+
+static void list_part_kinds(fo_game *game) {
+    bool is_deeper = true;
+    for (uint32_t depth = 1; is_deeper; depth++) {
+        is_deeper = false;
+        for (uint32_t k = 0; k < game->kinds.count; k++) {
+            is_deeper |= game->kinds.items[k].part_depth > depth;
+            if (game->kinds.items[k].part_depth == depth) {
+                *FO_ADD(&game->arena, game->layout->part_kinds) = k;
+            }
+        }
+    }
+}
+
+void fo_start_layout(fo_game *game) {
+    fo_layout *layout = game->layout = FO_NEW(&game->arena, fo_layout, 1);
+    layout->won = fo_intern(game, "won");
+    layout->lost = fo_intern(game, "lost");
+    note_level(game);
+    lay_out_fixed_tables(game);
+    list_cost_sources(game);
+    list_part_kinds(game);
+}
+
+// The columns that one kind calls for in another.
+static void spread_columns(fo_game *game) {
+    FO_EACH (kind, game->kinds) {
+        if (kind->touch.group != FO_NO_INDEX) {
+            FO_EACH (victim, game->groups.items[kind->touch.group].kinds) {
+                fo_give_column(game->kinds.items[*victim].plan, FO_MOVED_FROM);
+            }
+        }
+        if (kind->parts.count && fo_has_column(kind->plan, FO_TELEPORTED)) {
+            game->layout->all_need[FO_TELEPORTED] = true;
+        }
+    }
+}
+
+static void settle_builtin_columns(const fo_game *game, fo_column *columns) {
+    for (uint32_t column = 0; column < FO_FIRST_DECLARED_COLUMN; column++) {
+        columns[column].is_needed |= game->layout->all_need[column];
+    }
+    FO_EACH (row, fo_entity_fields) {
+        columns[row->column].is_needed =
+            row->flags & FO_EVERY_KIND || columns[row->with ? row->with : row->column].is_needed;
+    }
+}
+
+static void add_working_columns(fo_game *game, fo_plan *plan) {
+    for (uint32_t column = FO_ACCELERATION; column < FO_KIND; column++) {
+        bool is_vec = column < FO_DRAWS;
+        uint32_t axis = is_vec ? (column - FO_ACCELERATION) % 3 : 0;
+        if (axis < game->dimensions && fo_has_column(plan, column - axis)) {
+            *FO_ADD(&game->arena, plan->schema.present) = column;
+        }
+    }
+}
+
+static void settle_kind(fo_game *game, fo_plan *plan) {
+    fo_schema *schema = &plan->schema, declared = *schema;
+    settle_builtin_columns(game, schema->columns.items);
+    memset(&schema->fields, 0, sizeof schema->fields);
+    FO_EACH (row, fo_entity_fields) {
+        if (fo_has_column(plan, row->column)) {
+            fo_add_field(game, schema, fo_field_from_row(row));
+        }
+    }
+    FO_EACH (field, declared.fields) {
+        fo_add_field(game, schema, *field);
+    }
+    fo_close_schema(game, schema);
+    add_working_columns(game, plan);
+    FO_EACH (column, schema->stored) {
+        if (schema->columns.items[*column].is_written && schema->columns.items[*column].is_read) {
+            uint32_t copy = fo_add_columns(game, schema, 1);
+            schema->columns.items[*column].before = copy;
+            *FO_ADD(&game->arena, schema->present) = copy;
+            *FO_ADD(&game->arena, plan->copied) = *column;
+        }
+    }
+}
+
+void fo_settle_layout(fo_game *game) {
+    fo_layout *layout = game->layout;
+    spread_columns(game);
+    layout->symbols = fo_make_names(game, game->symbols.texts.items, game->symbols.texts.count);
+    layout->tables = FO_NEW(&game->arena, fo_table, FO_FIRST_KIND_TABLE + game->kinds.count);
+    FO_EACH (kind, game->kinds) {
+        settle_kind(game, kind->plan);
+    }
+    for (size_t i = 0; i < FO_FIRST_KIND_TABLE + game->kinds.count; i++) {
+        const fo_schema *schema = i < FO_FIRST_KIND_TABLE
+                                      ? &layout->fixed[i]
+                                      : &game->kinds.items[i - FO_FIRST_KIND_TABLE].plan->schema;
+        layout->tables[i] = (fo_table){.name = schema->name,
+                                       .fields = schema->fields.items,
+                                       .field_count = schema->fields.count};
+    }
+}

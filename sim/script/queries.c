@@ -1,0 +1,258 @@
+// The built-in functions that ask about time, other entities and the level.
+#include "sim/script/builtins.h"
+
+#include "sim/number/decimal.h"
+
+#include <string.h>
+
+static fo_ref argument(const fo_call *call, size_t index) {
+    return call->terms[index].parts[0];
+}
+
+// Time -------------------------------------------------------------------------------------------
+
+// On the tick before, `ticks` was less by the pace; unless the state is new, when there was none.
+static fo_term at(fo_compiler *c, const fo_call *call) {
+    fo_builder *code = &c->code;
+    fo_ref ticks = fo_ticks(c), due = argument(call, 0);
+    fo_ref before = FO_EMIT(code, SUBTRACT, ticks, fo_own(c, FO_NUMBER, FO_PACE).parts[0]);
+    fo_ref was_early = FO_EMIT(code, LESS, before, due);
+    fo_cell fixed;
+    bool is_fixed = fo_is_constant(code, due, &fixed);
+    if (is_fixed && fixed > c->last_ticks) {
+        fo_report_warning(
+            c->report, call->node->where,
+            "this at() cannot fire: it waits for %s ticks, and here `ticks` is at most %s",
+            fo_spell(fixed).text, fo_spell(c->last_ticks).text);
+    }
+    if (!is_fixed || fixed < 0) {
+        was_early = FO_EMIT(code, OR, was_early, FO_EMIT(code, EQUAL, ticks, FO_REF_ZERO));
+    }
+    return fo_scalar(FO_BOOL, FO_EMIT(code, AND_NOT, was_early, FO_EMIT(code, LESS, ticks, due)));
+}
+
+static fo_term every(fo_compiler *c, const fo_call *call) {
+    fo_builder *code = &c->code;
+    fo_ref period = FO_EMIT(code, MAX, argument(call, 0), FO_REF_ZERO);
+    fo_ref past = FO_EMIT(code, REMAINDER, fo_ticks(c), period);
+    return fo_scalar(FO_BOOL, FO_EMIT(code, LESS, past, fo_own(c, FO_NUMBER, FO_PACE).parts[0]));
+}
+
+// Groups -----------------------------------------------------------------------------------------
+
+fo_ref fo_self_if_in(fo_compiler *c, uint32_t group) {
+    if (!c->kind) {
+        return FO_REF_ZERO;
+    }
+    FO_EACH (own, c->kind->groups) {
+        if (*own == group) {
+            fo_ref id = fo_own(c, FO_ENTITY, FO_ID).parts[0];
+            fo_ref is_alive =
+                c->kind->health ? fo_own(c, FO_BOOL, FO_HEALTH).parts[0] : FO_REF_TRUE;
+            return FO_EMIT(&c->code, SELECT, is_alive, id);
+        }
+    }
+    return FO_REF_ZERO;
+}
+
+static fo_term nearest(fo_compiler *c, const fo_call *call) {
+    uint32_t group = call->indexes[0];
+    FO_EACH (need, *c->needs) {
+        need->shapes |= need->group == group ? 1U << FO_AS_POINTS : 0;
+    }
+    fo_term from = fo_own(c, FO_VEC, FO_POSITION);
+    fo_ref self_id = fo_self_if_in(c, group);
+    fo_draft search = {
+        FO_OP_NEAREST, {from.parts[0], from.parts[1], from.parts[2], self_id}, group};
+    return fo_scalar(FO_ENTITY, fo_emit(&c->code, search) + 3);
+}
+
+static fo_term first(fo_compiler *c, const fo_call *call) {
+    fo_draft member = {
+        FO_OP_MEMBER, {FO_REF_ZERO, fo_self_if_in(c, call->indexes[0])}, call->indexes[0]};
+    return fo_scalar(FO_ENTITY, fo_emit(&c->code, member));
+}
+
+static fo_term count(fo_compiler *c, const fo_call *call) {
+    fo_draft size = {FO_OP_GROUP_SIZE, {fo_self_if_in(c, call->indexes[0])}, call->indexes[0]};
+    return fo_scalar(FO_NUMBER, fo_emit(&c->code, size));
+}
+
+// Other entities ---------------------------------------------------------------------------------
+
+static fo_term exists(fo_compiler *c, const fo_call *call) {
+    return fo_others(c, argument(call, 0), FO_BOOL, FO_ID, NULL);
+}
+
+static fo_term entity(fo_compiler *c, const fo_call *call) {
+    fo_ref id = fo_number_to_whole(&c->code, argument(call, 0));
+    return fo_others(c, id, FO_ENTITY, FO_ID, NULL);
+}
+
+// A machine could store an id that nobody has yet, and so come to mean some later entity.
+static fo_term former(fo_compiler *c, const fo_call *call) {
+    if (c->kind) {
+        return fo_mistake(c, call->node, "`former` is only for invariants and queries");
+    }
+    return fo_scalar(FO_ENTITY, fo_number_to_whole(&c->code, argument(call, 0)));
+}
+
+static const fo_state_range *ranges_in(fo_compiler *c, const fo_kind *kind, const char *name) {
+    fo_state_range *ranges = FO_NEW(c->arena, fo_state_range, kind->machines.count + 1);
+    size_t found = 0;
+    FO_EACH (plan, kind->plan->machines) {
+        c->work += plan->machine->states.count / 16;
+        for (uint32_t s = 1; s < plan->machine->states.count; s++) {
+            const fo_state_def *state = &plan->machine->states.items[s];
+            if (strcmp(state->name, name) == 0) {
+                uint32_t entered = plan->entered_column + state->depth - 1;
+                ranges[found++] = (fo_state_range){plan->state_column, entered, s, state->end};
+                fo_mark_read(c, kind, plan->state_column);
+                fo_mark_read(c, kind, entered);
+            }
+        }
+    }
+    return ranges;
+}
+
+static bool check_state(fo_compiler *c, const fo_syntax *node, const char *name) {
+    fo_guess guess = {.wrong = name};
+    for (int is_guessing = 0; is_guessing < 2; is_guessing++) {
+        FO_EACH (machine, c->game->machines) {
+            for (size_t s = 1; s < machine->states.count; s++) {
+                if (is_guessing) {
+                    fo_guess_consider(&guess, machine->states.items[s].name);
+                } else if (strcmp(machine->states.items[s].name, name) == 0) {
+                    return true;
+                }
+            }
+        }
+    }
+    fo_mistake(c, node, "no machine has a state \"%s\"%s", name, fo_guess_hint(&guess));
+    return false;
+}
+
+static fo_term in_state(fo_compiler *c, const fo_call *call) {
+    const char *name;
+    if (!fo_compile_fixed_name(c, call->nodes[1], "state", &name) ||
+        !check_state(c, call->nodes[1], name)) {
+        return FO_WRONG;
+    }
+    const fo_state_range **by_kind = FO_NEW(c->arena, const fo_state_range *, c->game->kinds.count);
+    for (size_t k = 0; k < c->game->kinds.count; k++) {
+        by_kind[k] = ranges_in(c, &c->game->kinds.items[k], name);
+    }
+    c->work += c->game->kinds.count;
+    fo_ref is_in =
+        fo_emit(&c->code, (fo_draft){FO_OP_IN_STATE, {argument(call, 0)}, .data = by_kind});
+    return call->builtin->variant == FO_BOOL ? fo_scalar(FO_BOOL, fo_is_set(&c->code, is_in))
+                                             : fo_scalar(FO_NUMBER, is_in + 1);
+}
+
+// The vector from the entity to another or to a point. `there` is zero if the other does not exist.
+static fo_term offset_to(fo_compiler *c, const fo_call *call, fo_ref *there) {
+    fo_term target = call->terms[0], from = fo_own(c, FO_VEC, FO_POSITION);
+    *there = FO_REF_TRUE;
+    if (target.type == FO_VEC) {
+        return fo_combine(c, FO_OP_SUBTRACT, target, from);
+    }
+    if (target.type != FO_ENTITY) {
+        return fo_mistake(c, call->nodes[0], "%s() needs an entity or a point, but this is %s%s",
+                          call->node->name, fo_describe_term(target),
+                          target.type == FO_NAME ? "; try nearest() of it" : "");
+    }
+    // A search from here has found that vector already.
+    const fo_draft *search = fo_maker_of(&c->code, target.parts[0]);
+    fo_ref offset;
+    if (search && search->op == FO_OP_NEAREST &&
+        memcmp(search->in, from.parts, sizeof from.parts) == 0) {
+        offset = search->out;
+    } else {
+        FO_EACH (kind, c->game->kinds) {
+            for (uint32_t axis = 0; axis < 3; axis++) {
+                fo_mark_read(c, kind, FO_POSITION + axis);
+            }
+        }
+        offset = FO_EMIT(&c->code, OFFSET_TO, from.parts[0], from.parts[1], from.parts[2],
+                         target.parts[0]);
+    }
+    *there = offset + 3;
+    return fo_vector(c, offset, offset + 1, offset + 2);
+}
+
+static fo_term distance_or_toward(fo_compiler *c, const fo_call *call) {
+    fo_ref there;
+    fo_term offset = offset_to(c, call, &there);
+    if (offset.form == FO_TERM_WRONG) {
+        return FO_WRONG;
+    }
+    fo_term length = fo_scalar(FO_NUMBER, fo_length_of(&c->code, offset, there));
+    return call->builtin->variant == FO_VEC ? fo_combine(c, FO_OP_DIVIDE, offset, length) : length;
+}
+
+// The level --------------------------------------------------------------------------------------
+
+static fo_term of_zone(fo_compiler *c, const fo_call *call) {
+    fo_draft read = {FO_OP_ZONE, {argument(call, 0)}, (uint32_t)call->builtin->variant};
+    return fo_scalar(FO_NUMBER, fo_emit(&c->code, read));
+}
+
+static fo_term solid_at(fo_compiler *c, const fo_call *call) {
+    const fo_ref *p = call->terms[0].parts;
+    return fo_scalar(FO_BOOL, fo_is_set(&c->code, FO_EMIT(&c->code, SOLID_AT, p[0], p[1], p[2])));
+}
+
+static fo_term clear_line(fo_compiler *c, const fo_call *call) {
+    const fo_ref *a = call->terms[0].parts, *b = call->terms[1].parts;
+    fo_ref crosses = FO_EMIT(&c->code, CROSSES, a[0], a[1], a[2], b[0], b[1], b[2]);
+    return fo_scalar(FO_BOOL, FO_EMIT(&c->code, EQUAL, crosses, FO_REF_ZERO));
+}
+
+static fo_term clearance(fo_compiler *c, const fo_call *call) {
+    fo_term from = fo_own(c, FO_VEC, FO_POSITION);
+    const fo_ref *p = from.parts, *d = call->terms[0].parts;
+    return fo_scalar(FO_NUMBER, FO_EMIT(&c->code, CLEARANCE, p[0], p[1], p[2], d[0], d[1], d[2]));
+}
+
+static fo_term bone(fo_compiler *c, const fo_call *call) {
+    const char *name;
+    if (!fo_compile_fixed_name(c, call->nodes[0], "bone", &name)) {
+        return FO_WRONG;
+    }
+    fo_guess guess = {.wrong = name};
+    for (uint32_t i = 0; i < c->kind->bones.count; i++) {
+        const char *known = c->game->symbols.texts.items[c->kind->bones.items[i].symbol];
+        if (strcmp(known, name) == 0) {
+            fo_ref place = fo_emit(&c->code, (fo_draft){FO_OP_BONE, .index = i});
+            return fo_vector(c, place, place + 1, place + 2);
+        }
+        fo_guess_consider(&guess, known);
+    }
+    // A machine on trial has no kind, and so no bones.
+    return c->is_trial ? fo_vector(c, FO_REF_ZERO, FO_REF_ZERO, FO_REF_ZERO)
+                       : fo_mistake(c, call->nodes[0], "kind %s has no bone \"%s\"%s",
+                                    c->kind->name, name, fo_guess_hint(&guess));
+}
+
+static const fo_builtin rows[] = {
+    {"at", "d", FO_NEEDS_SELF, at},
+    {"every", "d", FO_NEEDS_SELF, every},
+    {"nearest", "g", FO_NEEDS_SELF, nearest},
+    {"first", "g", FO_ANYWHERE, first},
+    {"count", "g", FO_ANYWHERE, count},
+    {"exists", "e", FO_ANYWHERE, exists},
+    {"entity", "n", FO_ANYWHERE, entity},
+    {"former", "n", FO_ANYWHERE, former},
+    {"in_state", "ew", FO_ANYWHERE, in_state, FO_BOOL},
+    {"time_in", "ew", FO_ANYWHERE, in_state, FO_NUMBER},
+    {"distance", "x", FO_NEEDS_SELF, distance_or_toward, FO_NUMBER},
+    {"toward", "x", FO_NEEDS_SELF, distance_or_toward, FO_VEC},
+    {"cleared", "z", FO_ANYWHERE, of_zone, FO_ZONE_CLEARED},
+    {"round", "z", FO_ANYWHERE, of_zone, FO_ZONE_ROUND},
+    {"solid_at", "v", FO_ANYWHERE, solid_at},
+    {"clear_line", "vv", FO_ANYWHERE, clear_line},
+    {"clearance", "v", FO_NEEDS_SELF, clearance},
+    {"bone", "w", FO_NEEDS_SELF, bone},
+};
+
+const fo_builtins fo_query_functions = {rows, FO_COUNT(rows)};
