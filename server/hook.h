@@ -14,6 +14,8 @@ typedef struct fo_server_hook {
     void (*poll)(void *context); // Called about ten times a second while the server runs.
     // Optional. Called once, as the server is destroyed. Close any handles; the loop runs after it.
     void (*close)(void *context);
+    // Optional. Whether HTTP requests may call the server by this name, besides the allowed hosts.
+    bool (*knows_host)(void *context, const char *name);
 } fo_server_hook;
 
 enum { FO_MAX_SERVER_HOOKS = 4 };
@@ -28,6 +30,7 @@ typedef struct fo_vitals {
     bool is_healthy;
     bool is_stopping;      // Or waiting for matches to end.
     size_t rooms;          // Open ones, the first included.
+    uint64_t rooms_opened; // Since the start, the first included.
     size_t occupied_rooms; // With a player connected.
     size_t players, spectators;
     size_t max_rooms, max_players; // The second is for one room.

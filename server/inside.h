@@ -12,6 +12,7 @@ struct fo_server {
     fo_net *net;
     FO_LIST(fo_room *) rooms; // By name. Those that are closing stay until they are finished.
     fo_room *first_room;      // NULL once it is finished.
+    uint64_t rooms_opened;
     int folder_lock;
     fo_buffer page; // The body of the last HTTP response, if it had to be made.
 

@@ -1,4 +1,7 @@
 // Where each message goes: a hello through the gate and to its room, and all else after it.
+//
+// Hellos and operators are handled on the main loop, where the set of rooms may be used. Any other
+// client is handed over to an I/O thread once it is in, and there only posts to its own room.
 #include "server/inside.h"
 
 #include "proto/wire/reply.h"
@@ -73,6 +76,11 @@ static const char *judge_hello(fo_server *server, client *who, fo_request *reque
     if (!fo_gate_admit(&server->def.gate, &hello, fo_clock_unix_ms() / 1000, &who->pass, error)) {
         return "bad_token";
     }
+    if (fo_connection_is_over_limit(who->caller.connection) && !who->pass.is_operator) {
+        fo_count(&server->metrics, FO_CONNECTIONS_REFUSED, 1);
+        fo_fail(error, FO_BAD_INPUT, "the server has no place for another connection");
+        return "full";
+    }
     fo_room *room;
     const char *code = find_or_create(server, &hello, who->pass.room, &room, error);
     if (!code && !(who->guest = fo_room_admit(room, who->caller, &who->pass, request))) {
@@ -98,6 +106,8 @@ static const char *greet(fo_server *server, fo_caller *caller, fo_request *reque
     }
     if (who->pass.is_operator) {
         fo_connection_trust(caller->connection);
+    } else {
+        fo_connection_hand_over(caller->connection);
     }
     *fo_connection_owner(caller->connection) = who;
     return NULL;
@@ -121,7 +131,7 @@ static const char *route(fo_server *server, fo_caller *caller, fo_request *reque
     }
     if (is_order) {
         fo_route_request(server, *caller, who->pass.room, request);
-    } else if (request->type == FO_REQUEST_PING && !who->guest) {
+    } else if (request->type == FO_REQUEST_PING && (!who->guest || fo_is_link_ping(request))) {
         fo_say_pong(*caller, request, 0);
     } else if (request->type == FO_REQUEST_OTHER || !who->guest) {
         fo_fail(error, FO_BAD_INPUT, "expected a message of type %s or ping",
@@ -163,7 +173,7 @@ static void on_stop(void *context, fo_connection *connection) {
     (void)context;
     const client *who = *fo_connection_owner(connection);
     if (!who) {
-        fo_connection_close(connection);
+        fo_connection_close_with(connection, FO_CLOSE_GOING_AWAY, "closing");
     } else if (!who->guest) {
         fo_send_away(who->caller, "closing", "the server is stopping");
     }

@@ -19,6 +19,7 @@ fo_room *fo_find_room(fo_server *server, const char *name) {
 fo_vitals fo_server_vitals(fo_server *server) {
     fo_vitals vitals = {
         .is_stopping = server->phase >= FO_DRAINING,
+        .rooms_opened = server->rooms_opened,
         .max_rooms = server->def.max_rooms,
         .max_players = server->def.max_players,
         .ticks = server->metrics.values[FO_TICKS],
@@ -98,6 +99,7 @@ fo_room *fo_add_room(fo_server *server, const fo_room_def *def, const char **cod
         rooms[place] = rooms[place - 1];
     }
     rooms[place] = room;
+    server->rooms_opened++;
     return room;
 }
 

@@ -130,6 +130,7 @@ static bool open_port(fo_server *server, fo_error *error) {
         .host = def->host,
         .port = def->port,
         .max_connections = def->max_connections,
+        .io_threads = def->io_threads,
         .hello_time = def->hello_time,
         .stall_time = def->stall_time,
         .handler = fo_lobby_handler(server),

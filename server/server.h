@@ -24,6 +24,7 @@ typedef struct fo_server_def {
 
     bool creates_rooms; // A hello may open the room that it names.
     size_t max_rooms, max_players, max_connections, max_threads;
+    size_t io_threads;    // 0 for one to every two cores.
     size_t history_bytes; // Of each room but the first.
     fo_nanos hello_time, stall_time, grace_time, empty_time;
     fo_nanos drain_time; // How long SIGTERM waits for matches to end.

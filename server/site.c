@@ -1,6 +1,8 @@
 // What the port answers over HTTP: the viewer's files, health, metrics, and the way to a WebSocket.
 #include "server/inside.h"
 
+#include "server/admission/origin.h"
+
 #include <string.h>
 
 // The page may run only its own files, talk only to this server, and sit in no other page.
@@ -58,6 +60,26 @@ static fo_http_response serve_metrics(fo_server *server) {
                               .body = server->page.bytes, .size = server->page.size};
 }
 
+static bool is_host_known(const fo_server *server, const char *host) {
+    fo_authority parts = fo_authority_of(host);
+    for (size_t i = 0; i < server->hook_count; i++) {
+        const fo_server_hook *hook = &server->hooks[i];
+        if (hook->knows_host && hook->knows_host(hook->context, parts.host)) {
+            return true;
+        }
+    }
+    return fo_is_host_allowed(host, server->def.allowed_hosts);
+}
+
+// A browser shows a page nothing of why its WebSocket failed, so the log must say.
+static fo_http_response forbid(fo_server *server, const fo_http_request *request,
+                               const char *header, const char *value, const char *advice) {
+    fo_count(&server->metrics, FO_CLIENTS_REFUSED, 1);
+    fo_log_write(fo_server_log(server), FO_WARNING, NULL, "refused %s with %s \"%s\": %.*s",
+                 request->peer, header, value, (int)strcspn(advice, "\n"), advice);
+    return fo_http_text(403, advice);
+}
+
 fo_http_response fo_serve_http(void *context, const fo_http_request *request) {
     fo_server *server = context;
     if (!request->is_get && !request->is_head) {
@@ -69,11 +91,13 @@ fo_http_response fo_serve_http(void *context, const fo_http_request *request) {
     if (strcmp(request->path, "/healthz") == 0) {
         return serve_health(server);
     }
-    if (!fo_is_host_allowed(request->host, server->def.allowed_hosts)) {
-        return fo_http_text(403, "That Host is not allowed; see --allow-host.\n");
+    if (!is_host_known(server, request->host)) {
+        return forbid(server, request, "Host", request->host,
+                      "That Host is not allowed; see --allow-host.\n");
     }
     if (!fo_is_origin_allowed(request->origin, request->host, server->def.allowed_origins)) {
-        return fo_http_text(403, "That Origin is not allowed; see --allow-origin.\n");
+        return forbid(server, request, "Origin", request->origin,
+                      "That Origin is not allowed; see --allow-origin.\n");
     }
     if (request->is_upgrade && request->is_get && strcmp(request->path, "/") == 0) {
         return (fo_http_response){.status = 101};

@@ -2,10 +2,8 @@
 
 #include "sim/base/fail.h"
 
-#include <arpa/inet.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 bool fo_gate_is_operator(const fo_gate *gate, const char *token) {
     fo_secret given = fo_secret_of(token);
@@ -54,33 +52,4 @@ bool fo_gate_admit(const fo_gate *gate, const fo_hello *hello, int64_t now, fo_p
     set_room(pass, hello->room ? hello->room : FO_MAIN_ROOM);
     (void)snprintf(pass->name, sizeof pass->name, "%s", hello->name ? hello->name : "");
     return admit_token(gate, hello, now, pass, error) || (hello->is_player && hello->resume);
-}
-
-static bool is_listed(const char *text, const char *const *list) {
-    for (; list && *list; list++) {
-        if (strcmp(*list, "*") == 0 || strcasecmp(*list, text) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool fo_is_host_allowed(const char *host, const char *const *allowed) {
-    bool is_six = host[0] == '[';
-    size_t size = strcspn(host + is_six, is_six ? "]" : ":");
-    char name[FO_MAX_WORD];
-    (void)snprintf(name, sizeof name, "%.*s", (int)size, host + is_six);
-    struct in6_addr address;
-    return inet_pton(is_six ? AF_INET6 : AF_INET, name, &address) == 1 ||
-           strcasecmp(name, "localhost") == 0 || is_listed(name, allowed) ||
-           is_listed(host, allowed);
-}
-
-bool fo_is_origin_allowed(const char *origin, const char *host, const char *const *allowed) {
-    const char *authority = strncasecmp(origin, "http://", 7) == 0    ? origin + 7
-                            : strncasecmp(origin, "https://", 8) == 0 ? origin + 8
-                                                                      : NULL;
-    // Browsers always send one, so a request without it is from a program.
-    return !origin[0] || (authority && strcasecmp(authority, host) == 0) ||
-           is_listed(origin, allowed);
 }

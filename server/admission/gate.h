@@ -1,4 +1,4 @@
-// Who may come in: which hellos, and which web pages.
+// Which hellos to admit: by a shared secret, a ticket or the operator's token.
 #pragma once
 
 #include "proto/wire/request.h"
@@ -27,9 +27,3 @@ typedef struct fo_pass {
 bool fo_gate_admit(const fo_gate *gate, const fo_hello *hello, int64_t now, fo_pass *pass,
                    fo_error *error);
 bool fo_gate_is_operator(const fo_gate *gate, const char *token);
-
-// Any page can make a browser call loopback, and with a DNS name of its own can read the answer.
-// So a Host must be an address, localhost or listed; and an Origin that same host, or listed.
-// A list ends with NULL, and "*" in it allows all.
-bool fo_is_host_allowed(const char *host, const char *const *allowed);
-bool fo_is_origin_allowed(const char *origin, const char *host, const char *const *allowed);

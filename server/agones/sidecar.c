@@ -1,67 +1,62 @@
 #include "server/agones/sidecar.h"
 
-#include "server/system/clock.h"
 #include "server/system/socket.h"
-#include "sim/base/fail.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-// A request fits an empty socket's buffer, so it goes whole or not at all.
-static bool send_request(int socket, unsigned port, const fo_sidecar_request *request) {
-    char text[512];
-    int size = snprintf(text, sizeof text,
-                        "%s %s HTTP/1.1\r\nHost: localhost:%u\r\nContent-Type: application/json\r\n"
-                        "Content-Length: %zu\r\nConnection: close\r\n\r\n%s",
-                        request->method, request->path, port, strlen(request->body), request->body);
-    FO_ASSERT(size > 0 && (size_t)size < sizeof text);
-    return fo_socket_send(socket, &(struct iovec){text, (size_t)size}, 1) == size;
-}
+#define PATIENCE FO_SECOND
 
-// Reads until the sidecar hangs up, `text` is full, or the time is up.
-static void read_answer(int socket, fo_nanos deadline, char *text, size_t capacity) {
-    size_t size = 0;
-    for (fo_nanos now = fo_clock_now(); now < deadline && size + 1 < capacity;
-         now = fo_clock_now()) {
-        (void)fo_socket_wait(socket, false, (int)((deadline - now) / FO_MILLISECOND) + 1);
-        ptrdiff_t received = fo_socket_receive(socket, text + size, capacity - 1 - size);
-        if (received == FO_SOCKET_CLOSED) {
-            break;
-        }
-        size += (size_t)received;
-    }
-    text[size] = '\0';
-}
+enum { MAX_RESPONSE = 1024 * 1024 }; // Kubernetes allows 256 KiB of annotations.
 
-static fo_sidecar_reply interpret(const char *answer) {
+fo_sidecar_reply fo_sidecar_parse(const char *response) {
     static const char opening[] = "HTTP/1.1 ";
-    if (strncmp(answer, opening, strlen("HTTP/1.")) != 0 || strlen(answer) < sizeof opening) {
+    const char *gap = strstr(response, "\r\n\r\n");
+    if (!gap || strncmp(response, opening, strlen("HTTP/1.")) != 0) {
         return (fo_sidecar_reply){.problem = "no answer"};
     }
-    fo_sidecar_reply reply = {.status = (int)strtol(answer + strlen(opening), NULL, 10)};
-    if (reply.status != 200) {
-        const char *gap = strstr(answer, "\r\n\r\n");
-        (void)snprintf(reply.problem, sizeof reply.problem, "status %d %.200s", reply.status,
-                       gap ? gap + 4 : "");
+    const char *body = gap + 4;
+    fo_sidecar_reply reply = {.status = (int)strtol(response + strlen(opening), NULL, 10)};
+    if (reply.status == 200) {
+        reply.body = fo_parse_json((fo_bytes){body, strlen(body)}, 0, NULL);
+    }
+    if (!json_is_object(reply.body)) {
+        json_decref(reply.body);
+        reply.body = NULL;
+        (void)snprintf(reply.problem, sizeof reply.problem, "status %d %.200s", reply.status, body);
     }
     return reply;
 }
 
+// With HTTP/1.0 the body comes as it is, and ends where the connection does.
+static bool exchange(fo_socket *socket, unsigned port, const fo_sidecar_request *request,
+                     fo_buffer *response) {
+    char text[512];
+    int size = snprintf(text, sizeof text,
+                        "%s %s HTTP/1.0\r\nHost: localhost:%u\r\nContent-Type: application/json\r\n"
+                        "Content-Length: %zu\r\n\r\n%s",
+                        request->method, request->path, port, strlen(request->body), request->body);
+    FO_ASSERT(size > 0 && (size_t)size < sizeof text);
+    fo_nanos deadline = fo_clock_now() + PATIENCE;
+    int status = fo_socket_send(socket, text, (size_t)size);
+    while (status == 0 && response->size < MAX_RESPONSE && fo_clock_now() < deadline) {
+        status = fo_socket_receive(socket, response, MAX_RESPONSE - response->size);
+    }
+    return response->size > 0;
+}
+
 fo_sidecar_reply fo_sidecar_ask(unsigned port, const fo_sidecar_request *request) {
-    fo_nanos deadline = fo_clock_now() + FO_SIDECAR_PATIENCE_MS * FO_MILLISECOND;
-    fo_address peer;
     fo_error error;
-    int socket = fo_socket_connect("localhost", port, FO_SIDECAR_PATIENCE_MS / 2, &peer, &error);
-    if (socket < 0) {
-        fo_sidecar_reply reply = {0};
+    fo_socket *socket = fo_socket_connect("localhost", port, PATIENCE, &error);
+    fo_sidecar_reply reply = {0};
+    if (!socket) {
         (void)snprintf(reply.problem, sizeof reply.problem, "%.200s", error.message);
         return reply;
     }
-    char answer[2048] = "";
-    if (send_request(socket, port, request)) {
-        read_answer(socket, deadline, answer, sizeof answer);
-    }
+    fo_buffer response = {0};
+    reply = fo_sidecar_parse(exchange(socket, port, request, &response) ? response.bytes : "");
+    fo_buffer_free(&response);
     fo_socket_close(socket);
-    return interpret(answer);
+    return reply;
 }

@@ -1,61 +1,80 @@
-// What the files of net/ share.
+// A connection's insides, for the files of net/. connection.c has its life on a loop, incoming.c
+// turns bytes into messages, and outgoing.c queues and writes what is sent.
 #pragma once
 
-#include "server/net/net.h"
+#include "server/net/io_loop.h"
 #include "server/net/websocket.h"
-#include "sim/base/list.h"
+
+struct fo_net {
+    fo_net_def def;
+    atomic_size_t connection_count; // On all the loops, and on the way between them.
+
+    // Only the main loop's thread uses these.
+    fo_address address;
+    uv_tcp_t *listener; // NULL once it has stopped listening.
+    bool has_caller;    // libuv has a socket for us to accept, and takes no other until we do.
+    bool is_starved;    // It has been logged that clients cannot be accepted.
+    fo_io_loop *main_loop;
+    FO_LIST(fo_io_loop *) io_loops;
+    size_t handovers;
+};
 
 struct fo_connection {
     fo_net *net;
     fo_address peer;
+    bool is_over_limit;
     atomic_uint holders;
-    atomic_bool is_behind, is_closing;
+    atomic_bool is_behind, is_closing; // Written under the lock, and read with or without it.
+    fo_connection *next_scheduled;
 
-    // The loop's thread alone uses these.
-    uv_poll_t poll;
-    bool wants_to_send; // What `poll` is set for.
-    size_t place;       // In the net's list.
-    bool is_surplus;    // It is over the limit on connections, and is here only to be told so.
+    // Only its loop's thread uses these.
+    uv_tcp_t *stream;  // NULL while it moves between loops, and once it is dropped.
+    int moving_socket; // Its descriptor while it moves; otherwise -1.
+    size_t place;      // In the loop's list.
+    bool wants_handover;
     fo_nanos hello_deadline, credited_at;
     uint64_t credits;
     fo_buffer inbox; // The start of a message or of an HTTP request.
     fo_websocket *websocket;
     void *owner;
+    fo_buffer writing; // What was taken from the outbox, until the socket has all of it.
+    uv_write_t write;
+    uv_shutdown_t shutdown;
+    bool is_blocked;  // `write` is pending.
+    bool is_finished; // The peer has been told that nothing more will come.
+    size_t unwritten; // What libuv had left to write at the last look.
+    fo_nanos stall_deadline, close_deadline;
 
-    uv_mutex_t lock; // Guards the rest. The loop's thread may read the first three without it.
-    int socket;      // -1 once it is closed.
+    uv_mutex_t lock; // Guards the rest. Its loop's thread may read the first three without it.
+    fo_io_loop *loop;
     enum { FO_UNKNOWN_FRAMING, FO_TCP, FO_HTTP, FO_WEBSOCKET } framing;
     bool is_trusted;
-    fo_buffer backlog;
-    size_t backlog_sent;
-    fo_nanos deadline; // When to give up on the backlog, or on a polite close.
-    bool is_finished;  // The peer has been told that nothing more will come.
+    bool is_scheduled;
+    fo_buffer outbox;
+    size_t unsent;  // The bytes of `outbox` and `writing`.
+    size_t largest; // Of the messages among them, or a little more.
 };
 
-struct fo_net {
-    fo_net_def def;
-    fo_address address;
-    int listener;
-    uv_poll_t poll;
-    bool is_starved; // Accepting failed for want of descriptors or memory.
-    FO_LIST(fo_connection *) connections;
-    uv_async_t doorbell; // Rung when a connection falls behind.
-    unsigned open_handles;
-    char block[64 * 1024]; // Every read lands here first.
-};
+// All that follows is for the thread of the connection's loop.
 
-// connection.c
-void fo_connection_open(fo_net *net, int socket, const fo_address *peer);
-void fo_connection_destroy(fo_connection *connection);
-void fo_connection_watch(fo_connection *connection); // Polls for writing if it is behind.
+// A stream lives on the heap, since libuv needs its memory until some time after it is closed.
+uv_tcp_t *fo_stream_create(uv_loop_t *events); // NULL without memory.
+void fo_stream_close(uv_tcp_t *stream);        // Accepts NULL.
+
+// A connection with no stream yet, which its caller holds. NULL without memory.
+fo_connection *fo_connection_create(fo_io_loop *loop);
+// Accepts the caller that waits at the listener. False, and it goes on waiting, without memory.
+bool fo_connection_accept(fo_net *net);
+// Takes in a connection that has been handed over, and writes what is queued.
+void fo_connection_attend(fo_connection *connection, fo_io_loop *loop);
+void fo_connection_drop(fo_connection *connection); // Closes the socket now, and tells the handler.
 void fo_connection_check_time(fo_connection *connection, fo_nanos now);
 void fo_connection_fault(fo_connection *connection, const char *code, const char *message);
 
-// outgoing.c
-// Sends an HTTP response, after which the connection has the given framing.
+// Sends an HTTP response, after which the connection speaks WebSocket if `is_upgrade`.
 void fo_connection_respond(fo_connection *connection, const fo_buffer *response, bool is_upgrade);
 void fo_connection_send_pong(fo_connection *connection, const char *bytes, size_t size);
-void fo_connection_flush(fo_connection *connection);
+void fo_connection_flush(
+    fo_connection *connection); // Writes the outbox. It may drop the connection.
 
-// incoming.c
 void fo_connection_take(fo_connection *connection, const char *bytes, size_t size);

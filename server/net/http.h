@@ -7,6 +7,7 @@ enum { FO_HTTP_MAX_HEAD = 16 * 1024, FO_HTTP_MAX_VALUE = 256 };
 
 // An absent header is empty.
 typedef struct fo_http_request {
+    const char *peer; // Who sent it, for the log.
     bool is_get, is_head, is_upgrade;
     char path[FO_HTTP_MAX_VALUE]; // Without its query.
     char host[FO_HTTP_MAX_VALUE], origin[FO_HTTP_MAX_VALUE];

@@ -34,10 +34,7 @@ static bool charge(fo_connection *connection, size_t size) {
 static void deliver(fo_connection *connection, const char *bytes, size_t size) {
     const fo_net_def *def = &connection->net->def;
     connection->hello_deadline = FO_NEVER;
-    if (connection->is_surplus) {
-        fo_count(def->metrics, FO_CONNECTIONS_REFUSED, 1);
-        fo_connection_fault(connection, "full", "the server has no place for another connection");
-    } else if (charge(connection, size)) {
+    if (charge(connection, size)) {
         def->handler.message(def->handler.context, connection, bytes, size);
     }
 }
@@ -57,7 +54,7 @@ static void take_websocket(fo_connection *connection, const char *bytes, size_t 
         } else if (event.opcode == FO_WS_TEXT || event.opcode == FO_WS_BINARY) {
             deliver(connection, event.bytes, event.size);
         } else if (event.opcode == FO_WS_CLOSE) {
-            fo_connection_close(connection);
+            fo_connection_close_with(connection, FO_CLOSE_NORMAL, "");
         } else if (charge(connection, 0) && event.opcode == FO_WS_PING) {
             fo_connection_send_pong(connection, event.bytes, event.size);
         }
@@ -103,6 +100,7 @@ static bool answer(fo_connection *connection, size_t head_size, fo_buffer *out) 
     } else if (!fo_http_parse(connection->inbox.bytes, head_size, &request)) {
         response = fo_http_text(400, "That is not a valid request.\n");
     } else {
+        request.peer = connection->peer.text;
         response = handler->request(handler->context, &request);
     }
     if (response.status == 101) {

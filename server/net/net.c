@@ -1,48 +1,117 @@
-// The listener, and the set of connections.
+// The listener, and the loops among which connections are shared.
 #include "server/net/connection.h"
 
-#include <string.h>
+#include "server/system/socket.h"
+
+#include <unistd.h>
 
 enum {
-    ACCEPTS_A_TURN = 64, // So that a rush of new clients does not hold up the others' inputs.
-    SURPLUS = 64,        // Connections over the limit, to be refused in words or to probe health.
+    SPARE_CONNECTIONS = 64, // Over the limit: see fo_connection_is_over_limit.
+    MAX_USUAL_IO_THREADS = 16,
 };
 
-static void on_listener(uv_poll_t *poll, int status, int events) {
-    (void)status;
-    (void)events;
-    fo_net *net = poll->data;
-    int problem = 0;
-    for (int i = 0; i < ACCEPTS_A_TURN; i++) {
-        fo_address peer;
-        int socket = fo_socket_accept(net->listener, &peer, &problem);
-        if (socket < 0) {
-            break;
-        }
-        net->is_starved = false;
-        if (net->connections.count < net->def.max_connections + SURPLUS) {
-            fo_connection_open(net, socket, &peer);
-        } else {
-            fo_count(net->def.metrics, FO_CONNECTIONS_REFUSED, 1);
-            fo_socket_close(socket);
+static void report_starving(fo_net *net, int problem) {
+    if (!net->is_starved) {
+        fo_log_write(net->def.log, FO_ALARM, NULL, "cannot accept clients: %s",
+                     uv_strerror(problem));
+    }
+    net->is_starved = true;
+}
+
+// When libuv finds no descriptor for a caller, it hangs up on all who wait and tells nobody. So we
+// look ahead, and stop accepting while the next caller would find none.
+static bool has_free_descriptor(fo_net *net) {
+    int spare = fo_duplicate_socket(net->listener);
+    if (spare < 0) {
+        report_starving(net, spare);
+        return false;
+    }
+    (void)close(spare);
+    return true;
+}
+
+// Drops the spare connection that has been silent for longest, so that idle sockets cannot keep
+// the operator out. If operators hold them all, it is the newest that goes.
+static void free_a_spare(fo_net *net) {
+    fo_connection *oldest = NULL;
+    FO_EACH (each, net->main_loop->connections) {
+        if ((*each)->is_over_limit && !(*each)->is_trusted &&
+            (!oldest || (*each)->credited_at < oldest->credited_at)) {
+            oldest = *each;
         }
     }
-    if (problem != 0) {
-        // The listener stays readable, so polling it would spin. The next sweep tries again.
-        (void)uv_poll_stop(poll);
-        if (!net->is_starved) {
-            fo_log_write(net->def.log, FO_ALARM, NULL, "cannot accept clients: %s",
-                         strerror(problem));
-        }
-        net->is_starved = true;
+    if (oldest) {
+        fo_count(net->def.metrics, FO_CONNECTIONS_REFUSED, oldest->hello_deadline != FO_NEVER);
+        fo_connection_drop(oldest);
     }
 }
 
-static void on_doorbell(uv_async_t *doorbell) {
-    fo_net *net = doorbell->data;
-    FO_EACH (connection, net->connections) {
-        fo_connection_watch(*connection);
+static void accept_caller(fo_net *net) {
+    if (!has_free_descriptor(net) || !net->has_caller) {
+        return;
     }
+    if (!fo_connection_accept(net)) {
+        report_starving(net, UV_ENOMEM);
+        return;
+    }
+    net->has_caller = net->is_starved = false;
+    if (net->connection_count > net->def.max_connections + SPARE_CONNECTIONS) {
+        free_a_spare(net);
+    }
+}
+
+static void on_caller(uv_stream_t *listener, int status) {
+    fo_net *net = listener->data;
+    if (status == 0) {
+        net->has_caller = true;
+        accept_caller(net);
+    } else {
+        report_starving(net, status);
+    }
+}
+
+static void stop_listening(fo_net *net) {
+    if (net->listener) {
+        net->listener->data = NULL; // It is no connection's stream.
+        fo_stream_close(net->listener);
+        net->listener = NULL;
+    }
+}
+
+static int listen_at(void *context, const struct sockaddr *address) {
+    fo_net *net = context;
+    stop_listening(net);
+    if (!(net->listener = fo_stream_create(net->def.loop))) {
+        return UV_ENOMEM;
+    }
+    net->listener->data = net;
+    int status = uv_tcp_bind(net->listener, address, 0);
+    return status != 0 ? status : uv_listen((uv_stream_t *)net->listener, SOMAXCONN, on_caller);
+}
+
+static bool start_listening(fo_net *net, fo_error *error) {
+    const fo_net_def *def = &net->def;
+    int status = fo_try_addresses(def->loop, def->host, def->port, listen_at, net);
+    if (status != 0) {
+        return fo_fail(error, FO_IO, "cannot listen on %s port %u: %s", def->host, def->port,
+                       uv_strerror(status));
+    }
+    net->address = fo_local_address(net->listener);
+    return true;
+}
+
+static bool start_loops(fo_net *net, fo_error *error) {
+    size_t usual = FO_MIN((uv_available_parallelism() + 1) / 2, MAX_USUAL_IO_THREADS);
+    size_t count = net->def.io_threads ? net->def.io_threads : usual;
+    bool is_fine = FO_RESERVE(net->io_loops, count) &&
+                   (net->main_loop = fo_io_loop_create(net, net->def.loop));
+    while (is_fine && net->io_loops.count < count) {
+        fo_io_loop *loop = fo_io_loop_create(net, NULL);
+        net->io_loops.items[net->io_loops.count++] = loop;
+        is_fine = loop != NULL;
+    }
+    return is_fine ||
+           fo_fail(error, FO_NO_MEMORY, "cannot start an I/O thread: out of memory or descriptors");
 }
 
 fo_net *fo_net_create(const fo_net_def *def, fo_error *error) {
@@ -52,16 +121,10 @@ fo_net *fo_net_create(const fo_net_def *def, fo_error *error) {
         return NULL;
     }
     net->def = *def;
-    net->listener = fo_socket_listen(def->host, def->port, &net->address, error);
-    if (net->listener < 0) {
-        free(net);
+    if (!start_listening(net, error) || !start_loops(net, error)) {
+        fo_net_destroy(net);
         return NULL;
     }
-    FO_ASSERT(uv_poll_init_socket(def->loop, &net->poll, net->listener) == 0);
-    FO_ASSERT(uv_async_init(def->loop, &net->doorbell, on_doorbell) == 0);
-    net->poll.data = net->doorbell.data = net;
-    net->open_handles = 2;
-    (void)uv_poll_start(&net->poll, UV_READABLE, on_listener);
     return net;
 }
 
@@ -70,39 +133,20 @@ const fo_address *fo_net_address(const fo_net *net) {
 }
 
 size_t fo_net_count(const fo_net *net) {
-    return net->connections.count;
+    return net->connection_count;
 }
 
 void fo_net_sweep(fo_net *net) {
-    if (net->is_starved && net->listener >= 0) {
-        (void)uv_poll_start(&net->poll, UV_READABLE, on_listener);
-    }
-    fo_nanos now = fo_clock_now();
-    for (size_t i = net->connections.count; i-- > 0;) { // One that ends is replaced by the last.
-        fo_connection_check_time(net->connections.items[i], now);
-    }
-}
-
-static void stop_listening(fo_net *net) {
-    if (net->listener >= 0) {
-        (void)uv_poll_stop(&net->poll);
-        fo_socket_close(net->listener);
-        net->listener = -1;
+    fo_io_loop_sweep(net->main_loop);
+    if (net->listener) {
+        accept_caller(net); // This also notices when files have taken the last descriptors.
     }
 }
 
 void fo_net_stop(fo_net *net) {
     stop_listening(net);
-    FO_EACH (connection, net->connections) {
+    FO_EACH (connection, net->main_loop->connections) {
         net->def.handler.stop(net->def.handler.context, *connection);
-    }
-}
-
-static void on_handle_closed(uv_handle_t *handle) {
-    fo_net *net = handle->data;
-    if (--net->open_handles == 0) {
-        FO_FREE(net->connections);
-        free(net);
     }
 }
 
@@ -110,10 +154,11 @@ void fo_net_destroy(fo_net *net) {
     if (!net) {
         return;
     }
-    while (net->connections.count > 0) {
-        fo_connection_destroy(net->connections.items[0]);
+    stop_listening(net);
+    fo_io_loop_destroy(net->main_loop); // First, as it may still pass connections on.
+    FO_EACH (loop, net->io_loops) {
+        fo_io_loop_destroy(*loop);
     }
-    uv_close((uv_handle_t *)&net->poll, on_handle_closed);
-    uv_close((uv_handle_t *)&net->doorbell, on_handle_closed);
-    fo_socket_close(net->listener);
+    FO_FREE(net->io_loops);
+    free(net);
 }

@@ -2,6 +2,9 @@
 
 #include "proto/msgpack.h"
 #include "proto/wire/reply.h"
+#include "sim/base/list.h"
+
+#include <string.h>
 
 bool fo_say(fo_caller caller, const fo_buffer *message) {
     if (message->failed) {
@@ -26,9 +29,26 @@ void fo_say_error(fo_caller caller, const char *code, const char *message, const
     fo_buffer_free(&out);
 }
 
+static fo_close_status close_status_of(const char *code) {
+    static const struct {
+        const char *code;
+        fo_close_status status;
+    } rows[] = {
+        {"closing", FO_CLOSE_GOING_AWAY},          {"bad_message", FO_CLOSE_PROTOCOL_ERROR},
+        {"bad_protocol", FO_CLOSE_PROTOCOL_ERROR}, {"bad_hello", FO_CLOSE_PROTOCOL_ERROR},
+        {"too_large", FO_CLOSE_TOO_BIG},           {"full", FO_CLOSE_TRY_LATER},
+    };
+    for (size_t i = 0; i < FO_COUNT(rows); i++) {
+        if (strcmp(rows[i].code, code) == 0) {
+            return rows[i].status;
+        }
+    }
+    return FO_CLOSE_POLICY_VIOLATION;
+}
+
 void fo_send_away(fo_caller caller, const char *code, const char *message) {
     fo_say_error(caller, code, message, NULL);
-    fo_connection_close(caller.connection);
+    fo_connection_close_with(caller.connection, close_status_of(code), code);
 }
 
 void fo_answer_begin(fo_answer *answer, fo_caller caller, const fo_request *request) {

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <wslay/wslay.h>
 
-enum { MAX_CONTROL_SIZE = 125 };
+enum { MAX_CONTROL_SIZE = 125, KEPT_CAPACITY = 64 * 1024 };
 
 struct fo_websocket {
     wslay_frame_context_ptr frames;
@@ -109,6 +109,9 @@ static fo_websocket_event take(fo_websocket *websocket, const struct wslay_frame
 
 fo_websocket_event fo_websocket_next(fo_websocket *websocket, size_t max_size) {
     fo_websocket_event event = {FO_WS_NOTHING};
+    if (websocket->opcode == 0 && websocket->message.capacity > KEPT_CAPACITY) {
+        fo_buffer_free(&websocket->message);
+    }
     while (event.type == FO_WS_NOTHING) {
         struct wslay_frame_iocb piece = {0};
         ssize_t result = wslay_frame_recv(websocket->frames, &piece);

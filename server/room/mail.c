@@ -16,10 +16,11 @@ static bool deliver(fo_room *room, fo_letter *letter, bool is_urgent) {
         room->next_letter = &letter->next;
     }
     is_urgent |= room->facts.due == FO_NEVER;
-    uv_mutex_unlock(&room->lock);
     if (is_taken && is_urgent) {
-        fo_room_wake(room);
+        fo_room_wake(
+            room); // Under the lock, as the room may be destroyed once it reads a departure.
     }
+    uv_mutex_unlock(&room->lock);
     return is_taken;
 }
 

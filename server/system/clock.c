@@ -7,9 +7,9 @@ fo_nanos fo_clock_now(void) {
 }
 
 int64_t fo_clock_unix_ms(void) {
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_REALTIME, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    uv_timeval64_t now = {0};
+    (void)uv_gettimeofday(&now);
+    return now.tv_sec * 1000 + now.tv_usec / 1000;
 }
 
 fo_nanos fo_clock_used_by(uv_thread_t thread) {

@@ -1,32 +1,25 @@
-// Every call on a socket goes through here. None blocks, and none raises SIGPIPE.
-//
-// libuv only says when a socket is ready. Its streams would queue without limit, drop clients in
-// silence when descriptors run out, and let just one thread write.
+// An outgoing TCP connection whose calls wait, for a command or a thread with nothing else to do.
+// It is a libuv stream on a loop of its own. The process must ignore SIGPIPE.
 #pragma once
 
 #include "foliot/error.h"
+#include "server/system/address.h"
+#include "server/system/clock.h"
+#include "sim/base/buffer.h"
 
-#include <sys/uio.h>
+typedef struct fo_socket fo_socket;
 
-typedef struct fo_address {
-    char text[64]; // HOST:PORT, with an IPv6 host in brackets.
-    unsigned port;
-    bool is_loopback, is_any;
-} fo_address;
+// `patience` is how long any one call on the socket may wait without making progress.
+fo_socket *fo_socket_connect(const char *host, unsigned port, fo_nanos patience, fo_error *error);
+void fo_socket_close(fo_socket *socket); // Accepts NULL.
+const uv_tcp_t *fo_socket_stream(const fo_socket *socket);
 
-// Each returns a socket, or -1.
-int fo_socket_listen(const char *host, unsigned port, fo_address *bound, fo_error *error);
-// `problem` is 0 if nobody is waiting, else an errno.
-int fo_socket_accept(int listener, fo_address *peer, int *problem);
-// For commands, which have nothing else to do: this one waits, up to `patience_ms`.
-int fo_socket_connect(const char *host, unsigned port, int patience_ms, fo_address *peer,
-                      fo_error *error);
-bool fo_socket_wait(int socket, bool to_send, int patience_ms);
+// Each returns 0 or a libuv error, such as UV_ETIMEDOUT or UV_EOF, after which only closing is
+// left.
+int fo_socket_send(fo_socket *socket, const void *bytes, size_t size);
+// Waits for some bytes, and adds at most `most` of them to `received`.
+int fo_socket_receive(fo_socket *socket, fo_buffer *received, size_t most);
 
-// Each returns how many bytes moved, which may be 0, or FO_SOCKET_CLOSED.
-enum { FO_SOCKET_CLOSED = -1 };
-ptrdiff_t fo_socket_receive(int socket, void *bytes, size_t size);
-ptrdiff_t fo_socket_send(int socket, struct iovec *parts, int count);
-
-void fo_socket_finish_sending(int socket);
-void fo_socket_close(int socket);
+// A second descriptor for a stream's socket, which outlives the stream. It is how a socket moves to
+// another loop. Returns a libuv error, which is negative, when no descriptor is free.
+int fo_duplicate_socket(const uv_tcp_t *stream);

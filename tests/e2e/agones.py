@@ -1,5 +1,6 @@
 """A stand-in for the Agones sidecar, and strict checks against Agones' own descriptions."""
 
+import datetime
 import http.server
 import json
 import re
@@ -37,22 +38,23 @@ class Api:
         self.pages = [json.loads((folder / f"{name}.swagger.json").read_text())
                       for name in ("sdk", "beta")]
 
-    def faults(self, method, path, content_type, body):
+    def faults(self, method, path, content_type, body, reply=None):
+        """What is wrong with a request, and with the stand-in's own answer to it."""
         for page in self.pages:
             for template, methods in page["paths"].items():
                 operation = methods.get(method.lower())
                 if operation and re.fullmatch(re.sub(r"\{.*?\}", "[^/]+", template), path):
                     if content_type not in page["consumes"]:
                         return [f"{path} does not take {content_type}"]
-                    schema, = (each["schema"] for each in operation["parameters"]
-                               if each["in"] == "body")
-                    return faults(body, {**schema, "definitions": page["definitions"]})
+                    schemas = [each["schema"] for each in operation.get("parameters", [])
+                               if each["in"] == "body"] or [{"type": "null"}]
+                    return [fault for value, schema in [
+                        (body, schemas[0]), (reply or {}, operation["responses"]["200"]["schema"])]
+                        for fault in faults(value, {**schema, "definitions": page["definitions"]})]
         return [f"there is no {method} {path}"]
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-
     def answer(self):
         data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         content_type = self.headers["Content-Type"]
@@ -74,14 +76,20 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 
 class Sidecar(http.server.ThreadingHTTPServer):
-    """Holds a port on loopback, and refuses connections to it until it is started."""
+    """The sidecar, and the allocator behind it.
+
+    It holds a port on loopback, and refuses connections to it until it is started.
+    """
 
     def __init__(self, api):
         super().__init__(("127.0.0.1", 0), Handler, bind_and_activate=False)
         self.server_bind()
         self.api = api
         self.env = {"AGONES_SDK_HTTP_PORT": str(self.server_port)}
-        self.counters = {"rooms": None, "players": None}  # Those declared, as (count, capacity).
+        self.counters = {"rooms": (1, 1), "players": (0, 0)}  # As (count, capacity).
+        self.labels, self.annotations, self.address = {}, {}, "node-7.cloud.example"
+        self.lock = threading.RLock()
+        self.on_request = lambda method, path: None  # Called just before each is carried out.
         self.state, self.paths, self.faults = "Scheduled", [], []
         self.is_answering = threading.Event()
         self.is_answering.set()
@@ -98,28 +106,54 @@ class Sidecar(http.server.ThreadingHTTPServer):
             self.shutdown()
         self.server_close()
 
-    def hear(self, method, path, content_type, data):
-        try:
-            body = json.loads(data)
-            found = self.api.faults(method, path, content_type, body) if self.api else []
-            reply = (400, {}) if found else self.obey(path, body)
-        except (ValueError, KeyError) as error:
-            found, reply = [f"{method} {path} {data}: {error!r}"], (400, {})
-        self.faults += found
-        self.paths.append(path)
-        return reply
+    def allocate(self, rooms=1):
+        """As allocation.yaml asks: takes the server if it has a room to spare, and counts it."""
+        with self.lock:
+            count, capacity = self.counters["rooms"]
+            if (self.state not in ("Ready", "Allocated") or count + rooms > capacity
+                    or self.labels.get("foliot-retiring") == "true"):
+                return False
+            self.state, self.counters["rooms"] = "Allocated", (count + rooms, capacity)
+            self.annotations["agones.dev/last-allocated"] = datetime.datetime.now().isoformat()
+            return True
 
-    def obey(self, path, body):
+    def hear(self, method, path, content_type, data):
+        with self.lock:
+            self.on_request(method, path)
+            try:
+                body = json.loads(data) if data else None
+                status, reply = self.obey(method, path, body)
+                if self.api:
+                    self.faults += self.api.faults(
+                        method, path, content_type, body, reply if status == 200 else None)
+            except (ValueError, KeyError) as error:
+                self.faults.append(f"{method} {path} {data}: {error!r}")
+                status, reply = 400, {}
+            self.paths.append(path)
+            return status, reply
+
+    def obey(self, method, path, body):
         name = path.removeprefix("/v1beta1/counters/")
-        if name == path:
-            if path != "/health":
-                states = {"/ready": "Ready", "/allocate": "Allocated", "/shutdown": "Shutdown"}
-                self.state = states[path]
-            return 200, {}
+        if name != path:
+            return self.update_counter(name, body if method == "PATCH" else {})
+        if path == "/gameserver":
+            return 200, {
+                "object_meta": {"labels": {**self.labels}, "annotations": {**self.annotations}},
+                "status": {"state": self.state, "address": self.address,
+                           "addresses": [{"type": "InternalDNS", "address": "node-7.internal"}]}}
+        if path != "/health":
+            states = {"/ready": "Ready", "/allocate": "Allocated", "/shutdown": "Shutdown"}
+            self.state = states[path]
+        return 200, {}
+
+    def update_counter(self, name, change):
+        """A lower capacity cuts the count down; a count that is asked for must be in range."""
         if name not in self.counters:
             return 404, {"code": 5, "message": f"no counter named {name}"}
-        count, capacity = int(body["count"]), int(body["capacity"])
+        count, capacity = self.counters[name]
+        capacity = int(change.get("capacity", capacity))
+        count = int(change.get("count", min(count, capacity))) + int(change.get("countDiff", 0))
         if not 0 <= count <= capacity:
-            raise ValueError("out of range")
+            return 400, {"code": 11, "message": "out of range"}
         self.counters[name] = count, capacity
-        return 200, {"name": name, **body}
+        return 200, {"name": name, "count": str(count), "capacity": str(capacity)}

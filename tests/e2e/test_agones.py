@@ -57,13 +57,108 @@ def test_a_server_is_ready_then_allocated_then_ready_again(sidecar, serve):
     eventually(lambda: sidecar.state == "Shutdown")
 
 
-def test_an_allocation_stands_while_its_players_are_on_their_way(sidecar, serve):
-    serve("--empty-timeout", "0s", env=sidecar.start().env)
-    eventually(lambda: sidecar.state == "Ready")
-    beats(sidecar, 1)
-    sidecar.state = "Allocated"
-    beats(sidecar, 2)
-    assert sidecar.state == "Allocated"
+def rounds(sidecar, more=3):
+    """Waits until the server has read the GameServer so many more times."""
+    wanted = sidecar.paths.count("/gameserver") + more
+    eventually(lambda: sidecar.paths.count("/gameserver") >= wanted)
+
+
+@pytest.fixture
+def in_fleet(sidecar, serve):
+    """Starts a server with ten rooms to spare, and waits until it can be allocated."""
+    def start(*flags):
+        server = serve("--create-rooms", "--max-rooms", 11, "--no-record", "--grace", "0s", *flags,
+                       env=sidecar.start().env)
+        eventually(lambda: sidecar.state == "Ready" and sidecar.counters["rooms"] == (1, 11))
+        return server
+    return start
+
+
+def test_ten_free_rooms_take_ten_allocations_however_slowly_players_come(sidecar, in_fleet):
+    server, matches = in_fleet(), 0
+    for wave in range(3):
+        matches += sum(sidecar.allocate() for _ in range(4))
+        server.join(room=f"match{wave}")
+        rounds(sidecar)
+    assert matches == 10 and sidecar.counters["rooms"] == (11, 11)
+    for match in range(3, matches):
+        server.join(room=f"match{match}")
+    rounds(sidecar)
+    assert not sidecar.allocate()
+
+    server.operator().ask("close", room="match0")
+    eventually(sidecar.allocate)
+    rounds(sidecar)
+    assert not sidecar.allocate()
+    server.join(room="last")
+
+
+def test_an_allocation_between_reading_the_counter_and_changing_it_is_kept(sidecar, in_fleet):
+    server = in_fleet()
+    assert sidecar.allocate()
+    server.join(room="den")
+    rounds(sidecar)
+
+    def allocate_first(method, path):
+        if (method, path) == ("PATCH", "/v1beta1/counters/rooms"):
+            sidecar.on_request = lambda *_: None
+            sidecar.allocate(3)
+    sidecar.on_request = allocate_first
+    server.operator().ask("close", room="den")
+    eventually(lambda: sidecar.counters["rooms"] != (2, 11))
+    rounds(sidecar)
+    assert sidecar.counters["rooms"] == (1 + 3, 11)
+
+
+@pytest.mark.parametrize("rooms", [1, 0], ids=["counted", "seen only in the annotation"])
+def test_a_server_stays_allocated_for_players_who_are_on_their_way(sidecar, in_fleet, rooms):
+    server = in_fleet("--empty-timeout", "0s")
+    operator = server.operator()
+    ann = server.join()
+    eventually(lambda: sidecar.state == "Allocated")
+    rounds(sidecar)
+    assert sidecar.allocate(rooms)
+    ann.close()
+    eventually(lambda: operator.ask("rooms")["rooms"][0]["players"] == 0)
+    rounds(sidecar, 6)
+    assert (sidecar.state, sidecar.paths.count("/ready")) == ("Allocated", 1)
+
+
+def test_an_allocation_that_crosses_with_ready_is_made_good(sidecar, in_fleet):
+    ann = in_fleet("--empty-timeout", "0s").join()
+    eventually(lambda: sidecar.state == "Allocated")
+    sidecar.on_request = lambda _, path: path == "/ready" and sidecar.allocate()
+    ann.close()
+    eventually(lambda: sidecar.paths.count("/ready") == 2)
+    eventually(lambda: sidecar.state == "Allocated")
+    assert sidecar.counters["rooms"] == (2, 11)
+
+
+def test_an_allocation_to_which_nobody_comes_is_given_back(sidecar, in_fleet):
+    in_fleet("--allocation-timeout", "500ms")
+    assert sidecar.allocate()
+    eventually(lambda: sidecar.state == "Ready" and sidecar.counters["rooms"] == (1, 11))
+
+
+def test_a_retiring_server_takes_no_new_match_and_stops_after_the_promised_ones(sidecar, in_fleet):
+    server = in_fleet("--allocation-timeout", "1s", "--empty-timeout", "200ms")
+    ann = server.join(room="den")
+    eventually(lambda: sidecar.state == "Allocated")
+    sidecar.labels["foliot-retiring"] = "true"
+    eventually(lambda: "retiring" in server.log and sidecar.counters["rooms"] == (2, 2))
+    bob = server.join(room="hall")
+    ann.close()
+    rounds(sidecar, 6)
+    assert sidecar.state == "Allocated" and bob.sync() > 0
+    bob.close()
+    eventually(lambda: sidecar.state == "Shutdown")
+
+
+def test_the_names_that_agones_hands_out_are_allowed_hosts(sidecar, in_fleet):
+    server = in_fleet()
+    for name in sidecar.address, "node-7.internal":
+        eventually(lambda: server.get("/", Host=f"{name}:7042")[0] == 200)
+    assert server.get("/", Host="node-8.cloud.example:7042")[0] == 403
 
 
 def test_a_late_sidecar_is_told_everything(sidecar, serve):
@@ -71,7 +166,7 @@ def test_a_late_sidecar_is_told_everything(sidecar, serve):
     server.join().expect("frame")
     eventually(lambda: "waiting for the Agones sidecar" in server.log)
     sidecar.start()
-    eventually(lambda: sidecar.state == "Allocated" and sidecar.counters["players"])
+    eventually(lambda: sidecar.state == "Allocated" and sidecar.counters["players"][0])
     assert sidecar.paths.index("/ready") < sidecar.paths.index("/allocate")
     assert sidecar.counters["players"][0] == 1 and "/health" in sidecar.paths
 

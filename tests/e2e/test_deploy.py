@@ -142,11 +142,11 @@ def test_the_fleets_command_reports_the_counters_that_it_declares(
     secret = {"ticket-key": (foliot.folder / "key.pub").read_text(), "operator-token": "a" * 32}
     env = {each["name"]: secret[each["valueFrom"]["secretKeyRef"]["key"]]
            for each in container["env"] if "secretKeyRef" in each["valueFrom"]}
-    sidecar.counters = dict.fromkeys(spec["counters"])
+    sidecar.counters = dict.fromkeys(spec["counters"], (0, 0))
     command, *words = container["args"]
     server = serve(*words, command=command, game=None,
                    env={**environment_of(image, foliot), **env, **sidecar.start().env})
-    eventually(lambda: sidecar.state == "Ready" and all(sidecar.counters.values()))
+    eventually(lambda: sidecar.state == "Ready" and sidecar.counters["rooms"][0])
     assert sidecar.counters == {
         name: (each["count"], each["capacity"]) for name, each in spec["counters"].items()}
 

@@ -52,7 +52,35 @@ def test_too_large_a_message_gets_an_error_and_a_proper_close(serve):
         error = msgpack.unpackb(await link.recv())
         await link.wait_closed()
         return error["code"], link.close_code
-    assert talk(serve(), shout) == ("too_large", 1000)
+    assert talk(serve(), shout) == ("too_large", 1009)
+
+
+def test_the_close_status_and_reason_say_what_went_wrong(serve):
+    server = serve("--max-players", 1, "--no-record", "--grace", "1h")
+
+    def ending(*messages, then=lambda: None):
+        async def converse(link):
+            for message in messages:
+                await link.send(json.dumps(message))
+            await link.recv()
+            then()
+            await link.wait_closed()
+            return link.close_code, link.close_reason
+        return talk(server, converse)
+
+    async def leave(link):
+        await greet(link)
+        await link.close()
+        return link.close_code
+
+    assert talk(server, leave) == 1000  # That player keeps the only place, within the grace.
+    assert ending(HELLO) == (1013, "full")
+    assert ending({"type": "ping"}) == (1002, "bad_message")
+    assert ending({**HELLO, "protocol": 99}) == (1002, "bad_protocol")
+    assert ending({**HELLO, "role": "operator", "token": "wrong"}) == (1008, "bad_token")
+    assert ending({**HELLO, "role": "spectator"}, then=server.process.terminate) == (
+        1001, "closing")
+    server.wait()
 
 
 def test_a_foreign_origin_gets_403_unless_it_is_allowed(serve):
@@ -61,15 +89,20 @@ def test_a_foreign_origin_gets_403_unless_it_is_allowed(serve):
         with pytest.raises(websockets.InvalidStatusCode) as refusal:
             talk(server, greet, origin=origin)
         assert refusal.value.status_code == 403
-    for origin in "https://b.example", f"http://127.0.0.1:{server.port}":
+    for origin in "https://b.example", f"http://127.0.0.1:{server.port}", "ws://10.1.2.3:7777":
         assert talk(server, greet, origin=origin)["type"] == "welcome"
+    eventually(lambda: 'with Origin "https://c.example"' in server.log)
+    assert "--allow-origin" in server.log
 
 
 def test_a_foreign_host_gets_403_unless_it_is_allowed(serve):
-    server = serve(env={"FOLIOT_ALLOW_HOST": "play.example"})
+    server = serve(env={"FOLIOT_ALLOW_HOST": "play.example,*.nodes.example"})
     assert server.get("/metrics", Host="rebound.example")[0] == 403
     assert server.get("/metrics", Host="play.example:443")[0] == 200
+    assert server.get("/metrics", Host="node-7.nodes.example:7042")[0] == 200
     assert server.get("/healthz", Host="rebound.example")[::2] == (200, "ok\n")
+    eventually(lambda: 'with Host "rebound.example"' in server.log)
+    assert server.log.count("--allow-host") == 1
 
 
 def test_odd_requests_get_the_right_status(serve):

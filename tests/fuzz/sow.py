@@ -28,7 +28,7 @@ SOURCES = {
     "save": ["proto/file/*.c", "sim/model/fields.h"],
     "recording": ["proto/file/*.c", "proto/input*.c"],
     "wire": ["proto/wire/*.c", "proto/input*.c"],
-    "http": ["server/net/*.c", "server/admission/gate.c"],
+    "http": ["server/net/*.c", "server/admission/origin.c"],
     "decoder": ["proto/clients/c/*.c"],
 }
 EXTREMES = ["2147483647", "-2147483647", "0.00001", "1e9", "9007199254740991", "\\xef\\xbb\\xbf"]

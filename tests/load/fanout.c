@@ -3,19 +3,21 @@
 //
 //     fanout FOLIOT GAME ENCODING [SPECTATORS]
 #include "server/room/metronome.h"
-#include "server/system/socket.h"
 #include "sim/base/buffer.h"
 #include "sim/base/list.h"
 
+#include <errno.h>
+#include <netinet/tcp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { ROUNDS = 7, SECONDS = 3, MAX_SPECTATORS = 1000, PATIENCE_MS = 10000 };
+enum { ROUNDS = 7, SECONDS = 3, MAX_SPECTATORS = 1000 };
 
 typedef struct audience {
     int sockets[MAX_SPECTATORS];
@@ -41,9 +43,9 @@ static void read_for(audience *all, fo_nanos time) {
     for (fo_nanos end = fo_clock_now() + time; fo_clock_now() < end;) {
         sleep_until(fo_clock_now() + 47 * FO_MILLISECOND);
         for (size_t i = 0; i < all->count; i++) {
-            ptrdiff_t size = fo_socket_receive(all->sockets[i], block, sizeof block);
-            FO_ASSERT(size != FO_SOCKET_CLOSED);
-            fo_buffer_add(&all->first, block, i == 0 ? (size_t)size : 0);
+            ssize_t size = recv(all->sockets[i], block, sizeof block, MSG_DONTWAIT);
+            FO_ASSERT(size > 0 || (size < 0 && errno == EAGAIN));
+            fo_buffer_add(&all->first, block, i == 0 && size > 0 ? (size_t)size : 0);
         }
     }
 }
@@ -64,17 +66,30 @@ static size_t count_messages(const fo_buffer *stream, size_t *end) {
     return count;
 }
 
+static struct sockaddr_in loopback(unsigned port) {
+    struct sockaddr_in address;
+    FO_ASSERT(uv_ip4_addr("127.0.0.1", (int)port, &address) == 0);
+    return address;
+}
+
+static int join(unsigned port, const char *hello) {
+    struct sockaddr_in address = loopback(port);
+    int spectator = socket(AF_INET, SOCK_STREAM, 0);
+    struct iovec parts[] = {{(char[]){0, 0, 0, (char)strlen(hello)}, 4},
+                            {(void *)hello, strlen(hello)}};
+    FO_ASSERT(spectator >= 0);
+    FO_ASSERT(connect(spectator, (struct sockaddr *)&address, sizeof address) == 0);
+    FO_ASSERT(writev(spectator, parts, 2) > 0);
+    return spectator;
+}
+
 // Returns the sender's nanoseconds of CPU for each message to each spectator, and ends it.
 // What was sent in that time is left in `sample`.
 static double measure(pid_t sender, unsigned port, const char *hello, size_t count,
                       fo_buffer *sample) {
     audience all = {.count = count};
     for (size_t i = 0; i < count; i++) {
-        fo_address peer;
-        all.sockets[i] = fo_socket_connect("127.0.0.1", port, PATIENCE_MS, &peer, NULL);
-        struct iovec parts[] = {{(char[]){0, 0, 0, (char)strlen(hello)}, 4},
-                                {(void *)hello, strlen(hello)}};
-        FO_ASSERT(all.sockets[i] >= 0 && fo_socket_send(all.sockets[i], parts, 2) > 0);
+        all.sockets[i] = join(port, hello);
     }
     read_for(&all, FO_SECOND);
     size_t start = 0;
@@ -88,7 +103,7 @@ static double measure(pid_t sender, unsigned port, const char *hello, size_t cou
 
     FO_ASSERT(kill(sender, SIGKILL) == 0 && waitpid(sender, NULL, 0) == sender);
     for (size_t i = 0; i < count; i++) {
-        fo_socket_close(all.sockets[i]);
+        (void)close(all.sockets[i]);
     }
     fo_buffer_free(&all.first);
     return (double)used / (double)(messages * count);
@@ -116,11 +131,10 @@ static pid_t start_server(const char *foliot, const char *game, unsigned *port) 
 
 static _Noreturn void send_plainly(int listener, size_t count, const fo_buffer *sample) {
     (void)alarm(60);
-    int sockets[MAX_SPECTATORS], problem;
-    for (size_t i = 0; i < count; i += sockets[i] >= 0) {
-        fo_address peer;
-        FO_ASSERT(fo_socket_wait(listener, false, PATIENCE_MS));
-        sockets[i] = fo_socket_accept(listener, &peer, &problem);
+    int sockets[MAX_SPECTATORS];
+    for (size_t i = 0; i < count; i++) {
+        FO_ASSERT((sockets[i] = accept(listener, NULL, NULL)) >= 0);
+        FO_ASSERT(setsockopt(sockets[i], IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0);
     }
     size_t rate = (count_messages(sample, &(size_t){0}) + SECONDS / 2) / SECONDS;
     fo_metronome metronome = fo_metronome_start((unsigned)rate, fo_clock_now());
@@ -135,15 +149,19 @@ static _Noreturn void send_plainly(int listener, size_t count, const fo_buffer *
 }
 
 static pid_t start_baseline(size_t count, const fo_buffer *sample, unsigned *port) {
-    fo_address address;
-    int listener = fo_socket_listen("127.0.0.1", 0, &address, NULL);
+    struct sockaddr_in address = loopback(0);
+    struct sockaddr *any = (struct sockaddr *)&address;
+    int listener = socket(AF_INET, SOCK_STREAM, 0);
+    FO_ASSERT(listener >= 0 && bind(listener, any, sizeof address) == 0);
+    FO_ASSERT(listen(listener, SOMAXCONN) == 0);
+    FO_ASSERT(getsockname(listener, any, &(socklen_t){sizeof address}) == 0);
     pid_t sender = fork();
-    FO_ASSERT(listener >= 0 && sender >= 0);
+    FO_ASSERT(sender >= 0);
     if (sender == 0) {
         send_plainly(listener, count, sample);
     }
-    fo_socket_close(listener);
-    *port = address.port;
+    (void)close(listener);
+    *port = ntohs(address.sin_port);
     return sender;
 }
 

@@ -1,4 +1,5 @@
 #include "server/admission/gate.h"
+#include "server/admission/origin.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -93,4 +94,45 @@ Test(admission, an_origin_must_be_the_host_itself_or_be_listed) {
     cr_assert_not(fo_is_origin_allowed("http://play.example", "localhost:1", listed));
     cr_assert_not(fo_is_origin_allowed("http://localhost:12", "localhost:1", listed));
     cr_assert_not(fo_is_origin_allowed("null", "localhost:1", listed));
+}
+
+Test(admission, a_star_in_a_host_stands_for_any_text) {
+    const char *const listed[] = {"*.nodes.example", "gs-*.example:70*", NULL};
+    cr_assert(fo_is_host_allowed("a.nodes.example", listed));
+    cr_assert(fo_is_host_allowed("ec2-1.eu.Nodes.example.:7042", listed));
+    cr_assert(fo_is_host_allowed("gs-12.example:7042", listed));
+    cr_assert_not(fo_is_host_allowed("gs-12.example:8042", listed));
+    cr_assert_not(fo_is_host_allowed("nodes.example", listed));
+    cr_assert_not(fo_is_host_allowed("othernodes.example", listed));
+    cr_assert_not(fo_is_host_allowed("a.nodes.example.other", listed));
+    cr_assert_not(fo_is_host_allowed("other/.nodes.example", listed));
+    cr_assert(fo_is_host_allowed("", (const char *const[]){"*", NULL}));
+}
+
+Test(admission, a_star_in_an_origin_stays_within_its_part) {
+    const char *const listed[] = {"https://*.play.example", "http://localhost:*", NULL};
+    cr_assert(fo_is_origin_allowed("https://eu.play.example", "server", listed));
+    cr_assert(fo_is_origin_allowed("http://localhost:5173", "server", listed));
+    cr_assert_not(fo_is_origin_allowed("http://eu.play.example", "server", listed));
+    cr_assert_not(fo_is_origin_allowed("https://eu.play.example:8443", "server", listed));
+    cr_assert_not(fo_is_origin_allowed("http://localhost.example:5173", "server", listed));
+    cr_assert(fo_is_origin_allowed("null", "server", (const char *const[]){"*", NULL}));
+}
+
+Test(admission, an_entry_means_the_same_however_it_is_typed) {
+    const char *const ways[] = {"play.example", "PLAY.example.", "https://play.example",
+                                "https://play.example/", "https://play.example:443/game/"};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        const char *const listed[] = {ways[i], NULL};
+        cr_assert(fo_is_host_allowed("play.example:443", listed), "%s", ways[i]);
+        cr_assert(fo_is_origin_allowed("https://play.example", "server", listed), "%s", ways[i]);
+        cr_assert_not(fo_is_host_allowed("other.example:443", listed), "%s", ways[i]);
+        cr_assert_not(fo_is_origin_allowed("https://other.example", "server", listed), "%s", ways[i]);
+    }
+}
+
+Test(admission, an_origin_that_no_page_can_have_is_a_program) {
+    cr_assert(fo_is_origin_allowed("ws://10.0.0.7:7777", "10.0.0.7:7777", NULL));
+    cr_assert(fo_is_origin_allowed("wss://play.example:443", "play.example", NULL));
+    cr_assert_not(fo_is_origin_allowed("file://", "play.example", NULL));
 }

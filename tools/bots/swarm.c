@@ -89,6 +89,20 @@ static bool find_token(const fo_swarm_def *def, const fo_bot_hello *hello, fo_wo
     return true;
 }
 
+// The client library takes a descriptor. Returns a negative number on failure.
+static int connect_socket(const fo_swarm_def *def, fo_error *error) {
+    fo_socket *connected = fo_socket_connect(def->host, def->port, def->patience, error);
+    if (!connected) {
+        return -1;
+    }
+    int socket = fo_duplicate_socket(fo_socket_stream(connected));
+    fo_socket_close(connected);
+    if (socket < 0) {
+        fo_fail(error, FO_IO, "cannot open another socket: %s", uv_strerror(socket));
+    }
+    return socket;
+}
+
 static bool open_next(swarm *all) {
     const fo_swarm_def *def = all->def;
     size_t index = all->opened;
@@ -103,9 +117,7 @@ static bool open_next(swarm *all) {
     }
     hello.token = token.text[0] ? token.text : NULL;
 
-    fo_address peer;
-    int patience_ms = (int)FO_MIN(def->patience / FO_MILLISECOND, INT32_MAX);
-    int socket = fo_socket_connect(def->host, def->port, patience_ms, &peer, all->error);
+    int socket = connect_socket(def, all->error);
     member *one = &all->members[index];
     if (socket < 0) {
         return false;
@@ -123,12 +135,12 @@ static bool open_next(swarm *all) {
 
 // Phases -----------------------------------------------------------------------------------------
 
-typedef struct census {
+typedef struct headcount {
     size_t connected, joining, waiting; // The last are those with an input unanswered.
-} census;
+} headcount;
 
-static census take_census(const swarm *all) {
-    census found = {0};
+static headcount take_headcount(const swarm *all) {
+    headcount found = {0};
     for (size_t i = 0; i < all->opened; i++) {
         const fo_player_bot *bot = &all->members[i].bot;
         if (fo_bot_is_connected(bot)) {
@@ -185,7 +197,7 @@ static void go_on_joining(swarm *all, size_t joining, bool is_late) {
 
 static void on_pulse(uv_timer_t *timer) {
     swarm *all = timer->loop->data;
-    census now = take_census(all);
+    headcount now = take_headcount(all);
     fo_nanos elapsed = fo_clock_now() - all->phase_began;
     bool is_late = elapsed >= all->def->patience;
     if (all->phase == JOINING) {

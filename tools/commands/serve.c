@@ -65,6 +65,7 @@ static void read_settings(const fo_args *args, fo_server_def *def) {
     def->max_players = amount(args, "max-players");
     def->max_connections = amount(args, "max-connections");
     def->max_threads = amount(args, "threads");
+    def->io_threads = fo_flag_given(args, "io-threads") ? amount(args, "io-threads") : 0;
     def->history_bytes = amount(args, "room-history");
     def->hello_time = fo_flag_nanoseconds(args, "hello-timeout");
     def->stall_time = fo_flag_nanoseconds(args, "stall-timeout");
@@ -141,7 +142,8 @@ static int serve(const fo_args *args, setup *all) {
          !fo_watch_game(serving->server, game, &all->game_files, &error))) {
         return fo_complain(error.code == FO_BAD_FILE ? start_file(args) : NULL, &error);
     }
-    if (!fo_agent_attach(serving->server, serving->def.empty_time, &all->agent, &error)) {
+    fo_agent_def agent = {serving->def.empty_time, fo_flag_nanoseconds(args, "allocation-timeout")};
+    if (!fo_agent_start(serving->server, &agent, &all->agent, &error)) {
         return fo_complain(NULL, &error);
     }
     return fo_serving_run(serving);
@@ -199,12 +201,16 @@ static const fo_flag flags[] = {
     {"max-players", FO_FLAG_WHOLE, "N", "Players in one room.", "256", 1, 100000, SETTING},
     {"max-connections", FO_FLAG_WHOLE, "N", "Connections at once.", "4096", 1, 1000000, SETTING},
     {"threads", FO_FLAG_WHOLE, "N", "The most threads that rooms run on.", "64", 1, 1024, SETTING},
+    {"io-threads", FO_FLAG_WHOLE, "N", "Threads for players' sockets; half the cores unless given.",
+     NULL, 1, 64, SETTING},
     {"room-history", FO_FLAG_BYTES, "BYTES", "History for each other room.", "256K", SETTING},
     {"grace", FO_FLAG_SPAN, "TIME", "How long a disconnected player stays.", "10s", SETTING},
     {"empty-timeout", FO_FLAG_SPAN, "TIME", "How long an empty room stays.", "60s", SETTING},
     {"hello-timeout", FO_FLAG_SPAN, "TIME", "How long a client has to say hello.", "10s", SETTING},
     {"stall-timeout", FO_FLAG_SPAN, "TIME", "How long a client may read nothing.", "2m", SETTING},
     {"drain", FO_FLAG_SPAN, "TIME", "How long SIGTERM waits for matches to end.", "0s", SETTING},
+    {"allocation-timeout", FO_FLAG_SPAN, "TIME", "How long a match that Agones sent has to arrive.",
+     "5m", SETTING},
 
     FO_OPERATOR_TOKEN_FLAG,
     {"secret-file", FO_FLAG_TEXT, "FILE", "Admit those who know this; or set FOLIOT_SECRET.",

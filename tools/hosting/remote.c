@@ -1,35 +1,23 @@
 #include "tools/hosting/remote.h"
 
+#include "proto/msgpack.h"
 #include "server/net/net.h"
 #include "sim/base/list.h"
 
-#include <limits.h>
 #include <string.h>
 
 #define RESULT_KEY "\"result\":" // The last key of a reply.
+#define NOT_FOLIOT "what answers at %s is not a foliot server"
 
-static bool lose(fo_error *error) {
-    return fo_fail(error, FO_IO, "the server closed the connection");
-}
-
-static bool await(const fo_remote *remote, bool to_send, fo_error *error) {
-    return fo_socket_wait(remote->socket, to_send, remote->patience_ms) ||
-           fo_fail(error, FO_IO, "the server did not answer in time; see --timeout");
-}
-
-static bool send_all(const fo_remote *remote, void *bytes, size_t size, fo_error *error) {
-    for (size_t done = 0; done < size;) {
-        if (!await(remote, true, error)) {
-            return false;
-        }
-        struct iovec rest = {(char *)bytes + done, size - done};
-        ptrdiff_t sent = fo_socket_send(remote->socket, &rest, 1);
-        if (sent == FO_SOCKET_CLOSED) {
-            return lose(error);
-        }
-        done += (size_t)sent;
+// Turns the status of a call on the socket into an error.
+static bool check(int status, fo_error *error) {
+    if (status == UV_ENOMEM) {
+        return fo_fail_memory(error);
     }
-    return true;
+    return status == 0 ||
+           fo_fail(error, FO_IO,
+                   status == UV_ETIMEDOUT ? "the server did not answer in time; see --timeout"
+                                          : "the server closed the connection");
 }
 
 static bool send_message(const fo_remote *remote, json_t *message, fo_error *error) {
@@ -43,30 +31,33 @@ static bool send_message(const fo_remote *remote, json_t *message, fo_error *err
                         (uint8_t)size};
     bool is_sent = (size <= FO_MAX_TRUSTED_MESSAGE ||
                     fo_fail(error, FO_BAD_INPUT, "a request may be at most 64 MiB")) &&
-                   send_all(remote, length, sizeof length, error) &&
-                   send_all(remote, text, size, error);
+                   check(fo_socket_send(remote->socket, length, sizeof length), error) &&
+                   check(fo_socket_send(remote->socket, text, size), error);
     free(text);
     return is_sent;
 }
 
 static bool receive_all(fo_remote *remote, size_t size, fo_error *error) {
     fo_buffer_clear(&remote->message);
-    while (remote->message.size < size) {
-        char block[64 * 1024];
-        if (!await(remote, false, error)) {
-            return false;
-        }
-        ptrdiff_t received = fo_socket_receive(remote->socket, block,
-                                               FO_MIN(sizeof block, size - remote->message.size));
-        if (received == FO_SOCKET_CLOSED) {
-            return lose(error);
-        }
-        fo_buffer_add(&remote->message, block, (size_t)received);
-        if (remote->message.failed) {
-            return fo_fail_memory(error);
-        }
+    int status = 0;
+    while (status == 0 && remote->message.size < size) {
+        status = fo_socket_receive(remote->socket, &remote->message, size - remote->message.size);
     }
-    return true;
+    return check(status, error);
+}
+
+// A server that refuses a connection before it has read the hello does not know that we speak
+// JSON, and says why in msgpack.
+static void explain_odd_answer(const fo_remote *remote, fo_error *error) {
+    fo_unpacked answer = {0};
+    char reason[sizeof error->message];
+    if (fo_unpack(&answer, (fo_bytes){remote->message.bytes, remote->message.size}, NULL) &&
+        fo_as_text(fo_map_get(&answer.root, "message"), reason, sizeof reason)) {
+        fo_fail(error, FO_BAD_INPUT, "%s", reason);
+    } else {
+        fo_fail(error, FO_BAD_INPUT, NOT_FOLIOT, remote->address.text);
+    }
+    fo_unpacked_free(&answer);
 }
 
 static json_t *exchange(fo_remote *remote, json_t *message, fo_error *error) {
@@ -76,6 +67,11 @@ static json_t *exchange(fo_remote *remote, json_t *message, fo_error *error) {
     const uint8_t *length = (const uint8_t *)remote->message.bytes;
     size_t size =
         (size_t)length[0] << 24 | (size_t)length[1] << 16 | (size_t)length[2] << 8 | length[3];
+    if (memcmp(length, "HTTP", 4) == 0) {
+        fo_fail(error, FO_BAD_INPUT, NOT_FOLIOT "; ctl cannot go through a web proxy",
+                remote->address.text);
+        return NULL;
+    }
     if (!receive_all(remote, size, error)) {
         return NULL;
     }
@@ -85,7 +81,11 @@ static json_t *exchange(fo_remote *remote, json_t *message, fo_error *error) {
     if (answer && !refusal) {
         return answer;
     }
-    fo_fail(error, FO_BAD_INPUT, "%s", refusal ? refusal : "the server's answer is not JSON");
+    if (refusal) {
+        fo_fail(error, FO_BAD_INPUT, "%s", refusal);
+    } else {
+        explain_odd_answer(remote, error);
+    }
     json_decref(answer);
     return NULL;
 }
@@ -101,17 +101,18 @@ static bool find_local_token(fo_remote *remote, fo_error *error) {
 }
 
 bool fo_remote_open(fo_remote *remote, const fo_args *args, fo_error *error) {
-    *remote = (fo_remote){
-        .socket = -1,
-        .patience_ms = (int)FO_MIN(fo_flag_milliseconds(args, "timeout"), INT_MAX),
-    };
+    *remote = (fo_remote){0};
     if (!fo_read_operator_token(args, &remote->token, error)) {
         return false;
     }
     remote->socket =
         fo_socket_connect(fo_flag_text(args, "host"), (unsigned)fo_flag_whole(args, "port"),
-                          remote->patience_ms, &remote->address, error);
-    if (remote->socket < 0 || (!remote->token.text[0] && !find_local_token(remote, error))) {
+                          fo_flag_nanoseconds(args, "timeout"), error);
+    if (!remote->socket) {
+        return false;
+    }
+    remote->address = fo_peer_address(fo_socket_stream(remote->socket));
+    if (!remote->token.text[0] && !find_local_token(remote, error)) {
         return false;
     }
     json_t *hello = json_pack("{s:s, s:i, s:s, s:s}", "type", "hello", "protocol", FO_PROTOCOL,

@@ -1,15 +1,15 @@
 // An operator's connection to a server, for commands: one request at a time, and it waits.
 #pragma once
 
+#include "server/system/socket.h"
 #include "tools/hosting/tokens.h"
 
 #include <jansson.h>
 
 typedef struct fo_remote {
-    int socket;
+    fo_socket *socket;
     fo_address address;
     fo_word token;
-    int patience_ms;
     fo_buffer message; // The last that came, as JSON text.
 } fo_remote;
 

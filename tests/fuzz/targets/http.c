@@ -1,6 +1,6 @@
 // All that a peer sends: HTTP and then WebSocket frames, or length-prefixed messages. It must have
-// the same effect whole as in pieces. The linker puts a buffer in the socket's place.
-#include "server/admission/gate.h"
+// the same effect whole as in pieces.
+#include "server/admission/origin.h"
 #include "server/net/connection.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -13,20 +13,10 @@ fo_nanos __wrap_fo_clock_now(void) {
     return 0;
 }
 
-void __wrap_fo_socket_finish_sending(int socket);
-void __wrap_fo_socket_finish_sending(int socket) {
-    (void)socket;
-    fo_buffer_text(&sent, "finished");
-}
-
-ptrdiff_t __wrap_fo_socket_send(int socket, struct iovec *parts, int count);
-ptrdiff_t __wrap_fo_socket_send(int socket, struct iovec *parts, int count) {
-    (void)socket;
-    size_t before = sent.size;
-    for (int i = 0; i < count; i++) {
-        fo_buffer_add(&sent, parts[i].iov_base, parts[i].iov_len);
-    }
-    return (ptrdiff_t)(sent.size - before);
+// With no loop to write it, what is sent stays in the outbox.
+void __wrap_fo_io_loop_schedule(fo_connection *connection);
+void __wrap_fo_io_loop_schedule(fo_connection *connection) {
+    (void)connection;
 }
 
 static void echo(void *context, fo_connection *connection, const char *bytes, size_t size) {
@@ -41,7 +31,7 @@ static void tell(void *context, fo_connection *connection, const char *code, con
 
 static fo_http_response answer(void *context, const fo_http_request *request) {
     (void)context;
-    static const char *const allowed[] = {"game.example", "https://game.example", NULL};
+    static const char *const allowed[] = {"*.game.example", "https://game.example:*", NULL};
     fo_buffer_text(&sent, request->path);
     bool is_allowed = fo_is_host_allowed(request->host, allowed) &&
                       fo_is_origin_allowed(request->origin, request->host, allowed);
@@ -51,10 +41,9 @@ static fo_http_response answer(void *context, const fo_http_request *request) {
 static fo_buffer receive(const char *bytes, size_t size, size_t piece) {
     static fo_metrics metrics;
     static fo_net net = {.def = {.handler = {NULL, echo, tell, answer}, .metrics = &metrics}};
-    fo_connection *connection = malloc(sizeof *connection);
+    static fo_io_loop loop = {&net};
+    fo_connection *connection = fo_connection_create(&loop);
     FO_ASSERT(connection);
-    *connection = (fo_connection){&net, .holders = 1, .credits = FO_MAX_CREDITS, .socket = -1};
-    FO_ASSERT(uv_mutex_init(&connection->lock) == 0);
     sent = (fo_buffer){0};
     for (size_t at = 0; at < size; at += piece) {
         fo_bytes part = {bytes + at, FO_MIN(piece, size - at)};
@@ -62,6 +51,8 @@ static fo_buffer receive(const char *bytes, size_t size, size_t piece) {
         fo_connection_take(connection, copy, part.size);
         free(copy);
     }
+    fo_buffer_add(&sent, connection->outbox.bytes, connection->outbox.size);
+    fo_buffer_text(&sent, connection->is_closing ? "closed" : "open");
     fo_connection_release(connection);
     return sent;
 }
