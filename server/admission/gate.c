@@ -24,6 +24,8 @@ static bool admit_ticket(const fo_ticket *ticket, const fo_hello *hello, int64_t
         return fo_fail(error, FO_BAD_INPUT, "the ticket has expired");
     }
     pass->has_ticket = true;
+    pass->sees_hidden = ticket->sees_hidden;
+    memcpy(pass->vars, ticket->vars, sizeof pass->vars);
     memcpy(pass->name, ticket->player, sizeof pass->name);
     return true;
 }
@@ -39,11 +41,12 @@ static bool admit_token(const fo_gate *gate, const fo_hello *hello, int64_t now,
     if (!hello->token) {
         return fo_fail(error, FO_BAD_INPUT, "this server needs a token");
     }
-    fo_ticket ticket;
-    if (gate->has_key && fo_ticket_read(hello->token, &gate->key, &ticket)) {
-        return admit_ticket(&ticket, hello, now, pass, error);
+    if (!gate->has_key) {
+        return fo_fail(error, FO_BAD_INPUT, FO_BAD_TOKEN);
     }
-    return fo_fail(error, FO_BAD_INPUT, "the token is not valid");
+    fo_ticket ticket;
+    return fo_ticket_read(hello->token, &gate->key, &ticket, error) &&
+           admit_ticket(&ticket, hello, now, pass, error);
 }
 
 bool fo_gate_admit(const fo_gate *gate, const fo_hello *hello, int64_t now, fo_pass *pass,

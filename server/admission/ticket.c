@@ -1,5 +1,6 @@
 #include "server/admission/ticket.h"
 
+#include "proto/json.h"
 #include "sim/base/fail.h"
 #include "sim/base/text.h"
 
@@ -11,6 +12,7 @@
 
 #define CONTEXT "foliot-ticket-1."
 #define BASE64 sodium_base64_VARIANT_URLSAFE_NO_PADDING
+#define EXTRAS_SIZE_RULE "a ticket's extras may be at most 1,024 bytes of JSON"
 
 bool fo_is_room_name(const char *name) {
     size_t size = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
@@ -86,53 +88,107 @@ bool fo_ticket_fill(fo_ticket *ticket, const char *room, const char *player, int
     return true;
 }
 
-fo_word fo_ticket_sign(const fo_ticket *ticket, const fo_ticket_key *private_key) {
-    char player[sodium_base64_ENCODED_LEN(FO_TEXT_MAX, BASE64)];
-    sodium_bin2base64(player, sizeof player, (const uint8_t *)ticket->player,
-                      strlen(ticket->player), BASE64);
-    char claim[sizeof CONTEXT + FO_MAX_WORD];
-    size_t size = (size_t)snprintf(claim, sizeof claim, CONTEXT "%" PRId64 ".%s.%s",
-                                   ticket->expires, ticket->room, player);
-    uint8_t public_key[FO_KEY_BYTES], pair[crypto_sign_SECRETKEYBYTES], mark[crypto_sign_BYTES];
+static bool read_extras(fo_ticket *ticket, const json_t *extras, fo_error *error) {
+    const json_t *vars = json_object_get(extras, "vars");
+    const json_t *sees_hidden = json_object_get(extras, "sees_hidden");
+    if (!json_is_object(extras) || (vars && !json_is_object(vars)) ||
+        (sees_hidden && !json_is_boolean(sees_hidden))) {
+        return fo_fail(error, FO_BAD_INPUT,
+                       "a ticket's extras are a JSON object, in which `vars` is an object and "
+                       "`sees_hidden` is true or false");
+    }
+    ticket->sees_hidden = json_is_true(sees_hidden);
+    memset(ticket->vars, 0, sizeof ticket->vars);
+    if (!vars) {
+        return true;
+    }
+    size_t size = json_dumpb(vars, ticket->vars, FO_TICKET_EXTRAS_MAX, FO_TICKET_JSON);
+    return size > FO_TICKET_EXTRAS_MAX ? fo_fail(error, FO_BAD_INPUT, EXTRAS_SIZE_RULE)
+                                       : size > 0 || fo_fail_memory(error);
+}
+
+bool fo_ticket_add_extras(fo_ticket *ticket, const char *extras, fo_error *error) {
+    size_t size = strlen(extras);
+    if (size > FO_TICKET_EXTRAS_MAX) {
+        return fo_fail(error, FO_BAD_INPUT, EXTRAS_SIZE_RULE);
+    }
+    memcpy(ticket->extras, extras, size + 1);
+    json_t *tree = fo_parse_json((fo_bytes){extras, size}, JSON_REJECT_DUPLICATES, NULL);
+    bool is_read = read_extras(ticket, tree, error);
+    json_decref(tree);
+    return is_read;
+}
+
+// Adds a dot and a part in base64.
+static void add_part(fo_ticket_text *ticket, const void *bytes, size_t size) {
+    size_t used = strlen(ticket->text);
+    ticket->text[used++] = '.';
+    sodium_bin2base64(ticket->text + used, sizeof ticket->text - used, bytes, size, BASE64);
+}
+
+fo_ticket_text fo_ticket_sign(const fo_ticket *ticket, const fo_ticket_key *private_key) {
+    fo_ticket_text out;
+    (void)snprintf(out.text, sizeof out.text, "%" PRId64 ".%s", ticket->expires, ticket->room);
+    add_part(&out, ticket->player, strlen(ticket->player));
+    if (ticket->extras[0]) {
+        add_part(&out, ticket->extras, strlen(ticket->extras));
+    }
+    char claim[sizeof CONTEXT + FO_MAX_TOKEN];
+    size_t size = (size_t)snprintf(claim, sizeof claim, CONTEXT "%s", out.text);
+    uint8_t public_key[FO_KEY_BYTES], pair[crypto_sign_SECRETKEYBYTES];
+    uint8_t signature[crypto_sign_BYTES];
     crypto_sign_seed_keypair(public_key, pair, private_key->bytes);
-    crypto_sign_detached(mark, NULL, (const uint8_t *)claim, size, pair);
-
-    fo_word word;
-    size -= strlen(CONTEXT);
-    memcpy(word.text, claim + strlen(CONTEXT), size);
-    word.text[size++] = '.';
-    sodium_bin2base64(word.text + size, sizeof word.text - size, mark, sizeof mark, BASE64);
-    return word;
+    crypto_sign_detached(signature, NULL, (const uint8_t *)claim, size, pair);
+    add_part(&out, signature, sizeof signature);
+    return out;
 }
 
-// Reads "EXPIRES.ROOM.PLAYER", and cuts it up as it does so.
-static bool read_claim(char *claim, fo_ticket *ticket) {
-    char *room;
-    int64_t expires = strtoll(claim, &room, 10);
-    char *encoded = *room == '.' ? strchr(++room, '.') : NULL;
-    if (!encoded) {
-        return false;
+// Ends `part` at its first dot, and returns the next part. NULL if either is absent.
+static char *cut_at_dot(char *part) {
+    char *dot = part ? strchr(part, '.') : NULL;
+    if (dot) {
+        *dot++ = '\0';
     }
-    *encoded++ = '\0';
-    char player[FO_TEXT_MAX + 1] = "";
+    return dot;
+}
+
+static bool decode_text(const char *part, fo_ticket_text *decoded) {
+    *decoded = (fo_ticket_text){0};
     size_t size = 0;
-    return sodium_base642bin((uint8_t *)player, FO_TEXT_MAX, encoded, strlen(encoded), NULL, &size,
-                             NULL, BASE64) == 0 &&
-           size == strlen(player) && fo_ticket_fill(ticket, room, player, expires, NULL);
+    return sodium_base642bin((uint8_t *)decoded->text, FO_MAX_TOKEN, part, strlen(part), NULL,
+                             &size, NULL, BASE64) == 0 &&
+           size == strlen(decoded->text);
 }
 
-bool fo_ticket_read(const char *text, const fo_ticket_key *public_key, fo_ticket *ticket) {
-    const char *dot = strrchr(text, '.');
-    uint8_t mark[crypto_sign_BYTES];
-    size_t mark_size = 0;
-    if (!dot || strlen(text) > FO_MAX_WORD ||
-        sodium_base642bin(mark, sizeof mark, dot + 1, strlen(dot + 1), NULL, &mark_size, NULL,
-                          BASE64) != 0 ||
-        mark_size != sizeof mark) {
-        return false;
+// Reads all before the signature, and cuts it up as it does so.
+static bool read_claim(char *claim, fo_ticket *ticket, fo_error *error) {
+    char *room = cut_at_dot(claim), *player = cut_at_dot(room), *extras = cut_at_dot(player), *end;
+    int64_t expires = strtoll(claim, &end, 10);
+    fo_ticket_text name, json;
+    if (!player || *end || !decode_text(player, &name) || (extras && !decode_text(extras, &json))) {
+        return fo_fail(error, FO_BAD_INPUT,
+                       "the ticket is signed, but is not EXPIRES.ROOM.PLAYER with the player, and "
+                       "any extras, in base64url without padding");
     }
-    char claim[sizeof CONTEXT + FO_MAX_WORD];
+    return fo_ticket_fill(ticket, room, name.text, expires, error) &&
+           (!extras || fo_ticket_add_extras(ticket, json.text, error));
+}
+
+bool fo_ticket_read(const char *text, const fo_ticket_key *public_key, fo_ticket *ticket,
+                    fo_error *error) {
+    const char *dot = strrchr(text, '.');
+    uint8_t signature[crypto_sign_BYTES];
+    size_t signature_size = 0;
+    if (!dot || strlen(text) > FO_MAX_TOKEN ||
+        sodium_base642bin(signature, sizeof signature, dot + 1, strlen(dot + 1), NULL,
+                          &signature_size, NULL, BASE64) != 0 ||
+        signature_size != sizeof signature) {
+        return fo_fail(error, FO_BAD_INPUT, FO_BAD_TOKEN);
+    }
+    char claim[sizeof CONTEXT + FO_MAX_TOKEN];
     size_t size = (size_t)snprintf(claim, sizeof claim, CONTEXT "%.*s", (int)(dot - text), text);
-    return crypto_sign_verify_detached(mark, (uint8_t *)claim, size, public_key->bytes) == 0 &&
-           read_claim(claim + strlen(CONTEXT), ticket);
+    if (crypto_sign_verify_detached(signature, (uint8_t *)claim, size, public_key->bytes) != 0) {
+        return fo_fail(error, FO_BAD_INPUT, FO_BAD_TOKEN);
+    }
+    return read_claim(claim + strlen(CONTEXT), ticket, error);
 }

@@ -1,10 +1,10 @@
 // Tickets: a matchmaker's signed word that a player may enter a room until some time. They use
 // Ed25519, so a server holds only the public key and cannot mint one. A ticket is
 //
-//     EXPIRES.ROOM.PLAYER.SIGNATURE
+//     EXPIRES.ROOM.PLAYER.SIGNATURE    or    EXPIRES.ROOM.PLAYER.EXTRAS.SIGNATURE
 //
-// with the time in Unix seconds and the last two parts in base64url without padding. What is signed
-// is "foliot-ticket-1." and the first three parts.
+// with the time in Unix seconds and all after the room in base64url without padding. EXTRAS is a
+// JSON object. What is signed is "foliot-ticket-1." and all before the last dot.
 #pragma once
 
 #include "foliot/error.h"
@@ -13,6 +13,9 @@
 enum { FO_ROOM_NAME_MAX = 64, FO_KEY_BYTES = 32, FO_TICKET_EXTRAS_MAX = 1024 };
 
 #define FO_ROOM_NAME_RULE "a room's name is 1 to 64 letters, digits, '-' or '_'"
+#define FO_BAD_TOKEN "the token is not valid"
+// Jansson's flags for writing extras. Fifteen digits hold any number that a game can.
+#define FO_TICKET_JSON (JSON_COMPACT | JSON_REAL_PRECISION(15))
 #define FO_LATEST_EXPIRY INT64_C(9999999999) // Ten digits, so that any ticket fits in a token.
 
 bool fo_is_room_name(const char *name); // These go into file names, so they are plain.
@@ -36,10 +39,22 @@ bool fo_key_parse(const char *text, bool is_private, fo_ticket_key *key, fo_erro
 typedef struct fo_ticket {
     int64_t expires;
     char room[FO_ROOM_NAME_MAX + 1], player[FO_TEXT_MAX + 1];
+    char
+        extras[FO_TICKET_EXTRAS_MAX + 1]; // As signed; empty if it has none. The rest is from them.
+    char vars[FO_TICKET_EXTRAS_MAX + 1];  // A JSON object of the player's first vars, or empty.
+    bool sees_hidden;
 } fo_ticket;
+
+typedef struct fo_ticket_text {
+    char text[FO_MAX_TOKEN + 1];
+} fo_ticket_text;
 
 bool fo_ticket_fill(fo_ticket *ticket, const char *room, const char *player, int64_t expires,
                     fo_error *error);
-fo_word fo_ticket_sign(const fo_ticket *ticket, const fo_ticket_key *private_key);
-// Checks its form and signature, but not its time.
-bool fo_ticket_read(const char *text, const fo_ticket_key *public_key, fo_ticket *ticket);
+// `extras` is a JSON object that may have `vars` and `sees_hidden`. Other keys are ignored.
+bool fo_ticket_add_extras(fo_ticket *ticket, const char *extras, fo_error *error);
+fo_ticket_text fo_ticket_sign(const fo_ticket *ticket, const fo_ticket_key *private_key);
+// Checks its signature and form, but not its time. Only a ticket with a good signature is told what
+// is wrong with it.
+bool fo_ticket_read(const char *text, const fo_ticket_key *public_key, fo_ticket *ticket,
+                    fo_error *error);

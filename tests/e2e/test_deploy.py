@@ -78,7 +78,7 @@ def check(manifest, schema):
     """It is valid, and is not with any one key misspelt, bar the names in open maps."""
     assert faults(manifest, schema) == []
     for path, found in maps_within(manifest):
-        if path[-1:] not in [("counters",), ("requests",), ("limits",)]:
+        if path[-1:] not in [("counters",), ("labels",), ("requests",), ("limits",)]:
             for key in found:
                 broken = copy.deepcopy(manifest)
                 place = dict(maps_within(broken))[path]
@@ -113,6 +113,44 @@ def test_the_autoscaler_follows_a_counter_of_the_fleet(deploy):
             bufferSize=WHOLE, minCapacity=WHOLE, maxCapacity=WHOLE)))))
     policy = autoscaler["spec"]["policy"]["counter"]
     assert 0 < policy["bufferSize"] < policy["minCapacity"] < policy["maxCapacity"]
+
+
+def test_the_fleet_leaves_its_size_to_the_autoscaler_and_drains_before_an_eviction(deploy):
+    spec, pod = deploy["fleet"]["spec"], pod_of(deploy["fleet"])["spec"]
+    assert "replicas" not in spec
+    assert spec["template"]["spec"]["eviction"] == {"safe": "Always"}
+    drain, = re.findall(r"--drain=(\d+)s", " ".join(pod["containers"][0]["args"]))
+    # Stopping takes up to 4 s more, and the cluster autoscaler waits for ten minutes.
+    assert int(drain) + 4 < pod["terminationGracePeriodSeconds"] <= 600
+
+
+def test_an_allocation_takes_a_spare_room_of_any_server_but_a_retiring_one(deploy):
+    fleet, allocation = deploy["fleet"], deploy["allocation"]["spec"]
+    labels = {"agones.dev/fleet": fleet["metadata"]["name"],
+              **fleet["spec"]["template"]["metadata"]["labels"]}
+    retiring = {**labels, **fleet["spec"]["allocationOverflow"]["labels"]}
+    assert [each["gameServerState"] for each in allocation["selectors"]] == ["Allocated", "Ready"]
+    for selector in allocation["selectors"]:
+        assert labels.items() >= selector["matchLabels"].items()
+        assert not retiring.items() >= selector["matchLabels"].items()
+        assert selector["counters"] == {"rooms": {"minAvailable": 1}}
+    assert allocation["counters"] == {"rooms": {"action": "Increment", "amount": 1}}
+
+
+def test_each_server_gets_a_folder_of_its_own_where_the_job_looks(deploy, image, tmp_path):
+    pod, job = pod_of(deploy["fleet"])["spec"], deploy["replay-job"]
+    maker, = pod["initContainers"]
+    volume = maker["volumeMounts"][0]["mountPath"]
+    user, = image["USER"]
+    assert user in maker["command"][-1] and maker["image"] == pod["containers"][0]["image"]
+    subprocess.run(  # Only root may give a folder away, so the test gives it to itself.
+        [word.replace(volume, str(tmp_path)).replace(user, f"{os.getuid()}:{os.getgid()}")
+         for word in maker["command"]], env={"PATH": os.defpath, "POD": "pod"}, check=True)
+    mount, = pod["containers"][0]["volumeMounts"]
+    folder = tmp_path / mount["subPathExpr"].replace("$(POD)", "pod")
+    searched, = job["spec"]["template"]["spec"]["containers"][0]["volumeMounts"]
+    assert folder.is_dir() and folder.parent == tmp_path / searched["subPath"]
+    assert list(job["metadata"]) == ["generateName"]
 
 
 def environment_of(image, foliot):
@@ -154,6 +192,8 @@ def test_the_fleets_command_reports_the_counters_that_it_declares(
     assert foliot.json(*flags, status=1)["joined"] == 0
     assert foliot.json(*flags, "--key-file", "key")["joined"] == 4
     server.ctl("rooms")
+    sidecar.labels = deploy["fleet"]["spec"]["allocationOverflow"]["labels"]
+    eventually(lambda: "retiring" in server.log)
     server.stop(signal.SIGINT)  # SIGTERM would wait for the match.
 
 

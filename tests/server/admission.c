@@ -2,6 +2,7 @@
 #include "server/admission/origin.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <string.h>
 
 static fo_ticket_key key;
@@ -12,7 +13,7 @@ static void set_up(void) {
     gate = (fo_gate){fo_secret_of("operator"), .has_key = true, .key = fo_key_public(&key)};
 }
 
-static fo_word mint(const char *room, const char *player, int64_t expires) {
+static fo_ticket_text mint(const char *room, const char *player, int64_t expires) {
     fo_ticket ticket;
     cr_assert(fo_ticket_fill(&ticket, room, player, expires, NULL));
     return fo_ticket_sign(&ticket, &key);
@@ -26,7 +27,7 @@ static bool admits(const char *token, const char *room, int64_t now, fo_pass *pa
 TestSuite(admission, .init = set_up);
 
 Test(admission, a_ticket_names_the_room_and_the_player_until_it_expires) {
-    fo_word ticket = mint("den", "ann.\xc3\xa9", 1000);
+    fo_ticket_text ticket = mint("den", "ann.\xc3\xa9", 1000);
     fo_pass pass;
     cr_assert(admits(ticket.text, NULL, 999, &pass));
     cr_assert_str_eq(pass.room, "den");
@@ -38,10 +39,10 @@ Test(admission, a_ticket_names_the_room_and_the_player_until_it_expires) {
 }
 
 Test(admission, a_ticket_changed_or_cut_anywhere_is_refused) {
-    const fo_word ticket = mint("den", "ann", 1000);
+    const fo_ticket_text ticket = mint("den", "ann", 1000);
     fo_pass pass;
     for (size_t i = 0; ticket.text[i]; i++) {
-        fo_word forged = ticket;
+        fo_ticket_text forged = ticket;
         forged.text[i] = forged.text[i] == '2' ? '3' : '2';
         cr_assert_not(admits(forged.text, NULL, 0, &pass), "changed at %zu", i);
         forged.text[i] = '\0';
@@ -54,9 +55,40 @@ Test(admission, a_ticket_changed_or_cut_anywhere_is_refused) {
 Test(admission, the_longest_ticket_fits_in_a_token) {
     char name[FO_TEXT_MAX + 1] = "";
     memset(name, 'n', FO_TEXT_MAX);
+    fo_ticket ticket;
+    cr_assert(fo_ticket_fill(&ticket, name, name, FO_LATEST_EXPIRY, NULL));
+    char extras[FO_TICKET_EXTRAS_MAX + 2];
+    (void)snprintf(extras, sizeof extras, "%*s", FO_TICKET_EXTRAS_MAX + 1, "{}");
+    cr_assert_not(fo_ticket_add_extras(&ticket, extras, NULL));
+    cr_assert(fo_ticket_add_extras(&ticket, extras + 1, NULL));
     fo_pass pass;
-    cr_assert(admits(mint(name, name, FO_LATEST_EXPIRY).text, name, 0, &pass));
+    cr_assert(admits(fo_ticket_sign(&ticket, &key).text, name, 0, &pass));
     cr_assert_str_eq(pass.name, name);
+}
+
+Test(admission, only_extras_or_the_operators_token_give_vars_or_show_what_is_hidden) {
+    fo_ticket ticket;
+    fo_pass pass;
+    cr_assert(fo_ticket_fill(&ticket, "den", "ann", 1000, NULL));
+    cr_assert(admits(fo_ticket_sign(&ticket, &key).text, NULL, 0, &pass));
+    cr_assert(!pass.vars[0] && !pass.sees_hidden);
+    cr_assert(admits("operator", "den", 0, &pass) && !pass.vars[0] && pass.sees_hidden);
+
+    cr_assert(fo_ticket_add_extras(
+        &ticket, "{\"vars\": {\"gold\": 0.1}, \"sees_hidden\": true, \"later\": 1}", NULL));
+    fo_ticket_text token = fo_ticket_sign(&ticket, &key);
+    cr_assert(admits(token.text, NULL, 0, &pass) && pass.sees_hidden);
+    cr_assert_str_eq(pass.vars, "{\"gold\":0.1}");
+    strrchr(token.text, '.')[-8] ^= 1;
+    cr_assert_not(admits(token.text, NULL, 0, &pass));
+}
+
+Test(admission, extras_of_the_wrong_form_are_refused) {
+    const char *const wrong[] = {"", "[]", "{\"vars\": 3}", "{\"sees_hidden\": \"no\"}",
+                                 "{\"vars\": {\"a\": 1, \"a\": 2}}"};
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+        cr_assert_not(fo_ticket_add_extras(&(fo_ticket){0}, wrong[i], NULL), "%s", wrong[i]);
+    }
 }
 
 Test(admission, one_kind_of_key_is_not_taken_for_the_other) {
@@ -127,7 +159,8 @@ Test(admission, an_entry_means_the_same_however_it_is_typed) {
         cr_assert(fo_is_host_allowed("play.example:443", listed), "%s", ways[i]);
         cr_assert(fo_is_origin_allowed("https://play.example", "server", listed), "%s", ways[i]);
         cr_assert_not(fo_is_host_allowed("other.example:443", listed), "%s", ways[i]);
-        cr_assert_not(fo_is_origin_allowed("https://other.example", "server", listed), "%s", ways[i]);
+        cr_assert_not(fo_is_origin_allowed("https://other.example", "server", listed), "%s",
+                      ways[i]);
     }
 }
 

@@ -1,4 +1,4 @@
-// What a connection keeps for a peer that takes nothing. Its loop never runs, so nothing is written.
+// What a connection keeps for a peer that takes nothing. No loop runs, so nothing is written.
 #include "server/net/connection.h"
 
 #include <criterion/criterion.h>

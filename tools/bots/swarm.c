@@ -74,7 +74,7 @@ static void on_turn(uv_timer_t *timer) {
     retire_if_gone(one);
 }
 
-static bool find_token(const fo_swarm_def *def, const fo_bot_hello *hello, fo_word *token,
+static bool find_token(const fo_swarm_def *def, const fo_bot_hello *hello, fo_ticket_text *token,
                        fo_error *error) {
     (void)snprintf(token->text, sizeof token->text, "%s", def->secret ? def->secret : "");
     if (!def->key) {
@@ -106,7 +106,8 @@ static int connect_socket(const fo_swarm_def *def, fo_error *error) {
 static bool open_next(swarm *all) {
     const fo_swarm_def *def = all->def;
     size_t index = all->opened;
-    fo_word name, room, token;
+    fo_word name, room;
+    fo_ticket_text token;
     (void)snprintf(name.text, sizeof name.text, "bot-%zu", index + 1);
     (void)snprintf(room.text, sizeof room.text, "%s-%zu", def->room ? def->room : "bots",
                    index / def->players + 1);

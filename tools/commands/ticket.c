@@ -1,3 +1,4 @@
+#include "proto/json.h"
 #include "server/system/clock.h"
 #include "tools/cli/cli.h"
 #include "tools/hosting/tokens.h"
@@ -22,6 +23,27 @@ static int make_keys(const char *path) {
     return FO_EXIT_FINE;
 }
 
+static bool add_extras(const fo_args *args, fo_ticket *ticket, fo_error *error) {
+    const char *text = fo_flag_text(args, "vars");
+    bool sees_hidden = fo_flag_given(args, "sees-hidden");
+    if (!text && !sees_hidden) {
+        return true;
+    }
+    json_t *vars =
+        text ? fo_parse_json((fo_bytes){text, strlen(text)}, JSON_REJECT_DUPLICATES, NULL) : NULL;
+    if (text && !json_is_object(vars)) {
+        json_decref(vars);
+        return fo_fail(error, FO_BAD_INPUT, "--vars takes a JSON object, such as {\"gold\": 40}");
+    }
+    json_t *extras =
+        json_pack("{s:o*, s:o*}", "vars", vars, "sees_hidden", sees_hidden ? json_true() : NULL);
+    char *json = json_dumps(extras, FO_TICKET_JSON);
+    bool is_added = json ? fo_ticket_add_extras(ticket, json, error) : fo_fail_memory(error);
+    free(json);
+    json_decref(extras);
+    return is_added;
+}
+
 static int mint(const fo_args *args) {
     fo_word text;
     fo_error error;
@@ -36,7 +58,8 @@ static int mint(const fo_args *args) {
     fo_ticket_key key;
     fo_ticket ticket;
     if (!fo_key_parse(text.text, true, &key, &error) ||
-        !fo_ticket_fill(&ticket, args->operands[0], args->operands[1], expires, &error)) {
+        !fo_ticket_fill(&ticket, args->operands[0], args->operands[1], expires, &error) ||
+        !add_extras(args, &ticket, &error)) {
         return fo_complain(NULL, &error);
     }
     fo_print(stdout, "%s\n", fo_ticket_sign(&ticket, &key).text);
@@ -58,8 +81,10 @@ const fo_command fo_command_ticket = {
     .flags = FO_FLAGS(
         {"key-file", FO_FLAG_TEXT, "FILE", "The private key; or set FOLIOT_TICKET_PRIVATE_KEY."},
         {"valid", FO_FLAG_SPAN, "TIME", "How long until it expires.", "5m"},
+        {"vars", FO_FLAG_TEXT, "JSON", "First values for the vars that the player keeps."},
+        {"sees-hidden", FO_FLAG_SWITCH, NULL, "As a spectator, see hidden kinds too."},
         {"new-key", FO_FLAG_TEXT, "FILE",
          "Write a private key to FILE and its public one to FILE.pub.",
-         .excludes = "key-file|valid"}),
+         .excludes = "key-file|valid|vars|sees-hidden"}),
     .run = run,
 };

@@ -1,13 +1,15 @@
 # Replays every recording on the volume, in eight shards. It fails if any recording does.
+# A Job cannot be run again, so each `kubectl create -f` makes one with a new name.
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: foliot-replay
+  generateName: foliot-replay-
 spec:
   completionMode: Indexed
   completions: 8
   parallelism: 8
   backoffLimitPerIndex: 0   # A replay fails the same way each time, and the other shards go on.
+  ttlSecondsAfterFinished: 604800   # A week to read its logs.
   template:
     spec:
       restartPolicy: Never
@@ -28,7 +30,8 @@ spec:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
           volumeMounts:
-            - {name: recordings, mountPath: /recordings, readOnly: true}
+            # Not the top of the volume, where only root may read lost+found.
+            - {name: recordings, mountPath: /recordings, subPath: servers, readOnly: true}
       volumes:
         - name: recordings
           persistentVolumeClaim: {claimName: foliot-recordings}

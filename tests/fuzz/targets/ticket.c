@@ -27,7 +27,7 @@ static void check_ticket(const fo_gate *gate, const char *token) {
     fo_hello hello = {.is_player = true, .token = token};
     fo_pass pass;
     fo_error error;
-    if (!fo_ticket_read(token, &gate->key, &ticket)) {
+    if (!fo_ticket_read(token, &gate->key, &ticket, NULL)) {
         FO_ASSERT(!fo_gate_admit(gate, &hello, 0, &pass, &error));
         fuzz_check_error(&error);
         return;
@@ -36,9 +36,10 @@ static void check_ticket(const fo_gate *gate, const char *token) {
     FO_ASSERT(fo_gate_admit(gate, &hello, ticket.expires - 1, &pass, &error) && !pass.is_operator);
     FO_ASSERT(fo_is_room_name(pass.room) && strcmp(pass.room, ticket.room) == 0);
     FO_ASSERT(pass.name[0] && strcmp(pass.name, ticket.player) == 0);
-    FO_ASSERT(fo_ticket_read(fo_ticket_sign(&ticket, &private_key).text, &gate->key, &copy));
+    FO_ASSERT(fo_ticket_read(fo_ticket_sign(&ticket, &private_key).text, &gate->key, &copy, NULL));
     FO_ASSERT(copy.expires == ticket.expires && strcmp(copy.room, ticket.room) == 0 &&
               strcmp(copy.player, ticket.player) == 0);
+    FO_ASSERT(copy.sees_hidden == pass.sees_hidden && strcmp(copy.vars, pass.vars) == 0);
 }
 
 static void check_key(const char *text, bool is_private) {
@@ -59,7 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     check_key(token.bytes, false);
 
     fo_gate gate = {.has_key = true, .key = fo_key_public(&private_key)};
-    FO_ASSERT(!fo_ticket_read(token.bytes, &gate.key, &(fo_ticket){0}));
+    FO_ASSERT(!fo_ticket_read(token.bytes, &gate.key, &(fo_ticket){0}, NULL));
     add_signature(&token);
     check_ticket(&gate, token.bytes);
     fo_buffer_free(&token);
