@@ -107,3 +107,10 @@ def test_a_long_fight_is_won_a_blow_at_a_time(foliot):
     found = finding(foliot.json("explore", "fight.yaml", "--ticks", 100000, status=1),
                     "the ogre stands")
     assert actions(found).count("punch") >= 80
+
+
+def test_the_search_does_not_depend_on_the_threads(foliot):
+    def search(threads):
+        return foliot("explore", VAULT, "--ticks", 30000, "--bots", 2, "--threads", threads,
+                      "--json", status=1).stdout
+    assert search(1) == search(2) == search(7)

@@ -1,5 +1,6 @@
 """`foliot test` itself: above all, that each kind of expectation can fail."""
 
+import json
 import re
 import textwrap
 import xml.etree.ElementTree as xml
@@ -300,3 +301,27 @@ def test_a_scenario_as_people_save_it_gives_the_same_verdicts(foliot, encoding, 
     (foliot.folder / "mes tests/é.test.yaml").write_bytes(text.encode(encoding))
     said = foliot("test", "--verbose", status=1).stdout
     assert "ok    right" in said and "FAIL  wrong" in said
+
+
+# What YAML refuses, takes for a line break, or reads as something other than text.
+AWKWARD = ["a\uffff", "\ufffe", "\ufeffa", "a\x85b", "a\x9f", "a\u2028 b", "a \u2029", "\x7f", "\t",
+           "a\nb", "\\u0041", '"', " a ", "null", "NULL", "~", "a: b", "a #b", "- a", "1,5", "🙂"]
+
+
+def test_cut_keeps_any_name(foliot):
+    joins = [{"tick": 1, "player": n, "join": name} for n, name in enumerate(["", *AWKWARD], 1)]
+    foliot("run", "duel", "--inputs", "-", "--ticks", 3, "--record", "odd.replay",
+           input="\n".join(map(json.dumps, joins)))
+    for name in AWKWARD:
+        foliot("cut", "--name", name, "--", "odd.replay", f"{name}.test.yaml")
+    results = foliot.json("test", "--record-dir", "out")["scenarios"]
+    assert sorted(each["name"] for each in results) == sorted(AWKWARD)
+    foliot("diff", "odd.replay", results[0]["recording"])
+
+
+def test_a_game_in_place_keeps_any_text(foliot):
+    for number, text in enumerate(AWKWARD):
+        game = {"kinds": {"rock": {}}, "look": {"title": text}}
+        escaped = json.dumps({"game": game, "expect": [{"at 1": "true"}]})
+        foliot.write(f"{number}.test.yaml", escaped.replace("\\ud83d\\ude42", "🙂"))
+    assert foliot("test").stdout == f"{len(AWKWARD)} passed, 0 failed\n"

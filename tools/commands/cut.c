@@ -1,9 +1,11 @@
 // Cutting a stretch of a recording out as a scenario: a save, the inputs after it, and
 // expectations.
+#include "sim/base/text.h"
 #include "sim/state/describe.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/values.h"
 #include "tools/play/archive.h"
+#include "tools/scenario/yaml_text.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -30,21 +32,9 @@ static const char *base_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-// In quotes only where YAML might read it as something else.
-static void put_scalar(fo_buffer *out, const char *text) {
-    bool is_plain = *text && !strchr("-?,[]{}&*!|>'\"%@`~ ", *text) && !strpbrk(text, ":#\n\t") &&
-                    !fo_ends_with(text, " ") && strcmp(text, "null") != 0;
-    if (is_plain) {
-        fo_buffer_text(out, text);
-    } else {
-        fo_writer json = fo_json_writer(out);
-        fo_write_text(&json, text);
-    }
-}
-
 static void put_pair(fo_buffer *out, const char *key, const char *text) {
     fo_buffer_format(out, "%s: ", key);
-    put_scalar(out, text);
+    fo_add_yaml_text(out, text);
     fo_buffer_text(out, "\n");
 }
 
@@ -87,12 +77,17 @@ static bool put_inputs(cutting *cut, fo_error *error) {
     } else if (inputs.count) {
         fo_buffer_text(out, "inputs:\n");
     }
+    fo_buffer line = {0};
     FO_EACH (input, inputs) {
-        fo_buffer_text(out, is_listed ? "  - " : "");
-        fo_writer json = fo_json_writer(out);
+        fo_buffer_clear(&line);
+        fo_writer json = fo_json_writer(&line);
         fo_write_input(&json, input, dimensions);
+        out->failed |= line.failed;
+        fo_buffer_text(out, is_listed ? "  - " : "");
+        fo_add_json_as_yaml(out, fo_text_to_print(&line));
         fo_buffer_text(out, "\n");
     }
+    fo_buffer_free(&line);
     fo_inputs_free(&inputs);
     return ok;
 }
@@ -120,12 +115,12 @@ static void pin_entity(fo_buffer *out, const fo_game *game, const fo_table *tabl
         (void)snprintf(claim, sizeof claim, "in_state(entity(%" PRId64 "), \"%s\")", id,
                        dot ? dot + 1 : path);
         fo_buffer_text(out, "      - ");
-        put_scalar(out, claim);
+        fo_add_yaml_text(out, claim);
         fo_buffer_text(out, "\n");
     }
 }
 
-// With nothing else to go on, the test says that the stretch ends as it did.
+// Without --expect, the test says that the stretch ends as it did in the recording.
 static bool pin_the_end(cutting *cut, fo_error *error) {
     if (!fo_replay_seek(cut->replay, cut->to, error)) {
         return false;
@@ -182,6 +177,7 @@ static bool put_expectations(cutting *cut, fo_error *error) {
 }
 
 static bool choose_stretch(cutting *cut, fo_error *error) {
+    fo_archive_warn(&cut->archive);
     const fo_recording_info *about = fo_recording_about(cut->archive.recording);
     const char *to = fo_flag_text(cut->args, "to");
     int64_t last = about->last_tick + about->has_unfinished_tick;
@@ -229,7 +225,11 @@ static bool compose(cutting *cut, fo_error *error) {
         return false;
     }
     put_pair(&cut->texts[SCENARIO], "load", base_name(cut->paths[SAVE].bytes));
-    return put_inputs(cut, error) && put_expectations(cut, error);
+    const fo_buffer *text = &cut->texts[SCENARIO];
+    return put_inputs(cut, error) && put_expectations(cut, error) &&
+           (fo_utf8_prefix(text->bytes, text->size) == text->size ||
+            fo_fail(error, FO_BAD_INPUT,
+                    "a scenario is UTF-8 text, and a name or path given for it is not"));
 }
 
 static bool write_files(const cutting *cut, fo_error *error) {

@@ -161,6 +161,13 @@ static int explore(const fo_args *args, fo_load_def start) {
     return status;
 }
 
+// Errors are left to the caller of fo_load.
+static void warn_of_save(void *args, const fo_error *problem) {
+    if (problem->code == FO_OK) {
+        fo_complain(fo_flag_text(args, "load"), problem);
+    }
+}
+
 static int run_explore(const fo_args *args) {
     const char *name = args->operands[0], *save = fo_flag_text(args, "load");
     fo_game *game = name || !save ? fo_open_game_or_complain(name) : NULL;
@@ -173,7 +180,9 @@ static int run_explore(const fo_args *args) {
     bool ok = !save || fo_read_file(save, FO_MAX_DATA_FILE, &file, &error);
     fo_load_def start = {.file = {file.bytes, file.size},
                          .world = {game, fo_flag_whole(args, "seed")}};
-    ok = ok && (!save || fo_load(&start, &loaded, &error));
+    fo_load_def first = start; // The search loads it many times, and should warn only once.
+    first.listener = (fo_listener){warn_of_save, (void *)args};
+    ok = ok && (!save || fo_load(&first, &loaded, &error));
     start.world.game = game ? game : loaded.game;
     int status = ok ? explore(args, start) : fo_complain(save, &error);
     fo_loaded_free(&loaded);

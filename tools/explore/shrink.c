@@ -1,5 +1,6 @@
 #include "tools/explore/shrink.h"
 
+#include "proto/plugins.h"
 #include "tools/cli/progress.h"
 
 #include <stdio.h>
@@ -39,7 +40,7 @@ const char *fo_failure_name(const fo_game *game, const fo_error *error) {
 fo_world *fo_open_start(const fo_load_def *start, fo_error *error) {
     fo_loaded loaded;
     if (!start->file.size) {
-        return fo_world_create(&start->world, error);
+        return fo_create_world_with_plugins(&start->world, error);
     }
     return fo_load(start, &loaded, error) ? loaded.world : NULL;
 }

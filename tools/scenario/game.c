@@ -2,8 +2,10 @@
 // before, so the loader's own rules join them, and a recording can carry them.
 #include "sim/data/files.h"
 #include "tools/cli/games.h"
-#include "tools/scenario/plot.h"
+#include "tools/scenario/scenario.h"
+#include "tools/scenario/yaml_text.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum { MAX_LAYERS = FO_MAX_SCOPES + 2 }; // `game`, each `with`, and `alone`.
@@ -17,7 +19,7 @@ typedef struct layer {
 } layer;
 
 typedef struct stack {
-    fo_plot *plot;
+    fo_scenario *scenario;
     fo_listener listener;
     layer layers[MAX_LAYERS];
     size_t count;
@@ -28,14 +30,14 @@ typedef struct stack {
 static void put(stack *all, const char *text) {
     layer *into = &all->layers[all->count - 1];
     for (; *text; text++) {
-        *FO_ADD(all->plot->arena, into->text) = *text;
-        *FO_ADD(all->plot->arena, into->origins) = all->origin;
+        *FO_ADD(all->scenario->arena, into->text) = *text;
+        *FO_ADD(all->scenario->arena, into->origins) = all->origin;
         into->line += *text == '\n';
     }
 }
 
 static void move_to(stack *all, const fo_node *node) {
-    fo_where where = fo_node_where(all->plot->reader, node);
+    fo_where where = fo_node_where(all->scenario->reader, node);
     all->origin = (fo_spot){where.line, where.column};
     while (all->layers[all->count - 1].line < where.line) {
         put(all, "\n");
@@ -47,15 +49,11 @@ static void put_quoted(stack *all, const char *text, fo_script script) {
     const fo_spot *spots = script.spots;
     size_t end = spots ? strlen(script.text) : 0;
     put(all, "\"");
-    for (size_t i = 0; text[i]; i++) {
-        char piece[8] = {text[i]};
-        if (text[i] == '"' || text[i] == '\\' || text[i] == '\n') {
-            (void)snprintf(piece, sizeof piece, "\\%c", text[i] == '\n' ? 'n' : text[i]);
-        } else if ((unsigned char)text[i] < ' ') {
-            (void)snprintf(piece, sizeof piece, "\\u%04x", (unsigned)text[i]);
-        }
+    for (size_t i = 0; text[i];) {
+        fo_yaml_character character = fo_escape_for_yaml(text + i);
         all->origin = spots ? spots[FO_MIN(i, end)] : all->origin;
-        put(all, piece);
+        put(all, character.text);
+        i += character.size;
     }
     all->origin = spots ? spots[end] : all->origin;
     put(all, "\"");
@@ -63,17 +61,10 @@ static void put_quoted(stack *all, const char *text, fo_script script) {
 
 static void put_node(stack *all, const fo_node *node);
 
-// In written order, so that each pair can stand on its own line.
+// In written planned, so that each pair can stand on its own line.
 static void put_pairs(stack *all, const fo_node *map, const char *except) {
     size_t count = fo_count_of(map, FO_MAP);
-    const fo_pair **pairs = FO_NEW(all->plot->arena, const fo_pair *, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        size_t place = i;
-        for (; place > 0 && pairs[place - 1]->key.offset > map->pairs[i].key.offset; place--) {
-            pairs[place] = pairs[place - 1];
-        }
-        pairs[place] = &map->pairs[i];
-    }
+    const fo_pair **pairs = fo_pairs_as_written(all->scenario->arena, map);
     for (size_t i = 0; i < count; i++) {
         if (!except || strcmp(pairs[i]->key.text, except) != 0) {
             move_to(all, &pairs[i]->key);
@@ -108,22 +99,23 @@ static void put_node(stack *all, const fo_node *node) {
                strcmp(node->text, "-") != 0) {
         put(all, node->text); // In a `look`, quotes would turn a number or a bool into text.
     } else {
-        put_quoted(all, node->text, fo_read_script(all->plot->reader, node));
+        put_quoted(all, node->text, fo_read_script(all->scenario->reader, node));
     }
 }
 
 // `key` is NULL if `node` is a map of a game's keys, and else the one key whose value it is.
 static void add_layer(stack *all, const fo_node *node, const char *key) {
-    fo_plot *plot = all->plot;
-    if (!node || (!key && !fo_read_map(plot->reader, node, "a game's keys"))) {
+    fo_scenario *scenario = all->scenario;
+    if (!node || (!key && !fo_read_map(scenario->reader, node, "a game's keys"))) {
         return;
     }
-    const char *slash = strrchr(plot->path, '/');
-    const char *name =
-        fo_arena_format(plot->arena, "%s.%zu", slash ? slash + 1 : plot->path, all->count + 1);
+    const char *slash = strrchr(scenario->path, '/');
+    const char *name = fo_arena_format(scenario->arena, "%s.%zu",
+                                       slash ? slash + 1 : scenario->path, all->count + 1);
     all->layers[all->count++] = (layer){.name = name, .line = 1};
-    const fo_node *game = fo_plot_key(plot, "game"), *own = key ? NULL : fo_child(node, "include");
-    fo_where where = fo_node_where(plot->reader, game);
+    const fo_node *game = fo_scenario_key(scenario, "game"),
+                  *own = key ? NULL : fo_child(node, "include");
+    fo_where where = fo_node_where(scenario->reader, game);
     all->origin = (fo_spot){where.line, where.column};
     put(all, "{include: [");
     if (all->top) {
@@ -161,48 +153,105 @@ static void hear(void *context, const fo_error *problem) {
             fo_pass_byte(&where, each->text.items[at]);
         }
         fo_spot origin = each->origins.items[at];
-        fo_fail_at(&moved, problem->code, (fo_where){all->plot->path, origin.line, origin.column},
-                   "%s", problem->message);
+        fo_fail_at(&moved, problem->code,
+                   (fo_where){all->scenario->path, origin.line, origin.column}, "%s",
+                   problem->message);
     }
     if (!moved.line && moved.code != FO_OK) {
         fo_fail_at(&moved, problem->code,
-                   fo_node_where(all->plot->reader, fo_plot_key(all->plot, "game")), "%s%s%s",
-                   problem->file, *problem->file ? ": " : "", problem->message);
+                   fo_node_where(all->scenario->reader, fo_scenario_key(all->scenario, "game")),
+                   "%s%s%s", problem->file, *problem->file ? ": " : "", problem->message);
     }
     all->listener.hear(all->listener.context, &moved);
 }
 
-fo_game *fo_build_plot_game(fo_plot *plot, fo_listener listener) {
-    stack all = {.plot = plot, .listener = listener};
-    const fo_node *game = fo_plot_key(plot, "game");
+fo_game *fo_build_scenario_game(fo_scenario *scenario, fo_listener listener) {
+    stack all = {.scenario = scenario, .listener = listener};
+    const fo_node *game = fo_scenario_key(scenario, "game");
     bool is_named = game->shape == FO_SCALAR, is_built_in = is_named && fo_builtin_game(game->text);
     if (is_named) {
         all.top = is_built_in
-                      ? fo_arena_format(plot->arena, FO_BUILT_IN_FOLDER "%s.yaml", game->text)
+                      ? fo_arena_format(scenario->arena, FO_BUILT_IN_FOLDER "%s.yaml", game->text)
                       : game->text;
     } else {
         add_layer(&all, game, NULL);
     }
-    for (size_t i = 0; i < plot->scope_count; i++) {
-        add_layer(&all, fo_child(plot->scopes[i], "with"), NULL);
+    for (size_t i = 0; i < scenario->scope_count; i++) {
+        add_layer(&all, fo_child(scenario->scopes[i], "with"), NULL);
     }
-    add_layer(&all, fo_plot_key(plot, "alone"), "alone: ");
-    if (plot->reader->report->error_count) {
+    add_layer(&all, fo_scenario_key(scenario, "alone"), "alone: ");
+    if (scenario->reader->report->error_count) {
         return NULL;
     }
     fo_opening opening = {.listener = {hear, &all}};
     fo_error error;
     // A game that is not there is better reported by its name than as a failed include.
     if (!all.count ||
-        (is_named && !is_built_in && !fo_file_exists(fo_plot_path(plot, game->text)))) {
-        return fo_open_game(is_built_in ? game->text : fo_plot_path(plot, game->text), opening,
-                            &error);
+        (is_named && !is_built_in && !fo_file_exists(fo_scenario_path(scenario, game->text)))) {
+        return fo_open_game(is_built_in ? game->text : fo_scenario_path(scenario, game->text),
+                            opening, &error);
     }
     fo_source sources[MAX_LAYERS];
     for (size_t i = 0; i < all.count; i++) {
         const layer *each = &all.layers[all.count - 1 - i];
         sources[i] =
-            (fo_source){fo_plot_path(plot, each->name), each->text.items, each->text.count};
+            (fo_source){fo_scenario_path(scenario, each->name), each->text.items, each->text.count};
     }
     return fo_open_sources(sources, all.count, opening, &error);
+}
+
+// Coverage ---------------------------------------------------------------------------------------
+
+// Scenarios in different folders must agree on a file's name, or its goals would count twice.
+static const char *name_from_here(fo_arena *arena, const char *path) {
+    char here[PATH_MAX], whole[PATH_MAX];
+    if (!realpath(".", here) || !realpath(path, whole)) {
+        return path;
+    }
+    size_t size = strlen(here);
+    bool is_inside = strncmp(whole, here, size) == 0 && whole[size] == '/';
+    return fo_arena_format(arena, "%s", is_inside ? whole + size + 1 : whole);
+}
+
+// The user's name for a file that the scenario's game calls `file`.
+static const char *name_file(fo_scenario *scenario, const char *file) {
+    const fo_node *game = fo_scenario_key(scenario, "game");
+    if (!game) { // The file is inside the save, and one on the disk may have other lines by now.
+        const char *save = fo_scenario_path(scenario, fo_scenario_key(scenario, "load")->text);
+        return fo_arena_format(scenario->arena, "%s/%s", name_from_here(scenario->arena, save),
+                               file);
+    }
+    size_t size = strlen(scenario->path);
+    if (strncmp(file, scenario->path, size) == 0 && file[size] == '.') { // It is a layer.
+        return name_from_here(scenario->arena, scenario->path);
+    }
+    const char *built_in = strstr(file, FO_BUILT_IN_FOLDER);
+    if (built_in) {
+        return built_in;
+    }
+    return fo_builtin_file(file) && !fo_file_exists(file)
+               ? fo_arena_format(scenario->arena, FO_BUILT_IN_FOLDER "%s", file)
+               : name_from_here(scenario->arena, file);
+}
+
+typedef struct goal_namer {
+    fo_scenario *scenario;
+    fo_coverage *coverage;
+    const char *file, *name; // The last file that was named. Most goals share it with the next.
+} goal_namer;
+
+static void add_goal(void *context, const fo_goal *goal) {
+    goal_namer *namer = context;
+    if (!namer->file || strcmp(namer->file, goal->where.file) != 0) {
+        namer->file = goal->where.file;
+        namer->name = name_file(namer->scenario, namer->file);
+    }
+    fo_goal named = *goal;
+    named.where.file = namer->name;
+    fo_coverage_add(namer->coverage, &named);
+}
+
+void fo_add_scenario_coverage(fo_scenario *scenario, fo_coverage *coverage) {
+    coverage->failed |= scenario->goals.failed;
+    fo_list_goals(scenario->game, &scenario->goals, add_goal, &(goal_namer){scenario, coverage});
 }

@@ -2,7 +2,7 @@
 // pass on a misspelling.
 #include "sim/state/describe.h"
 #include "tools/cli/quantity.h"
-#include "tools/scenario/plot.h"
+#include "tools/scenario/scenario.h"
 
 #include <string.h>
 
@@ -17,8 +17,8 @@ static const fo_form forms[] = {
     {"a `stop`", 1, {"stop"}},
 };
 
-static fo_who read_who(fo_plot *plot, const fo_node *node, bool takes_id) {
-    const char *name = fo_read_text(plot->reader, node);
+static fo_who read_who(fo_scenario *scenario, const fo_node *node, bool takes_id) {
+    const char *name = fo_read_text(scenario->reader, node);
     uint64_t id;
     if (!name) {
         return (fo_who){0};
@@ -27,24 +27,24 @@ static fo_who read_who(fo_plot *plot, const fo_node *node, bool takes_id) {
         return (fo_who){.id = (fo_id)id};
     }
     fo_guess guess = {.wrong = name};
-    FO_EACH (group, plot->game->groups) {
-        const char *candidate = plot->game->symbols.texts.items[group->symbol];
+    FO_EACH (group, scenario->game->groups) {
+        const char *candidate = scenario->game->symbols.texts.items[group->symbol];
         if (strcmp(candidate, name) == 0) {
             return (fo_who){.kinds = &group->kinds};
         }
         fo_guess_consider(&guess, candidate);
     }
-    fo_refuse(plot->reader, node, "no kind or tag \"%.60s\"%s", name, fo_guess_hint(&guess));
+    fo_refuse(scenario->reader, node, "no kind or tag \"%.60s\"%s", name, fo_guess_hint(&guess));
     return (fo_who){0};
 }
 
 // Takes a state's name or its path, and gives its name.
-static const char *read_state(fo_plot *plot, const fo_node *node) {
-    fo_guess guess = {.wrong = fo_read_text(plot->reader, node)};
+static const char *read_state(fo_scenario *scenario, const fo_node *node) {
+    fo_guess guess = {.wrong = fo_read_text(scenario->reader, node)};
     if (!guess.wrong) {
         return NULL;
     }
-    FO_EACH (machine, plot->game->machines) {
+    FO_EACH (machine, scenario->game->machines) {
         for (size_t i = 1; i < machine->states.count; i++) {
             const fo_state_def *state = &machine->states.items[i];
             if (strcmp(state->name, guess.wrong) == 0 || strcmp(state->path, guess.wrong) == 0) {
@@ -53,56 +53,59 @@ static const char *read_state(fo_plot *plot, const fo_node *node) {
             fo_guess_consider(&guess, state->name);
         }
     }
-    fo_refuse(plot->reader, node, "no state \"%.60s\"%s", guess.wrong, fo_guess_hint(&guess));
+    fo_refuse(scenario->reader, node, "no state \"%.60s\"%s", guess.wrong, fo_guess_hint(&guess));
     return NULL;
 }
 
 // One of the names that a row of `table` may have.
-static const char *read_name(fo_plot *plot, const fo_node *node, size_t table, const char *what) {
-    fo_guess guess = {.wrong = fo_read_text(plot->reader, node)};
+static const char *read_name(fo_scenario *scenario, const fo_node *node, size_t table,
+                             const char *what) {
+    fo_guess guess = {.wrong = fo_read_text(scenario->reader, node)};
     if (!guess.wrong) {
         return NULL;
     }
-    const fo_names *names = fo_find_field(&fo_game_tables(plot->game).tables[table], "name")->names;
+    const fo_names *names =
+        fo_find_field(&fo_game_tables(scenario->game).tables[table], "name")->names;
     for (size_t i = 0; i < names->count; i++) {
         if (names->texts[i] && strcmp(names->texts[i], guess.wrong) == 0) {
             return names->texts[i];
         }
         fo_guess_consider(&guess, names->texts[i]);
     }
-    fo_refuse(plot->reader, node, "no %s \"%.60s\"%s", what, guess.wrong, fo_guess_hint(&guess));
+    fo_refuse(scenario->reader, node, "no %s \"%.60s\"%s", what, guess.wrong,
+              fo_guess_hint(&guess));
     return NULL;
 }
 
-static void read_subject(fo_plot *plot, const fo_node *subject, const fo_node *from,
+static void read_subject(fo_scenario *scenario, const fo_node *subject, const fo_node *from,
                          fo_happening *happening) {
     switch (happening->type) {
     case FO_HOLDS:
     case FO_BECOMES:
-        happening->condition = fo_read_condition(plot, subject);
+        happening->condition = fo_read_condition(scenario, subject);
         break;
     case FO_ENTERS:
-        happening->name = read_state(plot, subject);
-        happening->left = read_state(plot, from);
+        happening->name = read_state(scenario, subject);
+        happening->left = read_state(scenario, from);
         break;
     case FO_SIGNALS:
-        happening->name = read_name(plot, subject, FO_SIGNAL_TABLE, "signal");
-        happening->sender = read_who(plot, from, true);
+        happening->name = read_name(scenario, subject, FO_SIGNAL_TABLE, "signal");
+        happening->sender = read_who(scenario, from, true);
         break;
     case FO_EMITS:
-        happening->name = read_name(plot, subject, FO_EVENT_TABLE, "event");
+        happening->name = read_name(scenario, subject, FO_EVENT_TABLE, "event");
         break;
     case FO_SPAWNS:
     case FO_REMOVES:
-        happening->who = read_who(plot, subject, false);
+        happening->who = read_who(scenario, subject, false);
         break;
     case FO_STOPS:
-        happening->name = fo_read_text(plot->reader, subject);
+        happening->name = fo_read_text(scenario->reader, subject);
         break;
     }
 }
 
-static void read_map(fo_plot *plot, const fo_node *map, fo_happening *happening) {
+static void read_map(fo_scenario *scenario, const fo_node *map, fo_happening *happening) {
     static const fo_form any = {
         "a happening",
         0,
@@ -112,28 +115,28 @@ static void read_map(fo_plot *plot, const fo_node *map, fo_happening *happening)
         form++;
     }
     if (form == forms + FO_COUNT(forms)) {
-        if (fo_read_form(plot->reader, map, &any)) {
+        if (fo_read_form(scenario->reader, map, &any)) {
             fo_refuse(
-                plot->reader, map,
+                scenario->reader, map,
                 "a happening needs one of becomes, enter, signal, event, spawn, remove or stop");
         }
-    } else if (fo_read_form(plot->reader, map, form)) {
+    } else if (fo_read_form(scenario->reader, map, form)) {
         happening->type = (fo_happening_type)(FO_BECOMES + (form - forms));
-        happening->who = read_who(plot, fo_child(map, "who"), true);
+        happening->who = read_who(scenario, fo_child(map, "who"), true);
         happening->has_value =
-            fo_read_number(plot->reader, fo_child(map, "value"), &happening->value);
-        read_subject(plot, fo_child(map, form->keys[0]), fo_child(map, "from"), happening);
+            fo_read_number(scenario->reader, fo_child(map, "value"), &happening->value);
+        read_subject(scenario, fo_child(map, form->keys[0]), fo_child(map, "from"), happening);
     }
 }
 
-bool fo_read_happening(fo_plot *plot, const fo_node *node, fo_happening *happening) {
-    size_t errors = plot->reader->report->error_count;
+bool fo_read_happening(fo_scenario *scenario, const fo_node *node, fo_happening *happening) {
+    size_t errors = scenario->reader->report->error_count;
     if (node->shape == FO_MAP) {
-        read_map(plot, node, happening);
+        read_map(scenario, node, happening);
     } else if (node->shape == FO_SCALAR) {
-        read_subject(plot, node, NULL, happening);
+        read_subject(scenario, node, NULL, happening);
     } else {
-        fo_refuse_shape(plot->reader, node, "a condition or a happening");
+        fo_refuse_shape(scenario->reader, node, "a condition or a happening");
     }
-    return errors == plot->reader->report->error_count;
+    return errors == scenario->reader->report->error_count;
 }

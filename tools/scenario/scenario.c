@@ -1,200 +1,235 @@
-// A scenario file, from its bytes to a result for each scenario in it.
 #include "tools/scenario/scenario.h"
 
 #include "tools/cli/files.h"
-#include "tools/cli/progress.h"
-#include "tools/scenario/plot.h"
+#include "tools/cli/output.h"
+#include "tools/cli/quantity.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static const fo_form scenario_form = {"a scenario",
-                                      0,
-                                      {"name", "game", "with", "alone", "seed", "seeds", "load",
-                                       "let", "inputs", "expect", "run", "refused", "scenarios"}};
+enum { MAX_SEEDS = 100000 };
 
-typedef struct session {
-    const fo_scenario_def *def;
-    fo_buffer bytes;
-    fo_arena arena;
-    fo_report report;
-    fo_reader reader;
-    const fo_node *scopes[FO_MAX_SCOPES];
-    fo_plot plot;
-    uint64_t began;
-} session;
-
-static void free_plot(fo_plot *plot) {
-    fo_timeline_destroy(plot->timeline);
-    fo_free_expressions(plot);
-    fo_game_destroy(plot->game);
-    FO_EACH (expectation, plot->expectations) {
-        fo_buffer_free(&expectation->parts);
+const fo_node *fo_scenario_key(const fo_scenario *scenario, const char *key) {
+    const fo_node *found = NULL;
+    for (size_t i = scenario->scope_count; !found && i > 0; i--) {
+        found = fo_child(scenario->scopes[i - 1], key);
     }
-    fo_inputs_free(&plot->log);
-    fo_inputs_free(&plot->due);
-    FO_FREE(plot->census.ids);
-    FO_FREE(plot->census.trails);
-    fo_sorter_free(&plot->census.fresh);
-    fo_buffer_free(&plot->save);
-    fo_buffer_free(&plot->text);
-    fo_buffer_free(&plot->message);
-    fo_buffer_free(&plot->recording);
-    fo_buffer_free(&plot->spare_recording);
-    *plot = (fo_plot){0};
+    return found;
 }
 
-static void add_problem(void *context, const fo_error *problem) {
-    fo_buffer *message = context;
-    fo_buffer_text(message, problem->file);
-    if (problem->line) {
-        fo_buffer_format(message, ":%" PRIu32, problem->line);
-    }
-    if (problem->column) {
-        fo_buffer_format(message, ":%" PRIu32, problem->column);
-    }
-    fo_buffer_format(message, "%s%s\n", *problem->file ? ": " : "", problem->message);
+const char *fo_scenario_path(fo_scenario *scenario, const char *relative) {
+    const char *slash = strrchr(scenario->path, '/');
+    int size = slash && relative[0] != '/' ? (int)(slash - scenario->path) + 1 : 0;
+    return fo_arena_format(scenario->arena, "%.*s%s", size, scenario->path, relative);
 }
 
-// Hands on the result, and makes ready for the next.
-static void conclude(session *file, const char *name, uint32_t line, fo_verdict verdict) {
-    const fo_buffer *message = &file->plot.message;
-    uint64_t now = fo_milliseconds();
-    fo_scenario_result result = {
-        .path = file->def->path,
-        .name = name ? name : file->def->path,
-        .line = line,
-        .verdict = verdict,
-        .message = message->failed  ? "out of memory\n"
-                   : message->bytes ? message->bytes
-                                    : "",
-        .milliseconds = now - file->began,
-        .recording = &file->plot.recording,
-    };
-    file->def->hear(file->def->context, &result);
-    free_plot(&file->plot);
-    file->report.error_count = file->report.heard_count = 0;
-    file->began = now;
+const fo_pair **fo_pairs_as_written(fo_arena *arena, const fo_node *map) {
+    size_t count = fo_count_of(map, FO_MAP);
+    const fo_pair **pairs = FO_NEW(arena, const fo_pair *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        size_t place = i;
+        for (; place > 0 && pairs[place - 1]->key.offset > map->pairs[i].key.offset; place--) {
+            pairs[place] = pairs[place - 1];
+        }
+        pairs[place] = &map->pairs[i];
+    }
+    return pairs;
 }
 
-typedef struct refusal {
-    const char *words;
-    bool is_heard;
-    fo_buffer *errors;
-} refusal;
-
-static void hear_refusal(void *context, const fo_error *problem) {
-    refusal *wanted = context;
-    if (problem->code != FO_OK) {
-        wanted->is_heard |= strstr(problem->message, wanted->words) != NULL;
-        add_problem(wanted->errors, problem);
+static void read_seeds(fo_scenario *scenario) {
+    scenario->seed_count = 1;
+    const fo_node *one = NULL, *many = NULL;
+    for (size_t i = scenario->scope_count; !one && !many && i > 0; i--) {
+        one = fo_child(scenario->scopes[i - 1], "seed");
+        many = fo_child(scenario->scopes[i - 1], "seeds");
     }
-}
-
-static bool is_refused(fo_plot *plot, const fo_node *node) {
-    refusal wanted = {fo_read_text(plot->reader, node), .errors = &plot->text};
-    if (!fo_plot_key(plot, "game") || fo_child(plot->own, "expect")) {
-        return fo_refuse(plot->reader, node, "`refused` needs a `game`, and no `expect`");
-    }
-    if (wanted.words) {
-        plot->game = fo_build_plot_game(plot, (fo_listener){hear_refusal, &wanted});
-    }
-    if (!wanted.is_heard && !plot->reader->report->error_count) {
-        fo_buffer_format(&plot->message, "The game was %s with \"%s\".\n%s",
-                         plot->game ? "accepted, and not refused" : "refused, but not",
-                         wanted.words, plot->text.size ? plot->text.bytes : "");
-    }
-    return wanted.is_heard;
-}
-
-// Its groups' names and then its own. One without a name goes by its place in the list.
-static const char *name_of(session *file, const fo_node *node, const char *group, size_t number) {
-    const char *name = fo_read_text(&file->reader, fo_child(node, "name"));
-    if (name) {
-        return group ? fo_arena_format(&file->arena, "%s: %s", group, name) : name;
-    }
-    if (fo_find_pair(node, "scenarios")) {
-        return group;
-    }
-    const char *slash = strrchr(file->def->path, '/');
-    const char *base = slash ? slash + 1 : file->def->path;
-    name = group ? group : fo_arena_text(&file->arena, base, strcspn(base, "."));
-    return number ? fo_arena_format(&file->arena, "%s %zu", name, number) : name;
-}
-
-static void run_scenario(session *file, const char *name, size_t depth) {
-    const fo_scenario_def *def = file->def;
-    if (def->filter && !strstr(name, def->filter) && !strstr(def->path, def->filter)) {
+    const fo_node *node = many ? many : one;
+    const char *text = fo_read_text(scenario->reader, node), *ends[2];
+    if (!text) {
         return;
     }
-    fo_plot *plot = &file->plot;
-    *plot = (fo_plot){&file->reader,       &file->arena, def->path,
-                      file->scopes[depth], file->scopes, depth + 1};
-    const fo_node *refused = fo_plot_key(plot, "refused");
-    if (!refused) {
-        fo_read_plot(plot);
-    }
-    bool passes = refused ? is_refused(plot, refused)
-                          : !file->report.error_count && fo_play_plot(plot, def->records);
-    fo_verdict verdict = file->report.error_count ? FO_BROKEN : passes ? FO_PASSED : FO_FAILED;
-    conclude(file, name, fo_node_where(&file->reader, plot->own).line, verdict);
-}
-
-// A scenario, or a group of them.
-static void run_node(session *file, const fo_node *node, const char *group, size_t number,
-                     size_t depth) {
-    const char *name = name_of(file, node, group, number);
-    const fo_pair *members = fo_find_pair(node, "scenarios");
-    fo_read_form(&file->reader, node, &scenario_form);
-    if (members && !fo_count_of(&members->value, FO_SEQUENCE)) {
-        fo_refuse(&file->reader, &members->key, "`scenarios` must be a list of at least one");
-    } else if (members && depth + 1 == FO_MAX_SCOPES) {
-        fo_refuse(&file->reader, &members->key, "groups nest at most %d deep", FO_MAX_SCOPES - 1);
-    }
-    file->scopes[depth] = node;
-    if (file->report.error_count) {
-        conclude(file, name, fo_node_where(&file->reader, node).line, FO_BROKEN);
-    } else if (!members) {
-        run_scenario(file, name, depth);
+    fo_split_range(scenario, text, ends);
+    uint64_t last;
+    if (one && many) {
+        fo_refuse(scenario->reader, many, "give `seed` or `seeds`, not both");
+    } else if (fo_scenario_key(scenario, "load")) {
+        fo_refuse(scenario->reader, node, "a save carries its own seed");
+    } else if (!fo_parse_whole(ends[0], &scenario->first_seed) || !fo_parse_whole(ends[1], &last) ||
+               last < scenario->first_seed || (ends[0] == ends[1]) != (node == one)) {
+        fo_refuse(scenario->reader, node, "expected %s, not \"%.60s\"",
+                  many ? "a range such as 1..200" : "a whole number", text);
+    } else if (last - scenario->first_seed >= MAX_SEEDS) {
+        fo_refuse(scenario->reader, node, "a scenario runs at most %d seeds", MAX_SEEDS);
     } else {
-        FO_EACH_ITEM (item, &members->value) {
-            run_node(file, item, name, (size_t)(item - members->value.items) + 1, depth + 1);
-        }
+        scenario->seed_count = last - scenario->first_seed + 1;
     }
 }
 
-static void run_file(void *context) {
-    session *file = context;
-    file->reader = fo_reader_make(&file->arena, &file->report);
-    fo_source source = {file->def->path, file->bytes.bytes, file->bytes.size};
-    const fo_node *root = fo_read_data(&file->reader, source);
-    if (!file->report.error_count && !fo_count_of(root, FO_SEQUENCE) &&
-        !fo_count_of(root, FO_MAP)) {
-        fo_report_error(&file->report, (fo_where){source.name, 1, 1},
-                        "this file holds no scenario");
-    }
-    if (file->report.error_count) {
-        conclude(file, NULL, 1, FO_BROKEN);
-    } else if (root->shape == FO_MAP) {
-        run_node(file, root, NULL, 0, 0);
-    } else {
-        FO_EACH_ITEM (item, root) {
-            run_node(file, item, NULL, (size_t)(item - root->items) + 1, 0);
-        }
+static void warn_of_damage(void *path, const fo_error *problem) {
+    if (problem->code == FO_OK) {
+        fo_warn("%s: %s", (const char *)path, problem->message);
     }
 }
 
-void fo_run_scenarios(const fo_scenario_def *def) {
-    session file = {.def = def, .began = fo_milliseconds()};
-    file.report = (fo_report){.listener = {add_problem, &file.plot.message}, .code = FO_BAD_GAME};
+// Loads it once now, for its tick and its game, and to find what is wrong with it.
+static void read_save(fo_scenario *scenario, const fo_node *node) {
+    const char *name = fo_read_text(scenario->reader, node);
+    if (!name) {
+        return;
+    }
+    const char *path = fo_scenario_path(scenario, name);
     fo_error error;
-    if (!fo_read_file(def->path, FO_MAX_TEXT_FILE, &file.bytes, &error) ||
-        !(fo_arena_try(&file.arena, run_file, &file) || fo_fail_memory(&error))) {
-        add_problem(&file.plot.message, &error);
-        conclude(&file, NULL, 1, FO_BROKEN);
+    fo_loaded loaded = {0};
+    if (!fo_read_file(path, FO_MAX_DATA_FILE, &scenario->save, &error) ||
+        !fo_load(&(fo_load_def){.file = {scenario->save.bytes, scenario->save.size},
+                                .world.game = scenario->game,
+                                .listener = {warn_of_damage, (void *)path}},
+                 &loaded, &error)) {
+        fo_refuse(scenario->reader, node, "%s: %s", path, error.message);
+        return;
     }
-    free_plot(&file.plot);
-    fo_reader_free(&file.reader);
-    fo_arena_free(&file.arena);
-    fo_buffer_free(&file.bytes);
+    scenario->start_tick = fo_world_tick(loaded.world);
+    scenario->game = scenario->game ? scenario->game : loaded.game;
+    fo_world_destroy(loaded.world);
+}
+
+static void hear_game(void *context, const fo_error *problem) {
+    if (problem->code != FO_OK) {
+        fo_report_problem(context, problem);
+    }
+}
+
+static void read_game(fo_scenario *scenario) {
+    static const char *const changes[] = {"with", "alone", "set", "sweep"};
+    const fo_node *addition = NULL;
+    for (size_t i = 0; !addition && i < FO_COUNT(changes); i++) {
+        addition = fo_scenario_key(scenario, changes[i]);
+    }
+    if (fo_scenario_key(scenario, "game")) {
+        scenario->game =
+            fo_build_scenario_game(scenario, (fo_listener){hear_game, scenario->reader->report});
+    } else if (!fo_scenario_key(scenario, "load") || addition) {
+        fo_refuse(scenario->reader, addition ? addition : scenario->own,
+                  "this scenario needs a `game`");
+    }
+    if (!scenario->reader->report->error_count) {
+        read_save(scenario, fo_scenario_key(scenario, "load"));
+    }
+}
+
+// An expectation about ticks that are never played could not fail.
+static void check_ticks(fo_scenario *scenario, const fo_expectation *expectation) {
+    FO_EACH (range, expectation->phrase.ticks) {
+        int64_t first = range->first == FO_OPEN_START ? scenario->start_tick + 1 : range->first;
+        int64_t last = range->last == FO_END ? first : range->last;
+        if (first == FO_END) {
+            continue;
+        }
+        if (first < scenario->start_tick || last < first || last > scenario->last_tick) {
+            fo_refuse(scenario->reader, expectation->key,
+                      "\"%.60s\" is not within the run, which goes from tick %" PRId64
+                      " to %" PRId64,
+                      expectation->key->text, scenario->start_tick, scenario->last_tick);
+        }
+    }
+}
+
+static void read_length(fo_scenario *scenario) {
+    const fo_node *node = fo_scenario_key(scenario, "run");
+    const char *text = fo_read_text(scenario->reader, node);
+    scenario->last_tick = scenario->latest_named;
+    if (node && !(text && fo_read_moment(scenario, node, text, &scenario->last_tick))) {
+        return;
+    }
+    if (scenario->last_tick < scenario->start_tick) {
+        fo_refuse(scenario->reader, node ? node : scenario->own,
+                  "say how long this scenario runs, as in `run: 10s`; it starts at tick %" PRId64,
+                  scenario->start_tick);
+        return;
+    }
+    FO_EACH (expectation, scenario->expectations) {
+        check_ticks(scenario, expectation);
+    }
+}
+
+// Reads all that holds an expression.
+static void read_expressions(fo_scenario *scenario) {
+    scenario->latest_named = -1;
+    for (size_t i = 0; i < scenario->scope_count; i++) {
+        fo_read_lets(scenario, fo_child(scenario->scopes[i], "let"));
+    }
+    for (size_t i = 0; i < scenario->scope_count; i++) {
+        fo_read_scenario_inputs(scenario, fo_child(scenario->scopes[i], "inputs"));
+        fo_read_expectations(scenario, fo_child(scenario->scopes[i], "expect"));
+    }
+    fo_read_measures(scenario);
+    scenario->until = fo_read_condition(scenario, fo_scenario_key(scenario, "until"));
+    fo_prepare_tracker(scenario);
+}
+
+void fo_read_scenario(fo_scenario *scenario) {
+    read_seeds(scenario);
+    read_game(scenario);
+    if (scenario->reader->report->error_count) {
+        return;
+    }
+    read_expressions(scenario);
+    if (scenario->reader->report->error_count) {
+        return;
+    }
+    if (scenario->expectations.count || scenario->measures.count) {
+        read_length(scenario);
+    } else {
+        fo_refuse(scenario->reader, scenario->own,
+                  "this scenario has nothing under `expect` or `measure`");
+    }
+}
+
+void fo_add_scenario_copy(fo_scenario *scenario) {
+    fo_scenario *copy = FO_NEW(scenario->arena, fo_scenario, 1);
+    *copy = (fo_scenario){
+        .reader = scenario->reader,
+        .arena = scenario->arena,
+        .path = scenario->path,
+        .own = scenario->own,
+        .scopes = scenario->scopes,
+        .scope_count = scenario->scope_count,
+        .sweep = scenario->sweep,
+        .original = scenario,
+        .game = scenario->game,
+        .save = scenario->save,
+        .log = scenario->log,
+        .first_seed = scenario->first_seed,
+        .seed_count = scenario->seed_count,
+        .start_tick = scenario->start_tick,
+        .last_tick = scenario->last_tick,
+    };
+    *FO_ADD(scenario->arena, scenario->copies) = copy;
+    read_expressions(copy);
+}
+
+static void free_own_parts(fo_scenario *scenario) {
+    fo_free_expressions(scenario);
+    FO_EACH (expectation, scenario->expectations) {
+        fo_buffer_free(&expectation->parts);
+    }
+    fo_tracker_free(&scenario->tracker);
+    fo_inputs_free(&scenario->due);
+    fo_buffer_free(&scenario->text);
+}
+
+void fo_scenario_free(fo_scenario *scenario) {
+    FO_EACH (copy, scenario->copies) {
+        free_own_parts(*copy);
+    }
+    free_own_parts(scenario);
+    fo_game_destroy(scenario->game);
+    fo_buffer_free(&scenario->save);
+    fo_inputs_free(&scenario->log);
+    FO_FREE(scenario->measurements.runs);
+    FO_FREE(scenario->measurements.values);
+    fo_counts_free(&scenario->goals);
+    fo_buffer_free(&scenario->message);
+    fo_buffer_free(&scenario->recording);
+    *scenario = (fo_scenario){0};
 }

@@ -1,17 +1,18 @@
-// The words that say when: "at 3s", "never 1s..2s", "6 times in ..5s", "every 0.5s".
+#include "tools/scenario/times.h"
+
 #include "tools/cli/quantity.h"
-#include "tools/scenario/plot.h"
+#include "tools/scenario/scenario.h"
 
 #include <string.h>
 
-static const char *trimmed(fo_plot *plot, const char *text, size_t size) {
+static const char *trimmed(fo_scenario *scenario, const char *text, size_t size) {
     for (; size && text[0] == ' '; size--) {
         text++;
     }
     while (size && text[size - 1] == ' ') {
         size--;
     }
-    return fo_arena_text(plot->arena, text, size);
+    return fo_arena_text(scenario->arena, text, size);
 }
 
 // Moves past `word` and the spaces after it, if the text begins with it.
@@ -24,74 +25,76 @@ static bool take(const char **text, const char *word) {
     return true;
 }
 
-void fo_split_range(fo_plot *plot, const char *text, const char *ends[2]) {
+void fo_split_range(fo_scenario *scenario, const char *text, const char *ends[2]) {
     const char *dots = strstr(text, "..");
-    ends[0] = trimmed(plot, text, dots ? (size_t)(dots - text) : strlen(text));
-    ends[1] = dots ? trimmed(plot, dots + 2, strlen(dots + 2)) : ends[0];
+    ends[0] = trimmed(scenario, text, dots ? (size_t)(dots - text) : strlen(text));
+    ends[1] = dots ? trimmed(scenario, dots + 2, strlen(dots + 2)) : ends[0];
 }
 
-bool fo_read_moment(fo_plot *plot, const fo_node *node, const char *text, int64_t *tick) {
+bool fo_read_moment(fo_scenario *scenario, const fo_node *node, const char *text, int64_t *tick) {
     *tick = 0;
     const char *term = text;
     for (int sign = 1; sign;) {
         size_t size = strcspn(term, "+-");
         fo_time time;
-        if (!fo_parse_time(trimmed(plot, term, size), &time)) {
-            return fo_refuse(plot->reader, node,
+        if (!fo_parse_time(trimmed(scenario, term, size), &time)) {
+            return fo_refuse(scenario->reader, node,
                              "expected a tick or a time such as 1.5s, not \"%.60s\"", text);
         }
-        *tick += sign * fo_time_ticks(time, plot->game->tick_rate);
+        *tick += sign * fo_time_ticks(time, scenario->game->tick_rate);
         sign = term[size] == '+' ? 1 : term[size] == '-' ? -1 : 0;
         term += size + 1;
     }
     return (*tick >= 0 && *tick <= FO_TICK_MAX) ||
-           fo_refuse(plot->reader, node, "\"%.60s\" is not between ticks 0 and 2147483647", text);
+           fo_refuse(scenario->reader, node, "\"%.60s\" is not between ticks 0 and 2147483647",
+                     text);
 }
 
-static bool read_end(fo_plot *plot, const fo_node *key, const char *text, int64_t *tick) {
+static bool read_end(fo_scenario *scenario, const fo_node *key, const char *text, int64_t *tick) {
     if (strcmp(text, "end") == 0) {
         *tick = FO_END;
     } else if (*text) {
-        if (!fo_read_moment(plot, key, text, tick)) {
+        if (!fo_read_moment(scenario, key, text, tick)) {
             return false;
         }
-        plot->latest_named = FO_MAX(plot->latest_named, *tick);
+        scenario->latest_named = FO_MAX(scenario->latest_named, *tick);
     }
     return true;
 }
 
 // Reads "10, 20, 30..35". No text at all is the whole run, if that is allowed.
-static bool read_stretches(fo_plot *plot, const fo_node *key, const char *text, bool may_be_empty,
-                           fo_phrase *phrase) {
+static bool read_ranges(fo_scenario *scenario, const fo_node *key, const char *text,
+                        bool may_be_empty, fo_phrase *phrase) {
     for (bool has_more = true; has_more;) {
         size_t size = strcspn(text, ",");
-        const char *item = trimmed(plot, text, size), *ends[2];
+        const char *item = trimmed(scenario, text, size), *ends[2];
         has_more = text[size];
         if (!*item && (!may_be_empty || has_more || phrase->ticks.count)) {
-            return fo_refuse(plot->reader, key, "a time is missing from \"%.60s\"", key->text);
+            return fo_refuse(scenario->reader, key, "a time is missing from \"%.60s\"", key->text);
         }
-        fo_split_range(plot, item, ends);
-        fo_stretch stretch = {FO_OPEN_START, FO_END};
-        if (!read_end(plot, key, ends[0], &stretch.first) ||
-            !read_end(plot, key, ends[1], &stretch.last)) {
+        fo_split_range(scenario, item, ends);
+        fo_interval range = {FO_OPEN_START, FO_END};
+        if (!read_end(scenario, key, ends[0], &range.first) ||
+            !read_end(scenario, key, ends[1], &range.last)) {
             return false;
         }
-        if (stretch.first > stretch.last) {
-            return fo_refuse(plot->reader, key, "\"%.60s\" ends before it begins", item);
+        if (range.first > range.last) {
+            return fo_refuse(scenario->reader, key, "\"%.60s\" ends before it begins", item);
         }
-        *FO_ADD(plot->arena, phrase->ticks) = stretch;
+        *FO_ADD(scenario->arena, phrase->ticks) = range;
         text += size + has_more;
     }
     return true;
 }
 
-// Reads what follows "6 times" or "every 1s": nothing, or "in" and stretches.
-static bool read_within(fo_plot *plot, const fo_node *key, const char *text, fo_phrase *phrase) {
+// Reads what follows "6 times" or "every 1s": nothing, or "in" and ranges.
+static bool read_within(fo_scenario *scenario, const fo_node *key, const char *text,
+                        fo_phrase *phrase) {
     bool is_bounded = take(&text, "in");
     if (*text && !is_bounded) {
-        return fo_refuse(plot->reader, key, "expected \"in\" and a span, not \"%.60s\"", text);
+        return fo_refuse(scenario->reader, key, "expected \"in\" and a span, not \"%.60s\"", text);
     }
-    return read_stretches(plot, key, text, !is_bounded, phrase);
+    return read_ranges(scenario, key, text, !is_bounded, phrase);
 }
 
 static bool read_amount(const char *text, int64_t *amount) {
@@ -103,25 +106,25 @@ static bool read_amount(const char *text, int64_t *amount) {
     return !*text;
 }
 
-static bool read_count(fo_plot *plot, const fo_node *key, fo_phrase *phrase) {
+static bool read_count(fo_scenario *scenario, const fo_node *key, fo_phrase *phrase) {
     size_t size = strcspn(key->text, " ");
     const char *text = key->text + size + strspn(key->text + size, " "), *ends[2];
-    fo_split_range(plot, trimmed(plot, key->text, size), ends);
-    phrase->amount = (fo_stretch){0, FO_END};
+    fo_split_range(scenario, trimmed(scenario, key->text, size), ends);
+    phrase->amount = (fo_interval){0, FO_END};
     bool is_times = take(&text, "times") || take(&text, "time");
     if (!(is_times || take(&text, "ticks") || take(&text, "tick")) || !(*ends[0] || *ends[1]) ||
         !read_amount(ends[0], &phrase->amount.first) ||
         !read_amount(ends[1], &phrase->amount.last) || phrase->amount.first > phrase->amount.last) {
-        return fo_refuse(plot->reader, key,
+        return fo_refuse(scenario->reader, key,
                          "expected a count such as \"6 times\", \"2..4 times\" or \"24 ticks\", "
                          "not \"%.60s\"",
                          key->text);
     }
     phrase->verb = is_times ? FO_SO_MANY_TIMES : FO_SO_MANY_TICKS;
-    return read_within(plot, key, text, phrase);
+    return read_within(scenario, key, text, phrase);
 }
 
-bool fo_read_expectation_phrase(fo_plot *plot, const fo_node *key, fo_phrase *phrase) {
+bool fo_read_expectation_phrase(fo_scenario *scenario, const fo_node *key, fo_phrase *phrase) {
     static const struct {
         const char *words;
         fo_verb verb;
@@ -133,14 +136,14 @@ bool fo_read_expectation_phrase(fo_plot *plot, const fo_node *key, fo_phrase *ph
     };
     const char *text = key->text;
     if (*text && strchr("0123456789.", *text)) {
-        return read_count(plot, key, phrase);
+        return read_count(scenario, key, phrase);
     }
     if (take(&text, "by")) {
         phrase->verb = FO_SOMETIME;
-        const char *span = *text ? fo_arena_format(plot->arena, "..%s", text) : "";
-        return read_stretches(plot, key, span, false, phrase);
+        const char *span = *text ? fo_arena_format(scenario->arena, "..%s", text) : "";
+        return read_ranges(scenario, key, span, false, phrase);
     }
-    fo_guess guess = {.wrong = trimmed(plot, text, strcspn(text, " "))};
+    fo_guess guess = {.wrong = trimmed(scenario, text, strcspn(text, " "))};
     fo_guess_consider(&guess, "by");
     fo_guess_consider(&guess, "share");
     for (size_t i = 0; i < FO_COUNT(verbs); i++) {
@@ -149,33 +152,33 @@ bool fo_read_expectation_phrase(fo_plot *plot, const fo_node *key, fo_phrase *ph
             if (verbs[i].may_be_empty) {
                 take(&text, "in");
             }
-            return read_stretches(plot, key, text, verbs[i].may_be_empty, phrase);
+            return read_ranges(scenario, key, text, verbs[i].may_be_empty, phrase);
         }
         fo_guess_consider(&guess, verbs[i].words);
     }
-    return fo_refuse(plot->reader, key,
+    return fo_refuse(scenario->reader, key,
                      "\"%.60s\" does not say when, as \"at 3s\", \"always\" and \"6 times\" do%s",
                      key->text, fo_guess_hint(&guess));
 }
 
-bool fo_read_input_phrase(fo_plot *plot, const fo_node *key, fo_phrase *phrase) {
+bool fo_read_input_phrase(fo_scenario *scenario, const fo_node *key, fo_phrase *phrase) {
     const char *text = key->text;
     phrase->period = 1;
     if (take(&text, "at")) {
-        return read_stretches(plot, key, text, false, phrase);
+        return read_ranges(scenario, key, text, false, phrase);
     }
     if (!take(&text, "every")) {
-        return fo_refuse(plot->reader, key,
+        return fo_refuse(scenario->reader, key,
                          "\"%.60s\" does not say when, as \"at 1s\" and \"every 0.5s\" do, and "
                          "there is no `tick`",
                          key->text);
     }
     size_t size = strcspn(text, " ");
-    if (!fo_read_moment(plot, key, trimmed(plot, text, size), &phrase->period)) {
+    if (!fo_read_moment(scenario, key, trimmed(scenario, text, size), &phrase->period)) {
         return false;
     }
     if (!phrase->period) {
-        return fo_refuse(plot->reader, key, "an input comes at most once a tick: \"every 1\"");
+        return fo_refuse(scenario->reader, key, "an input comes at most once a tick: \"every 1\"");
     }
-    return read_within(plot, key, text + size + strspn(text + size, " "), phrase);
+    return read_within(scenario, key, text + size + strspn(text + size, " "), phrase);
 }
