@@ -25,6 +25,9 @@ target_link_libraries(foliot_tools PUBLIC foliot_server foliot_client Threads::T
 foliot_glob(viewer_files FOLLOW_SYMLINKS viewer/*) # It links to the JavaScript client.
 foliot_embed(foliot_tools fo_viewer_files ${CMAKE_CURRENT_SOURCE_DIR}/viewer ${viewer_files})
 
+foliot_embed(foliot_tools fo_report_style ${CMAKE_CURRENT_SOURCE_DIR}/report/style
+    ${CMAKE_CURRENT_SOURCE_DIR}/report/style/report.css)
+
 add_executable(foliot main.c)
 target_link_libraries(foliot PRIVATE foliot_tools)
 

@@ -19,7 +19,7 @@ FENCE = re.compile(r"^( *)```(.*)\n((?:.*\n)*?)\1```$", re.M)
 COMMAND = r"(?:.*\\\n)*.*"
 
 # A page's commands run on whatever machine runs the tests, so they keep to their own folder.
-PROGRAMS = re.compile(r"(foliot|cat|cp|echo|printf|sed|mkdir|git config) ")
+PROGRAMS = re.compile(r"(foliot|cat|cp|echo|printf|sed|mkdir|sqlite3|git config) ")
 REACHES_OUT = re.compile(r"--host|--global|\s[/~]|\.\./")
 
 # What an excerpt of a game may take for granted.

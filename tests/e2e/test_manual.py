@@ -3,6 +3,7 @@
 import json
 import re
 
+import ambush
 import pytest
 from conftest import ROOT
 from manual import PAGES, Block, Reader, blocks_of, prose_of
@@ -38,6 +39,12 @@ def last_month(foliot, name):
     record(foliot, f"{name}/rough.replay", "1m", [100, 135], game=game)
 
 
+def playtests(foliot, name):
+    ambush.record(foliot, f"{name}/ann.replay", stabs=[10, 20, 30, 40], ticks=45)
+    ambush.record(foliot, f"{name}/bob.replay", stabs=[10, 20, 30, 70], ticks=75, name="bob")
+    ambush.record(foliot, f"{name}/cid.replay", trips=[60], name="cid")
+
+
 def empty_duel(foliot, name):
     foliot("run", "duel", "--ticks", "40m", "--record", name)
 
@@ -59,6 +66,7 @@ def castle(foliot, name):
 PROPS = {
     "crash.replay": crash,
     "last-month": last_month,
+    "playtests": playtests,
     "fight.jsonl": lambda foliot, name: foliot.write(name, fight([200])),
     "fight.replay": record,
     "a.replay": lambda foliot, name: record(foliot, name, "10s", [150]),
@@ -127,3 +135,9 @@ def test_every_link_and_anchor_resolves(page):
 def test_every_page_and_picture_is_linked_to():
     linked = {target for page in PAGES for _, target, _ in links_of(page) if target != page}
     assert set((ROOT / "docs").iterdir()) - linked == set()
+
+
+def test_every_command_has_its_row():
+    rows = re.findall(r"^\| `(\w+)", (ROOT / "docs" / "commands.md").read_text(), re.M)
+    commands = {path.stem for path in (ROOT / "tools" / "commands").glob("*.c")}
+    assert commands - set(rows) == set()
