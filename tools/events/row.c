@@ -14,7 +14,7 @@ const char *const fo_row_type_names[FO_ROW_TYPE_COUNT] = {FO_ROW_TYPES(NAME_OF_T
 // The columns after `file`, each with the function that writes it and that function's arguments.
 #define TICK_COLUMNS(X)               \
     X("tick", put_integer, row->tick) \
-    X("seconds", put_number, row->tick *FO_ONE / format->tick_rate, true)
+    X("seconds", put_number, seconds_at(row->tick, format->tick_rate), true)
 
 #define ROW_COLUMNS(X)                                                                \
     X("type", put_text, fo_row_type_names[row->type])                                 \
@@ -135,6 +135,10 @@ static inline void put_key(line *to, const char *key, size_t size) {
 #define PUT_CELL(name, function, ...)                            \
     put_key(&to, ",\"" name "\":", sizeof ",\"" name "\":" - 1); \
     function(&to, __VA_ARGS__);
+
+static fo_number seconds_at(int64_t tick, unsigned tick_rate) {
+    return (tick * FO_ONE + tick_rate / 2) / tick_rate;
+}
 
 static void make_start(fo_row_format *format, const fo_event_row *row) {
     fo_buffer_clear(&format->start);

@@ -89,10 +89,6 @@ bool fo_heat_map_init(fo_heat_map *map, const fo_game *game, size_t space, fo_ve
     return ok && map->cells;
 }
 
-bool fo_heat_map_include(fo_heat_map *map, fo_vec point) {
-    return cover(map, flatten(map, (fo_box){point, point}));
-}
-
 bool fo_heat_map_add(fo_heat_map *map, fo_heat_layer layer, fo_vec point) {
     fo_flat_box at = flatten(map, (fo_box){point, point});
     if (!cover(map, at)) {

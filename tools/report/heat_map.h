@@ -38,7 +38,6 @@ typedef struct fo_heat_map {
 
 // Those that return a bool give false if memory runs out. Free the map either way.
 bool fo_heat_map_init(fo_heat_map *map, const fo_game *game, size_t space, fo_vec first_point);
-bool fo_heat_map_include(fo_heat_map *map, fo_vec point); // Makes sure that the map shows it.
 bool fo_heat_map_add(fo_heat_map *map, fo_heat_layer layer, fo_vec point);
 bool fo_heat_map_merge(fo_heat_map *into, const fo_heat_map *from);
 void fo_heat_map_free(fo_heat_map *map);
