@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from ambush import GAME, record
+from serving import Server
 
 COLUMNS = ("file tick seconds type name entity kind player by by_kind by_player origin origin_kind "
            "label machine zone x y z value").split()
@@ -188,3 +189,22 @@ def test_a_failure_is_the_last_row(foliot, rule, words):
     game = foliot.write("game.yaml", f"{GAME.read_text()}{rule}\n")
     last = events(foliot, record(foliot, "a.replay", trips=[5], game=game))[-1]
     assert (last["tick"], last["type"]) == (5, "failure") and words in last["name"]
+
+
+def test_a_served_game_is_followed_through_rewinds_reloads_and_loads(foliot):
+    foliot("run", GAME, "--ticks", 100, "--save", "later.save")
+    server = Server(foliot, "--paused", "--record", "play.replay", game=GAME.read_text())
+    for n in 1, 2:
+        foliot.write(f"{n}.yaml", f"{GAME.read_text()}constants: {{version: {n}}}\n")
+    for words in ["step 5", "edit 2 health 0", "step 5", "rewind 5", "step 5", "bookmark =here",
+                  "edit 2 health 0", "step 1", "reload 1.yaml", "reload 2.yaml", "step 2",
+                  "load later.save", "edit 2 health 0", "step 1"]:
+        server.ctl(*words.split())
+    server.stop()
+    rows = events(foliot, "play.replay", "--type", "death,bookmark,reload,load")
+    assert cells(rows, "tick type name kind") == [
+        (10, "bookmark", "=here", None), (11, "death", None, "rat"), (11, "reload", None, None),
+        (11, "reload", None, None), (100, "load", None, None), (101, "death", None, "rat")]
+    foliot("report", "play.replay", "page.html")
+    page = (foliot.folder / "page.html").read_text()
+    assert "<td>rat</td><td>(nobody)</td><td class='number'>2</td>" in page
