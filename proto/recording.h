@@ -20,9 +20,10 @@ typedef enum fo_mark_type {
 typedef struct fo_mark {
     fo_mark_type type;
     int64_t tick;
-    const char *text;  // A bookmark's name, or a message about a failure or damage; else empty.
-    bool is_abandoned; // A later cut went back past it.
-    bool is_damage;    // Of a gap: the ticks were written, but can no longer be read.
+    const char *text;   // A bookmark's name, or a message about a failure or damage; else empty.
+    bool is_abandoned;  // A later cut went back past it.
+    bool is_damage;     // Of a gap: the ticks were written, but can no longer be read.
+    int64_t first_lost; // Of a gap: the first tick that is missing. The last is `tick` - 1.
 } fo_mark;
 
 const char *fo_mark_name(fo_mark_type type); // "start", "rewind", "bookmark", ...

@@ -55,5 +55,9 @@ void fo_replay_observe(fo_replay *replay, fo_observer observer);
 // stretch of the recording, or the same inputs on another game.
 void fo_replay_record(fo_replay *replay, fo_sink sink);
 
+// Gives up the recording in progress without ending it, so that another recorder can go on with it.
+struct fo_recorder;
+void fo_replay_hand_over_recording(fo_replay *replay, struct fo_recorder *recorder);
+
 // Destroys the replay, but hands over its world and, unless the def gave one, that world's game.
 fo_loaded fo_replay_take(fo_replay *replay);

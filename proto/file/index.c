@@ -35,6 +35,11 @@ static bool add_mark(scanner *s, fo_mark_type type, int64_t tick, msgpack_object
         s->is_out_of_memory = true;
         return false;
     }
+    if (type == FO_MARK_GAP && recording->survivors.count > 0) {
+        size_t before = recording->survivors.items[recording->survivors.count - 1];
+        recording->marks.items[recording->marks.count - 1].first_lost =
+            FO_MIN(recording->spans.items[before].kept + 1, tick);
+    }
     size_t place = s->live_marks.count++, *live = s->live_marks.items;
     for (; place > 0 && recording->marks.items[live[place - 1]].tick > tick; place--) {
         live[place] = live[place - 1];

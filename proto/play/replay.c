@@ -14,8 +14,10 @@ struct fo_replay {
     fo_world *world;
     bool is_sound; // The world is a whole tick that the records go on from.
 
-    // The recording's own game, and the one before it, whose texts an observer may still hold.
+    // The recording's own game. An observer may still hold texts of the one that the last step
+    // began with, so if that has been replaced it is kept as `retired`.
     fo_game *game, *retired;
+    const fo_game *observed;
     const char *game_bytes;
 
     fo_inputs inputs;
@@ -69,8 +71,9 @@ static bool restore(fo_replay *replay, const fo_span *span, fo_error *error) {
     replace_world(replay, world);
     move_to(replay, span);
     if (is_new_game) {
-        fo_game_destroy(replay->retired);
-        replay->retired = replay->game;
+        bool is_observed = replay->game == replay->observed;
+        fo_game_destroy(is_observed ? replay->retired : replay->game);
+        replay->retired = is_observed ? replay->game : replay->retired;
         replay->game = game;
         replay->game_bytes = span->frame.game.data;
         replay->game_epoch += !replay->trial;
@@ -244,6 +247,7 @@ bool fo_replay_step(fo_replay *replay, fo_error *error) {
     }
     fo_error outcome;
     outcome.code = FO_OK;
+    replay->observed = replay->game;
     advance(replay, replay->observer, &outcome);
     return outcome.code == FO_OK || fo_pass_on(error, &outcome);
 }
@@ -358,6 +362,11 @@ void fo_replay_record(fo_replay *replay, fo_sink sink) {
     fo_recorder_start(&replay->recorder, sink, replay->world, is_at_creation(replay));
     replay->next_bookmark = 0;
     copy_bookmarks(replay);
+}
+
+void fo_replay_hand_over_recording(fo_replay *replay, fo_recorder *recorder) {
+    *recorder = replay->recorder;
+    replay->recorder = (fo_recorder){0};
 }
 
 fo_loaded fo_replay_take(fo_replay *replay) {

@@ -110,6 +110,7 @@ Test(recovery, each_damaged_place_names_the_ticks_that_it_lost) {
     const fo_mark *damage = find_damage(recording);
     cr_assert(strstr(damage[0].text, "ticks 41 to 99 are lost"), "%s", damage[0].text);
     cr_assert(strstr(damage[1].text, "ticks 151 to 199 are lost"), "%s", damage[1].text);
+    cr_assert(damage[0].first_lost == 41 && damage[0].tick == 100);
     cr_assert_not(fo_replay_create(&(fo_replay_def){recording}, 41, NULL));
     cr_assert_eq(walker_x_at(recording, 40), 23 + 17 * 24);
     fo_recording_close(recording);
