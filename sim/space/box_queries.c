@@ -94,3 +94,25 @@ int64_t fo_tree_gap(const fo_tree *tree, fo_box box, unsigned axis, int directio
         forward ? (int64_t)ahead.query.max[axis] - face : face - (int64_t)ahead.query.min[axis];
     return gap < length ? gap : reach + 1;
 }
+
+static bool visit_node(const fo_tree *tree, const fo_tree_node *node, const fo_box *area,
+                       fo_visit_item *visit, void *context) {
+    fo_query_box query = fo_query_box_of(*area);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        query.min[axis]--;
+        query.max[axis]++;
+    }
+    for (unsigned slots = fo_slots_overlapping(node, &query, tree->dimensions); slots;) {
+        unsigned slot = fo_next_slot(&slots);
+        uint32_t child = node->child[slot];
+        if (child ? !visit_node(tree, &tree->nodes.items[child], area, visit, context)
+                  : !visit(context, node->lowest[slot])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool fo_tree_visit(const fo_tree *tree, const fo_box *area, fo_visit_item *visit, void *context) {
+    return tree->nodes.count == 0 || visit_node(tree, tree->nodes.items, area, visit, context);
+}

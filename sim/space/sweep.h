@@ -9,8 +9,6 @@ typedef struct fo_moving_box {
     fo_vec from, to, half;
 } fo_moving_box;
 
-typedef fo_moving_box fo_path; // Its earlier name, kept until its callers have moved.
-
 // Builds the tree that the queries take, along with the same boxes. False if memory runs out.
 bool fo_sweep_build(fo_tree *tree, const fo_moving_box *boxes, size_t count, unsigned dimensions);
 

@@ -16,6 +16,10 @@ typedef struct fo_solid {
     fo_solid_type type;
 } fo_solid;
 
+static inline bool fo_is_slope(const fo_solid *solid) {
+    return solid->type == FO_SOLID_RISING || solid->type == FO_SOLID_FALLING;
+}
+
 typedef struct fo_terrain_def {
     unsigned dimensions;
     const fo_solid *solids; // Borrowed; they must outlive the terrain.
@@ -29,11 +33,24 @@ typedef struct fo_terrain_def {
 // A zeroed terrain is empty and ready.
 typedef struct fo_terrain {
     fo_terrain_def def;
-    fo_tree full;           // The full solids, and then a wall for each side of the bounds.
-    fo_occupancy occupancy; // Of the solids of every type, but not the walls.
+    fo_direction down; // Along gravity's largest component; ties go to y, then x.
+    bool has_gravity, has_slopes;
+    bool is_all_full;       // No solid is a one-way floor or a slope.
+    fo_solid walls[6];      // These fill everything outside the bounds.
+    fo_tree tree;           // The solids, and then the walls.
+    fo_occupancy occupancy; // Of the solids, but not the walls.
     uint64_t *occupancy_words;
 } fo_terrain;
 
 // False if memory runs out. The terrain must be freed either way.
 bool fo_terrain_build(fo_terrain *terrain, const fo_terrain_def *def);
 void fo_terrain_free(fo_terrain *terrain);
+
+// The solid or wall that an item of the tree stands for.
+static inline const fo_solid *fo_terrain_solid(const fo_terrain *terrain, uint32_t item) {
+    size_t count = terrain->def.solid_count;
+    return item < count ? &terrain->def.solids[item] : &terrain->walls[item - count];
+}
+
+// The way that things fall.
+fo_direction fo_down_of(fo_vec gravity);

@@ -3,19 +3,8 @@
 // are exact, and cost little also when everything is on one point or very far apart.
 #pragma once
 
-#include "foliot/value.h"
 #include "sim/base/list.h"
-
-// A point is a box whose corners are equal. Corners are not saturated, so a box that hangs over
-// the end of the numbers may reach twice FO_NUMBER_MAX.
-typedef struct fo_box {
-    fo_vec min, max;
-} fo_box;
-
-static inline fo_box fo_box_around(fo_vec centre, fo_vec half) {
-    return (fo_box){{{centre.x - half.x, centre.y - half.y, centre.z - half.z}},
-                    {{centre.x + half.x, centre.y + half.y, centre.z + half.z}}};
-}
+#include "sim/space/box.h"
 
 #define FO_NO_ITEM UINT32_MAX
 
@@ -38,3 +27,9 @@ uint32_t fo_tree_nearest(const fo_tree *tree, fo_vec point, uint32_t except);
 // Replaces `found` with the items no further than `radius` from `centre`, in order. False if
 // memory runs out.
 bool fo_tree_within(const fo_tree *tree, fo_vec centre, fo_number radius, fo_indices *found);
+
+// Calls `visit` for each item that overlaps `*area` or shares an edge with it, in no set order.
+// The visitor may shrink `*area` to be spared further calls. If it returns false, the search ends
+// and returns false.
+typedef bool fo_visit_item(void *context, uint32_t item);
+bool fo_tree_visit(const fo_tree *tree, const fo_box *area, fo_visit_item *visit, void *context);

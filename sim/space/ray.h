@@ -1,0 +1,39 @@
+// Ray casts: the first solid or box on a straight line, with the point and the normal there.
+// docs/solids.md has the rules.
+//
+//     fo_ray ray = fo_ray_cast(collider, from, to);
+//     fo_ray_try_box(&ray, box, id); // For any other boxes that it may hit, in any order.
+//     fo_ray_hit hit = fo_ray_result(&ray);
+#pragma once
+
+#include "sim/space/collider.h"
+#include "sim/space/products.h"
+
+// A cast in progress. Only `from` and `to` are for callers to read.
+typedef struct fo_ray {
+    fo_vec from, to;
+    fo_collider collider;
+    bool found;
+    fo_ratio when;         // How far along the line the first hit so far is.
+    fo_id id;              // The lowest of the entities that are hit there, or FO_NONE.
+    unsigned faces;        // A bit for each axis across which the line enters something there.
+    const fo_solid *slope; // The first slope whose floor it enters there, or NULL.
+} fo_ray;
+
+typedef struct fo_ray_hit {
+    bool found;
+    fo_vec point;  // The line's end, if nothing was found.
+    fo_vec normal; // Zero if nothing was found, or if the line begins inside what it hits.
+    fo_id id;      // FO_NONE for the level.
+} fo_ray_hit;
+
+fo_ray fo_ray_cast(const fo_collider *collider, fo_vec from, fo_vec to);
+void fo_ray_try_box(fo_ray *ray, fo_box box, fo_id id);
+fo_ray_hit fo_ray_result(const fo_ray *ray);
+
+// Replaces `found` with the items of a tree that are worth trying: all that the ray could hit, and
+// perhaps some that it only touches. False if memory runs out.
+bool fo_ray_candidates(const fo_ray *ray, const fo_tree *tree, fo_indices *found);
+
+// Whether a cast would find a solid. It is quicker, since any solid will do.
+bool fo_ray_is_blocked(const fo_collider *collider, fo_vec from, fo_vec to);
