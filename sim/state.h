@@ -24,6 +24,12 @@ enum {
     // call for it, or if a script or an action writes it.
     FO_EVERY_KIND = 16,
     FO_FROM_KEYS = 32, // Only its keys can call for it, as `health` does. Writers must check.
+    FO_FOLLOWS_KIND =
+        64,            // While play has not changed it, a migration gives it the kind's new value.
+    FO_PERSONAL = 128, // Only the entity's own player may see it. It is not also FO_STREAMED.
+    // It is the length of a list var, at the path PATH.length. The items follow, as PATH.0 and so
+    // on up to the most that the list can hold. Those past the length are zero.
+    FO_LIST_LENGTH = 256,
 };
 
 typedef struct fo_field {

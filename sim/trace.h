@@ -29,6 +29,8 @@ typedef enum fo_note_type {
     // About the world: in `zone`, wave number `count` has "started" or been "cleared", by `text`.
     // Waves count from 1, and on through the rounds of a zone that repeats.
     FO_NOTE_WAVE,
+    FO_NOTE_RAY,  // It casts a ray through `points`.
+    FO_NOTE_PATH, // It finds a path through `points`.
 } fo_note_type;
 
 // Members that a type of note does not mention are zero. Texts live as long as the game.
@@ -43,6 +45,9 @@ typedef struct fo_note {
     fo_value value;
     fo_vec vector;
     size_t count;
+
+    const fo_vec *points; // They last until the observer returns.
+    size_t point_count;
 
     // Where `entity` is, and whose it is.
     fo_vec position;

@@ -6,6 +6,8 @@
 // sim/vm/. A vec is three inputs or outputs, and `index` and `data` are the instruction's own.
 #pragma once
 
+#include "sim/bytecode/level_ops.h"
+
 // What the compiler may assume about an operation.
 enum {
     FO_GIVES_BITS = 1, // Its result is a bool: one bit for each lane.
@@ -70,13 +72,6 @@ enum {
     X(NEAREST, nearest, 4, 0)       /* The vector from a point to the nearest member; its id. */   \
     X(GROUP_SIZE, group_size, 1, 0) /* How many members there are. */                              \
     X(MEMBER, member, 1, 0)         /* The member with a place in id order, counted from 0. */
-
-// These ask about the solids and bounds of the entity's space.
-#define FO_LEVEL_OPS(X)                                                                            \
-    X(BOUND, bound, 1, 0)         /* By `index`, the bounds' min x, y or z, or max x, y or z. */   \
-    X(SOLID_AT, solid_at, 1, 0)   /* Whether a point is in a solid. */                             \
-    X(CROSSES, crosses, 1, 0)     /* Whether the line between two points crosses a solid. */       \
-    X(CLEARANCE, clearance, 1, 0) /* How far the box at a point can go in a direction. */
 
 // These leave the script for something outside it.
 #define FO_CALL_OPS(X)                                                                             \

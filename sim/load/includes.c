@@ -2,6 +2,7 @@
 // folder, so a save that carries them loads anywhere and tells nothing of this machine.
 #include "sim/data/files.h"
 #include "sim/load/loader.h"
+#include "sim/state/writer.h"
 
 #include <string.h>
 
@@ -9,7 +10,8 @@ static const fo_form game_form = {
     "a game", 0, {"name",      "format",     "tick_rate", "dimensions", "include", "constants",
                   "functions", "shared",     "public",    "world",      "inputs",  "player",
                   "machines",  "animations", "kinds",     "entities",   "zones",   "levels",
-                  "alone",     "invariants", "limits",    "renames",    "look",    "$schema"}};
+                  "alone",     "invariants", "limits",    "renames",    "look",    "$schema",
+                  "tables",    "set"}};
 
 static size_t folder_size(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -231,10 +233,48 @@ static void add_file(walk *w, const char *name, fo_source source) {
     w->merged = fo_merge_included(w->loader, w->merged, root);
 }
 
+// A file that includes the game's own and sets the def's constants. It goes first among the game's
+// sources, so that they make the same game again without the def.
+static fo_source make_settings_file(fo_loader *loader, const char *own) {
+    fo_arena *arena = &loader->reader->scratch;
+    fo_buffer *text = &loader->reader->text;
+    fo_buffer_clear(text);
+    fo_buffer_text(text, "include: ");
+    fo_writer json = fo_json_writer(text);
+    fo_write_text(&json, own);
+    fo_buffer_text(text, "\nset:\n");
+    const fo_constant_value *constants = loader->def->constants;
+    for (size_t i = 0, count = loader->def->constant_count; i < count; i++) {
+        bool is_replaced = false;
+        for (size_t later = i + 1; later < count && count <= FO_MAX_SET_CONSTANTS; later++) {
+            is_replaced |= strcmp(constants[later].name, constants[i].name) == 0;
+        }
+        const char *line =
+            fo_arena_format(arena, "  %s: %s", constants[i].name, constants[i].value);
+        if (count > FO_MAX_SET_CONSTANTS || strpbrk(line, "\n\r") || !constants[i].value[0]) {
+            fo_report_error(loader->reader->report, (fo_where){0},
+                            "at most %d constants can be set, each to a value on one line",
+                            FO_MAX_SET_CONSTANTS);
+        } else if (!is_replaced) {
+            fo_buffer_format(text, "%s\n", line);
+        }
+    }
+    if (text->failed) {
+        fo_arena_give_up(arena);
+    }
+    const char *dot = strrchr(own, '.');
+    const char *name = fo_arena_format(arena, "%s%.*s" FO_SETTINGS_ENDING ".yaml", loader->folder,
+                                       (int)(dot ? (size_t)(dot - own) : strlen(own)), own);
+    return (fo_source){name, fo_arena_text(arena, text->bytes, text->size), text->size};
+}
+
 const fo_node *fo_load_files(fo_loader *loader) {
     fo_source own = loader->def->sources[0];
     size_t size = folder_size(own.name);
     loader->folder = fo_arena_text(&loader->reader->scratch, own.name, size);
+    if (loader->def->constant_count) {
+        own = make_settings_file(loader, own.name + size);
+    }
     walk w = {loader};
     add_file(&w, own.name + size, own);
     return w.has_failed ? NULL : w.merged;

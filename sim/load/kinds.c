@@ -8,7 +8,7 @@ static const fo_form kind_form = {"a kind",
                                   0,
                                   {"machines", "params", "tags", "health", "grace", "impact",
                                    "immortal", "touch", "size", "drag", "max_speed", "max_fall",
-                                   "flying", "bones", "parts", "look"}};
+                                   "flying", "bones", "parts", "look", "solid", "apart", "mass"}};
 
 static bool holds(const fo_indices *list, uint32_t wanted) {
     for (size_t i = 0; i < list->count; i++) {
@@ -219,6 +219,25 @@ static void load_body(fo_loader *loader, const fo_node *node, fo_kind *kind) {
     }
 }
 
+static void load_collision(fo_loader *loader, const fo_node *node, fo_kind *kind) {
+    const fo_node *solid = fo_resolve(loader, fo_format_2_key(loader, node, "solid"));
+    const fo_node *apart = fo_format_2_key(loader, node, "apart");
+    const fo_node *mass = fo_format_2_key(loader, node, "mass");
+    bool is_one_way = solid && solid->shape == FO_SCALAR && strcmp(solid->text, "one_way") == 0;
+    kind->has_solid = solid;
+    kind->solid_type = is_one_way ? FO_SOLID_ONE_WAY : FO_SOLID_FULL;
+    kind->is_solid = is_one_way || fo_load_bool(loader, solid, false);
+    kind->apart.group = fo_load_index(loader, apart, FO_AS_GROUP);
+    kind->mass = mass ? fo_load_amount(loader, mass) : FO_ONE;
+    if (!kind->mass) {
+        fo_refuse(loader->reader, mass, "mass must be above 0");
+    }
+    if ((solid || apart) && !kind->has_size) {
+        fo_refuse(loader->reader, solid ? solid : apart, "\"%s\" is for a kind that has a \"size\"",
+                  solid ? "solid" : "apart");
+    }
+}
+
 static void load_kind(fo_loader *loader, const fo_node *node, fo_kind *kind) {
     load_machine_list(loader, fo_child(node, "machines"), kind);
     FO_EACH_PAIR (pair, fo_read_map(loader->reader, fo_child(node, "params"), "params")) {
@@ -227,6 +246,7 @@ static void load_kind(fo_loader *loader, const fo_node *node, fo_kind *kind) {
     require_params(loader, kind);
     load_combat(loader, node, kind);
     load_body(loader, node, kind);
+    load_collision(loader, node, kind);
     kind->look = fo_read_json(loader->reader, fo_child(node, "look"));
 }
 

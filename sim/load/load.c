@@ -4,12 +4,10 @@
 #include <string.h>
 
 static void add_builtin_signals(fo_game *game) {
-    static const char *const names[] = {[FO_HURT] = "hurt",
-                                        [FO_LANDED] = "landed",
-                                        [FO_DIED] = "died",
-                                        [FO_BUMP] = "bump",
-                                        [FO_TOUCHED] = "touched"};
-    for (fo_symbol signal = 1; signal <= FO_LAST_BUILTIN_SIGNAL; signal++) {
+    static const char *const names[] = {
+        [FO_HURT] = "hurt", [FO_LANDED] = "landed",   [FO_DIED] = "died",
+        [FO_BUMP] = "bump", [FO_TOUCHED] = "touched", [FO_CRUSHED] = "crushed"};
+    for (fo_symbol signal = 1; fo_is_builtin_signal(game, signal); signal++) {
         fo_intern(game, names[signal]);
         fo_meaning_to_edit(game, signal)->is_sent = true;
     }
@@ -25,12 +23,35 @@ static bool load_format(fo_loader *loader, const fo_node *node) {
                      game->format, FO_LATEST_FORMAT);
 }
 
+bool fo_require_format_2(fo_loader *loader, const fo_node *node, const char *what) {
+    return loader->game->format >= 2 ||
+           fo_refuse(loader->reader, node, "%s " FO_NEEDS_FORMAT_2, what);
+}
+
+const fo_node *fo_format_2_key(fo_loader *loader, const fo_node *map, const char *key) {
+    const fo_pair *pair = fo_find_pair(map, key);
+    bool is_allowed =
+        pair && fo_require_format_2(loader, &pair->key,
+                                    fo_arena_format(&loader->reader->scratch, "\"%s\"", key));
+    return is_allowed ? fo_child(map, key) : NULL;
+}
+
+const fo_node *fo_load_wave_list(fo_loader *loader, const fo_node *node) {
+    return fo_read_list(loader->reader, node, "waves");
+}
+
 static void load_basics(fo_loader *loader, const fo_node *root) {
     fo_game *game = loader->game;
     game->name = fo_read_text(loader->reader, fo_child(root, "name"));
     if (!game->name) {
         const char *file = game->sources.items[0].name, *dot = strrchr(file, '.');
-        game->name = fo_arena_text(loader->arena, file, dot ? (size_t)(dot - file) : strlen(file));
+        size_t size = dot ? (size_t)(dot - file) : strlen(file),
+               ending = strlen(FO_SETTINGS_ENDING);
+        while (fo_child(root, "set") && size > ending &&
+               strncmp(file + size - ending, FO_SETTINGS_ENDING, ending) == 0) {
+            size -= ending;
+        }
+        game->name = fo_arena_text(loader->arena, file, size);
     }
     game->tick_rate = (unsigned)fo_load_whole(loader, fo_child(root, "tick_rate"), 1, 1000, 60);
     game->dimensions = (unsigned)fo_load_whole(loader, fo_child(root, "dimensions"), 2, 3, 2);
@@ -38,13 +59,15 @@ static void load_basics(fo_loader *loader, const fo_node *root) {
 }
 
 static void load_limits(fo_loader *loader, const fo_node *node) {
-    static const fo_form form = {"\"limits\"", 0, {"entities", "effects", "loops"}};
+    static const fo_form form = {"\"limits\"", 0, {"entities", "effects", "loops", "paths"}};
     fo_game *game = loader->game;
     fo_read_form(loader->reader, node, &form);
     game->limits.entities =
         fo_load_whole(loader, fo_child(node, "entities"), 1, INT32_MAX, 1000000);
     game->limits.effects = fo_load_whole(loader, fo_child(node, "effects"), 1, INT32_MAX, 4000000);
     game->limits.loops = fo_load_whole(loader, fo_child(node, "loops"), 1, INT32_MAX, 100000000);
+    game->limits.paths =
+        fo_load_whole(loader, fo_format_2_key(loader, node, "paths"), 1, INT32_MAX, 100000000);
 }
 
 static void load_invariants(fo_loader *loader, const fo_node *map) {
@@ -98,11 +121,12 @@ static void load_alone(fo_loader *loader, const fo_node *node) {
 
 bool fo_load_game(fo_loader *loader, const fo_node *root) {
     fo_game *game = loader->game;
-    add_builtin_signals(game);
     loader->constants = fo_child(root, "constants");
     if (!load_format(loader, fo_child(root, "format"))) {
         return false;
     }
+    loader->constants = fo_merge_constants(loader, root);
+    add_builtin_signals(game);
     load_basics(loader, root);
     load_limits(loader, fo_child(root, "limits"));
     game->constants = fo_load_settings(loader, loader->constants, "constants");

@@ -8,6 +8,7 @@
 enum {
     FO_MAX_FILES = 256, // That one game is made of.
     FO_MAX_INCLUDE_DEPTH = 32,
+    FO_MAX_SET_CONSTANTS = 256, // In a def.
     FO_MAX_NAMES = 16384,       // In one map: kinds, machines, vars and so on.
     FO_MAX_KIND_VARS = 1 << 18, // Summed over every machine of every kind.
     FO_MAX_BONES = 256,
@@ -15,6 +16,9 @@ enum {
     FO_MAX_PART_DEPTH = 16,
     FO_MAX_COPIES = 1000000, // A placement's `count`.
 };
+
+// The file that sets a def's constants for duel.yaml is named duel.set.yaml.
+#define FO_SETTINGS_ENDING ".set"
 
 typedef struct fo_loader {
     const fo_game_def *def;
@@ -26,6 +30,8 @@ typedef struct fo_loader {
     // The maps that define them. A thing's index in the game is its place in the map.
     const fo_node *constants, *machines;
 
+    // Each constant that an including file gives again: its key there, and in the included file.
+    FO_LIST(fo_pair) redefined_constants;
     FO_LIST(fo_node) bare_names; // To be checked once every name is known.
     uint32_t *ordinals;          // One for each kind; zero between lists of placements.
     size_t kind_var_count;
@@ -36,6 +42,13 @@ typedef struct fo_loader {
 #define FO_MAKE_ROOM(loader, list, wanted) \
     ((list).capacity = (wanted),           \
      (list).items = fo_arena_alloc((loader)->arena, (list).capacity, sizeof *(list).items))
+
+// In a game of format 1, this reports that `what` needs the line `format: 2`, and gives false.
+bool fo_require_format_2(fo_loader *loader, const fo_node *node, const char *what);
+// Like fo_child, for a key that format 2 added. In format 1 it reports the key, and gives NULL.
+const fo_node *fo_format_2_key(fo_loader *loader, const fo_node *map, const char *key);
+// A zone's `waves` as a list of waves, whether it is written as one or names a table.
+const fo_node *fo_load_wave_list(fo_loader *loader, const fo_node *node);
 
 // names.c ----------------------------------------------------------------------------------------
 
@@ -108,6 +121,8 @@ bool fo_has_kept_file(const fo_loader *loader, const char *name);
 const fo_node *fo_keep_file(fo_loader *loader, const char *name, fo_source source);
 
 const fo_node *fo_merge_included(fo_loader *loader, const fo_node *earlier, const fo_node *later);
+// The game's constants, with the values of its `set` in place of their own.
+const fo_node *fo_merge_constants(fo_loader *loader, const fo_node *root);
 const fo_node *fo_merge_levels(fo_loader *loader, const fo_node *levels, const fo_node *game);
 fo_node fo_as_list(const fo_node *node); // One thing is a list of one.
 

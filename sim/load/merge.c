@@ -1,5 +1,6 @@
 // Joins the data of several files into one map. Every node keeps its own file and place.
 #include "sim/load/loader.h"
+#include "sim/number/decimal.h"
 
 #include <string.h>
 
@@ -8,6 +9,9 @@ typedef enum merging {
     APPEND,  // Lists, end to end.
     UNIQUE,  // The same name twice is a mistake.
     INSIDE,  // Maps, key by key.
+    AGREE,   // Two different values are a mistake.
+    // Like UNIQUE, but in format 2 a file may replace the value of a file that it includes.
+    OVERRIDE,
 } merging;
 
 // A list of rules ends with one that has no key, which is for all other keys.
@@ -19,12 +23,18 @@ typedef struct rule {
 
 static const rule any_key[] = {{0}};
 static const rule names[] = {{.how = UNIQUE}};
+static const rule constants[] = {{.how = OVERRIDE}};
 static const rule maps_of_names[] = {{NULL, INSIDE, names}};
-static const rule place[] = {{"solids", APPEND}, {"entities", APPEND}, {"portals", APPEND}, {0}};
+static const rule lists[] = {{.how = APPEND}};
+static const rule place[] = {
+    {"solids", APPEND}, {"entities", APPEND}, {"portals", APPEND}, {"regions", INSIDE, lists}, {0}};
 static const rule places[] = {{NULL, INSIDE, place}};
 
 static const rule included_file[] = {
-    {"constants", INSIDE, names},
+    {"format", AGREE},
+    {"constants", INSIDE, constants},
+    {"set", INSIDE, any_key},
+    {"tables", INSIDE, names},
     {"functions", INSIDE, names},
     {"shared", INSIDE, names},
     {"inputs", INSIDE, names},
@@ -72,16 +82,37 @@ static fo_node append(fo_loader *loader, fo_node earlier, fo_node later) {
 static fo_node merge_maps(fo_loader *loader, const fo_node *earlier, const fo_node *later,
                           const rule *rules);
 
+static void refuse_twice(fo_loader *loader, const fo_node *key, const fo_node *first,
+                         const char *advice) {
+    fo_where other = fo_node_where(loader->reader, first);
+    fo_refuse(loader->reader, key, "\"%s\" is defined twice; it is also at %s:%u:%u%s", key->text,
+              other.file, other.line, other.column, advice);
+}
+
+static bool are_different_numbers(const fo_node *a, const fo_node *b) {
+    fo_number first, second;
+    return a->shape == FO_SCALAR && b->shape == FO_SCALAR &&
+           fo_parse_number(a->text, a->count, &first) == FO_PARSED &&
+           fo_parse_number(b->text, b->count, &second) == FO_PARSED && first != second;
+}
+
 static fo_node merge_values(fo_loader *loader, const fo_pair *earlier, const fo_pair *later,
                             const rule *chosen) {
     while (chosen->key && strcmp(chosen->key, later->key.text) != 0) {
         chosen++;
     }
     const fo_node *a = &earlier->value, *b = &later->value;
-    if (chosen->how == UNIQUE) {
-        fo_where other = fo_node_where(loader->reader, &earlier->key);
-        fo_refuse(loader->reader, &later->key, "\"%s\" is defined twice; it is also at %s:%u:%u",
-                  later->key.text, other.file, other.line, other.column);
+    // Files are read before those that they include, and merged after them.
+    bool is_includer = later->key.offset < earlier->key.offset;
+    if (chosen->how == OVERRIDE && is_includer) { // The format is not known until all are merged.
+        *FO_ADD(&loader->reader->scratch, loader->redefined_constants) =
+            (fo_pair){later->key, earlier->key};
+    } else if (chosen->how == UNIQUE || chosen->how == OVERRIDE) {
+        refuse_twice(loader, &later->key, &earlier->key, "");
+    } else if (chosen->how == AGREE && are_different_numbers(a, b)) {
+        fo_where other = fo_node_where(loader->reader, a);
+        fo_refuse(loader->reader, b, "a game has one %s, but this says %.20s and %s:%u says %.20s",
+                  later->key.text, b->text, other.file, other.line, a->text);
     }
     if (a->shape == FO_EMPTY || b->shape == FO_EMPTY) {
         return b->shape == FO_EMPTY ? *a : *b;
@@ -126,6 +157,21 @@ static const fo_node *merge_roots(fo_loader *loader, const fo_node *earlier, con
 
 const fo_node *fo_merge_included(fo_loader *loader, const fo_node *earlier, const fo_node *later) {
     return merge_roots(loader, earlier, later, included_file);
+}
+
+const fo_node *fo_merge_constants(fo_loader *loader, const fo_node *root) {
+    FO_EACH (keys, loader->redefined_constants) {
+        if (!loader->game->rules.includer_overrides_constants) {
+            refuse_twice(loader, &keys->key, &keys->value,
+                         " (to replace it " FO_NEEDS_FORMAT_2 ")");
+        }
+    }
+    const fo_node *own = fo_child(root, "constants");
+    const fo_node *set = fo_read_map(loader->reader, fo_child(root, "set"), "constants");
+    FO_EACH_PAIR (pair, set) {
+        fo_load_key_index(loader, &pair->key, own, "constant");
+    }
+    return merge_roots(loader, own, set, any_key);
 }
 
 const fo_node *fo_merge_levels(fo_loader *loader, const fo_node *levels, const fo_node *game) {

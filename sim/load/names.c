@@ -66,7 +66,7 @@ fo_symbol fo_load_label(fo_loader *loader, const fo_node *node) {
 
 fo_symbol fo_load_signal(fo_loader *loader, const fo_node *node) {
     fo_symbol signal = fo_load_label(loader, node);
-    if (signal && signal <= FO_LAST_BUILTIN_SIGNAL) {
+    if (fo_is_builtin_signal(loader->game, signal)) {
         fo_refuse(loader->reader, node, "\"%s\" is a built-in signal, which only the engine sends",
                   node->text);
     } else if (signal) {

@@ -4,7 +4,7 @@
 
 enum { MOST_STUCK_WARNINGS = 10 };
 
-#define COMMON_KEYS "kind", "at", "velocity", "vars", "facing", "spread"
+#define COMMON_KEYS "kind", "at", "velocity", "vars", "facing", "spread", "size"
 
 static const fo_form player_form = {"\"player\"", 1, {COMMON_KEYS, "zone", "respawn"}};
 static const fo_form world_form = {"a placement", 1, {COMMON_KEYS, "count", "zone"}};
@@ -46,6 +46,14 @@ static const fo_placement_extras *load_extras(fo_loader *loader, const fo_node *
     extras->count = (uint32_t)fo_load_whole(loader, fo_child(node, "count"), 0, FO_MAX_COPIES, 1);
     extras->growth = fo_load_amount(loader, fo_child(node, "growth"));
     extras->faces_left = load_faces_left(loader, fo_child(node, "facing"));
+    const fo_node *size = fo_format_2_key(loader, node, "size");
+    extras->has_size =
+        size &&
+        (kind->has_size ||
+         fo_refuse(loader->reader, size,
+                   "kind %s is a point; to give it a box here, give the kind a \"size\" too",
+                   kind->name));
+    extras->size = fo_load_extent(loader, size);
     uint32_t zone = fo_load_index(loader, fo_child(node, "zone"), FO_AS_ZONE);
     extras->zone = zone == FO_NO_INDEX ? 0 : loader->game->zones.items[zone].symbol;
     return extras;
@@ -59,7 +67,8 @@ static void warn_if_stuck(fo_loader *loader, const fo_node *node, const fo_place
         zone = &game->zones.items[fo_meaning_to_edit(game, placement->extras->zone)->zone];
     }
     fo_collider solids = {&game->spaces.items[zone ? zone->space : 0].terrain};
-    fo_vec half = {{kind->size.x / 2, kind->size.y / 2, kind->size.z / 2}};
+    fo_vec size = placement->extras->has_size ? placement->extras->size : kind->size;
+    fo_vec half = {{size.x / 2, size.y / 2, size.z / 2}};
     if (kind->has_size && loader->stuck_count < MOST_STUCK_WARNINGS &&
         fo_collider_overlaps(&solids, fo_box_around(placement->at, half))) {
         loader->stuck_count++;

@@ -87,9 +87,8 @@ static void load_on_entry(fo_loader *loader, const fo_node *node, fo_zone *zone)
     fo_guess guess = {.wrong = node->text};
     fo_guess_consider(&guess, "keep");
     fo_guess_consider(&guess, "reset");
-    for (fo_symbol signal = FO_LAST_BUILTIN_SIGNAL + 1; signal < game->symbols.texts.count;
-         signal++) {
-        if (fo_meaning_to_edit(game, signal)->is_heard) {
+    for (fo_symbol signal = 1; signal < game->symbols.texts.count; signal++) {
+        if (fo_meaning_of(game, signal)->is_heard && !fo_is_builtin_signal(game, signal)) {
             fo_guess_consider(&guess, game->symbols.texts.items[signal]);
         }
     }
@@ -132,7 +131,7 @@ static void load_zone(fo_loader *loader, const fo_node *node, fo_zone *zone) {
         refuse_keys_that_need_bounds(loader, node);
     }
     zone->entities = fo_load_placements(loader, fo_child(node, "entities"), zone);
-    FO_EACH_ITEM (item, fo_read_list(loader->reader, fo_child(node, "waves"), "waves")) {
+    FO_EACH_ITEM (item, fo_load_wave_list(loader, fo_child(node, "waves"))) {
         fo_read_form(loader->reader, item, &wave_form);
         fo_wave *wave = FO_ADD(loader->arena, zone->waves);
         wave->delay = fo_load_time(loader, fo_child(item, "delay"));

@@ -1,6 +1,6 @@
 #include "sim/model/describe.h"
 
-#include "sim/load/loader.h"
+#include "sim/model/game.h"
 #include "sim/state/writer.h"
 
 #include <string.h>

@@ -93,10 +93,13 @@ typedef struct fo_builtin_field {
       .range = FO_AN_ANIMATION, .reads = 1)                                                        \
     X(PLAYED, "played", FO_NUMBER, FO_DROPPABLE, .range = FO_NOT_NEGATIVE, .with = FO_ANIMATION)   \
     X(FRAME, "frame", FO_NUMBER, FO_STREAMED | FO_DROPPABLE, .reads = 1, .with = FO_ANIMATION)     \
-    /* These have no column unless a script changes them, and read as the kind's own values. */    \
-    X(MAX_HEALTH, "max_health", FO_NUMBER, FO_STREAMED | FO_DROPPABLE,                             \
-      .range = FO_NOT_NEGATIVE, .reads = 1)                                                        \
-    X(SIZE, "size", FO_VEC, FO_STREAMED | FO_DROPPABLE, .range = FO_NOT_NEGATIVE, .reads = 1)
+    /* These have no column unless something changes them, and read as the kind's own values. */   \
+    X(MAX_HEALTH, "max_health", FO_NUMBER, FO_STREAMED | FO_DROPPABLE | FO_FOLLOWS_KIND,           \
+      .range = FO_NOT_NEGATIVE, .reads = 1, .writes = 2)                                           \
+    X(SIZE, "size", FO_VEC, FO_STREAMED | FO_EDITABLE | FO_DROPPABLE | FO_FOLLOWS_KIND,            \
+      .range = FO_NOT_NEGATIVE, .reads = 1, .writes = 2)                                           \
+    X(SOLID, "solid", FO_BOOL, FO_STREAMED | FO_EDITABLE | FO_DROPPABLE | FO_FOLLOWS_KIND,         \
+      .reads = 2, .writes = 2)
 
 #define FO_WORLD_FIELDS(X)                                                                         \
     X(LAST_ID, "last_id", FO_INTEGER, FO_PRIVATE)                                                  \

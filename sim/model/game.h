@@ -45,7 +45,7 @@ struct fo_game {
     unsigned tick_rate, dimensions;
     fo_vec gravity;
     struct {
-        int64_t entities, effects, loops;
+        int64_t entities, effects, loops, paths;
     } limits;
 
     fo_settings constants, shared;
@@ -88,4 +88,9 @@ static inline const fo_zone *fo_zone_named(const fo_game *game, fo_cell name) {
 static inline const fo_animation *fo_animation_named(const fo_game *game, fo_cell name) {
     uint32_t index = name ? fo_meaning_of(game, name)->animation : FO_NO_INDEX;
     return index == FO_NO_INDEX ? NULL : &game->animations.items[index];
+}
+
+// Whether only the engine sends the signal with this name.
+static inline bool fo_is_builtin_signal(const fo_game *game, size_t symbol) {
+    return symbol && symbol <= (game->format == 1 ? FO_TOUCHED : FO_CRUSHED);
 }

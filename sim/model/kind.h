@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/model/values.h"
+#include "sim/space/terrain.h"
 
 enum { FO_MAX_PIERCE = 15 };
 
@@ -51,6 +52,13 @@ typedef struct fo_part {
     fo_overrides vars;
 } fo_part;
 
+// A group in a kind's key, which may have `within` and `where`.
+typedef struct fo_filtered_group {
+    uint32_t group;   // FO_NO_INDEX if there is none.
+    fo_script filter; // The whole of it as written, if it has either; else without text.
+    const struct fo_program *condition; // Compiled: whether `other` passes. NULL if all do.
+} fo_filtered_group;
+
 typedef struct fo_touch {
     uint32_t group; // FO_NO_INDEX if the kind touches nothing.
     fo_number damage;
@@ -72,6 +80,10 @@ typedef struct fo_kind {
     fo_vec size;
     fo_number max_speed, max_fall;
     bool flying, immortal;
+    bool has_solid, is_solid; // It has the key `solid`; it starts as a solid.
+    fo_solid_type solid_type;
+    fo_filtered_group apart;
+    fo_number mass;
     fo_touch touch;
     FO_LIST(fo_bone) bones;
     FO_LIST(fo_part) parts;

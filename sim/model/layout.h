@@ -16,6 +16,7 @@ enum {
     FO_DRAWS = FO_MOVED_FROM + 3,    // How many random numbers it has drawn in this tick.
     FO_SIGNAL_ROW,                   // The row of the signal that it is reading.
     FO_DESPAWNED,                    // It is to be removed in phase 6.
+    FO_DROPPING,                     // It has called drop_through(). Motion clears it.
     // These are never stored, so they always read as their first values.
     FO_KIND,
     FO_ZEROS, // Stands in for a var that the kind lacks.

@@ -11,7 +11,8 @@ typedef struct fo_placement_extras {
     fo_overrides vars;
     uint32_t count;   // 1 unless given.
     fo_number growth; // Copies added by each round of a repeating zone, rounded down in sum.
-    bool faces_left;
+    bool faces_left, has_size;
+    fo_vec size;
     fo_symbol zone; // Only in `player` and the top-level `entities`.
 } fo_placement_extras;
 

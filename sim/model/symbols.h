@@ -11,8 +11,8 @@ enum { FO_MAX_NAME_SIZE = 128 }; // Bytes.
 // A name that the game uses, as an index into its list of them. 0 is none.
 typedef uint32_t fo_symbol;
 
-// Every game's first symbols are the built-in signals.
-enum { FO_HURT = 1, FO_LANDED, FO_DIED, FO_BUMP, FO_TOUCHED, FO_LAST_BUILTIN_SIGNAL = FO_TOUCHED };
+// Every game's first symbols are the built-in signals. Format 1 has no `crushed`.
+enum { FO_HURT = 1, FO_LANDED, FO_DIED, FO_BUMP, FO_TOUCHED, FO_CRUSHED };
 
 // All that one name stands for. Each index is FO_NO_INDEX where it stands for no such thing.
 typedef struct fo_meaning {

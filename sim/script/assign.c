@@ -73,7 +73,7 @@ static void assign_word(fo_compiler *c, const fo_syntax *node, const fo_syntax *
         return;
     }
     if (property.name) {
-        value = fo_assign_property(c, property, value, axis);
+        value = fo_assign_property(c, word, property, value, axis);
     } else {
         fo_set_own_axis(c, named.column, value, axis);
     }

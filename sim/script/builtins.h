@@ -29,7 +29,8 @@ typedef struct fo_builtin {
     const char *takes;
     unsigned place;
     fo_term (*compile)(fo_compiler *c, const fo_call *call);
-    int variant; // For a function that serves several rows.
+    int variant;     // For a function that serves several rows.
+    unsigned format; // The first that has it, if that is not 1.
 } fo_builtin;
 
 typedef struct fo_builtins {
@@ -37,7 +38,7 @@ typedef struct fo_builtins {
     size_t count;
 } fo_builtins;
 
-extern const fo_builtins fo_math_functions, fo_query_functions, fo_own_actions;
+extern const fo_builtins fo_math_functions, fo_query_functions, fo_level_functions, fo_own_actions;
 
 // These give false after reporting a mistake.
 bool fo_compile_group(fo_compiler *c, const fo_syntax *node, uint32_t *group);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const fo_builtins *const tables[] = {&fo_math_functions, &fo_query_functions,
-                                            &fo_own_actions};
+                                            &fo_level_functions, &fo_own_actions};
 
 // Its name is NULL if there is none.
 static fo_builtin find_builtin(const char *name) {
@@ -128,7 +128,7 @@ static bool compile_signal(fo_compiler *c, const fo_syntax *node, uint32_t *symb
     fo_cell cell;
     fo_is_constant(&c->code, fo_name_term(c, node, text).parts[0], &cell);
     *symbol = (uint32_t)cell;
-    if (*symbol <= FO_LAST_BUILTIN_SIGNAL) {
+    if (!*symbol || fo_is_builtin_signal(c->game, *symbol)) {
         fo_mistake(c, node, "\"%s\" is a built-in signal, which only the engine sends", text);
         return false;
     }
@@ -200,6 +200,9 @@ static fo_term wrong_count(fo_compiler *c, const fo_syntax *node, size_t least, 
 }
 
 static fo_term call_builtin(fo_compiler *c, const fo_syntax *node, const fo_builtin *builtin) {
+    if (builtin->format > c->game->format) {
+        return fo_mistake(c, node, "%s() " FO_NEEDS_FORMAT_2, node->name);
+    }
     if ((builtin->place == FO_ACTION && !fo_may_act(c, node)) ||
         (builtin->place != FO_ANYWHERE && !fo_needs_self(c, node))) {
         return FO_WRONG;

@@ -148,7 +148,8 @@ void fo_consider_properties(const fo_compiler *c, fo_guess *guess);
 fo_term fo_read_property(fo_compiler *c, const fo_term *entity, fo_property property);
 bool fo_is_assignable(const fo_compiler *c, fo_property property);
 // Stores one axis of `value`, or all of it if `axis` is -1. Gives what was stored.
-fo_term fo_assign_property(fo_compiler *c, fo_property property, fo_term value, int axis);
+fo_term fo_assign_property(fo_compiler *c, const fo_syntax *node, fo_property property,
+                           fo_term value, int axis);
 // A whole number's cell, such as a player's, as a number; and the other way, rounding toward zero.
 fo_ref fo_whole_to_number(fo_builder *code, fo_ref cell);
 fo_ref fo_number_to_whole(fo_builder *code, fo_ref number);

@@ -126,6 +126,7 @@ static void try_unused_machines(job *j, fo_compiler *c, const bool *is_used) {
             fo_kind kind = {.name = machine->name,
                             .machines = {&m, 1, 1},
                             .vars = machine->vars,
+                            .apart.group = FO_NO_INDEX,
                             .touch.group = FO_NO_INDEX};
             kind.plan = fo_plan_kind(j->game, &kind);
             compile_kind(j, c, &kind);
@@ -139,12 +140,12 @@ static void warn_of_silent_signals(const job *j, const fo_machine *machine) {
     FO_EACH (state, machine->states) {
         FO_EACH (transition, state->transitions) {
             fo_symbol signal = transition->signal;
-            if (signal <= FO_LAST_BUILTIN_SIGNAL || symbols->meanings.items[signal].is_sent) {
+            if (!signal || symbols->meanings.items[signal].is_sent) {
                 continue;
             }
             fo_guess guess = {.wrong = symbols->texts.items[signal]};
             for (size_t i = 1; i < symbols->texts.count; i++) {
-                if (i <= FO_LAST_BUILTIN_SIGNAL || symbols->meanings.items[i].is_sent) {
+                if (symbols->meanings.items[i].is_sent) {
                     fo_guess_consider(&guess, symbols->texts.items[i]);
                 }
             }

@@ -88,28 +88,31 @@ static void list_cost_sources(fo_game *game) {
     }
 }
 
-static void note_placement(fo_layout *layout, const fo_placement *placement) {
-    layout->all_need[FO_FACING] |= placement->extras->faces_left;
-}
-
-static void note_placements(fo_layout *layout, const fo_placements *placements) {
-    FO_EACH (placement, *placements) {
-        note_placement(layout, placement);
+static void note_placement(fo_game *game, const fo_placement *placement) {
+    game->layout->all_need[FO_FACING] |= placement->extras->faces_left;
+    if (placement->extras->has_size) {
+        fo_give_column(game->kinds.items[placement->kind].plan, FO_SIZE);
     }
 }
 
-// The columns that the game's level calls for in every kind.
+static void note_placements(fo_game *game, const fo_placements *placements) {
+    FO_EACH (placement, *placements) {
+        note_placement(game, placement);
+    }
+}
+
+// The columns that the game's level calls for.
 static void note_level(fo_game *game) {
     fo_layout *layout = game->layout;
-    note_placements(layout, &game->entities);
-    note_placement(layout, &game->player);
+    note_placements(game, &game->entities);
+    note_placement(game, &game->player);
     FO_EACH (zone, game->zones) {
         layout->all_need[FO_ZONE] = layout->all_need[FO_DESPAWNED] = true;
         layout->all_need[FO_TELEPORTED] |= zone->portals.count > 0;
         layout->all_need[FO_SLOW] |= zone->on_exit == FO_EXIT_PAUSE;
-        note_placements(layout, &zone->entities);
+        note_placements(game, &zone->entities);
         FO_EACH (wave, zone->waves) {
-            note_placements(layout, &wave->entities);
+            note_placements(game, &wave->entities);
         }
     }
 }
@@ -131,7 +134,6 @@ void fo_start_layout(fo_game *game) {
     fo_layout *layout = game->layout = FO_NEW(&game->arena, fo_layout, 1);
     layout->won = fo_intern(game, "won");
     layout->lost = fo_intern(game, "lost");
-    note_level(game);
     lay_out_fixed_tables(game);
     list_cost_sources(game);
     list_part_kinds(game);
@@ -197,6 +199,7 @@ static void settle_kind(fo_game *game, fo_plan *plan) {
 
 void fo_settle_layout(fo_game *game) {
     fo_layout *layout = game->layout;
+    note_level(game);
     spread_columns(game);
     layout->symbols = fo_make_names(game, game->symbols.texts.items, game->symbols.texts.count);
     layout->tables = FO_NEW(&game->arena, fo_table, FO_FIRST_KIND_TABLE + game->kinds.count);

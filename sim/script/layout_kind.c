@@ -176,6 +176,7 @@ static void give_columns_for_keys(const planner *p) {
     give_if(p, FO_BONE, is_part);
     give_if(p, FO_OWNER, is_part);
     give_if(p, FO_STOPPED, kind->has_size);
+    give_if(p, FO_SOLID, kind->has_solid);
     give_if(p, FO_GRAZED, kind->grace > 0);
     give_if(p, FO_SPENT, kind->touch.once);
     give_if(p, FO_MOVED_FROM, is_player || is_part || kind->has_size || touches);
@@ -193,6 +194,7 @@ static void set_first_values(const planner *p) {
     columns[FO_HEALTH].first = columns[FO_MAX_HEALTH].first = kind->health;
     columns[FO_FLYING].first = kind->flying;
     columns[FO_IMMORTAL].first = kind->immortal;
+    columns[FO_SOLID].first = kind->is_solid;
     columns[FO_KIND].first = kind->symbol;
     for (size_t axis = 0; axis < 3; axis++) {
         columns[FO_SIZE + axis].first = kind->size.axis[axis];

@@ -99,8 +99,16 @@ static fo_term bring_into_range(fo_compiler *c, const fo_builtin_field *field, f
     return value;
 }
 
-fo_term fo_assign_property(fo_compiler *c, fo_property property, fo_term value, int axis) {
+fo_term fo_assign_property(fo_compiler *c, const fo_syntax *node, fo_property property,
+                           fo_term value, int axis) {
     fo_builder *code = &c->code;
+    uint32_t column = property.column;
+    if (!c->is_trial && (column == FO_MAX_HEALTH
+                             ? !c->kind->health
+                             : (column == FO_SIZE || column == FO_SOLID) && !c->kind->has_size)) {
+        return fo_mistake(c, node, "to set %s, kind %s needs the key `%s`", property.name,
+                          c->kind->name, column == FO_MAX_HEALTH ? "health" : "size");
+    }
     // What an entity spawns takes its facing, so if one kind turns, all may.
     fo_need_column(c, property.column == FO_FACING ? NULL : c->kind, property.column);
     value = bring_into_range(c, property.field, value);
@@ -113,6 +121,11 @@ fo_term fo_assign_property(fo_compiler *c, fo_property property, fo_term value, 
     if (property.type == FO_INTEGER) {
         fo_ref positive = FO_EMIT(code, MAX, value.parts[0], FO_REF_ZERO);
         stored = fo_scalar(FO_INTEGER, fo_number_to_whole(code, positive));
+    }
+    if (column == FO_MAX_HEALTH) { // It stays above zero, so that setting it cannot kill.
+        value = stored =
+            fo_combine(c, FO_OP_MAX, value, fo_scalar(FO_NUMBER, fo_constant(code, 1)));
+        fo_set_own(c, FO_HEALTH, fo_combine(c, FO_OP_MIN, fo_own(c, FO_NUMBER, FO_HEALTH), value));
     }
     fo_set_own_axis(c, property.column, stored, axis);
     return value;

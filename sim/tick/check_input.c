@@ -55,7 +55,7 @@ static const fo_meaning *look_up(const fo_game *game, const char *name, sort wan
                                  fo_error *error) {
     static const char *const nouns[] = {"input", "kind", "zone", "signal"};
     fo_symbol symbol = fo_find_symbol(game, name);
-    if (symbol && symbol <= FO_LAST_BUILTIN_SIGNAL && (wanted == SIGNALS || wanted == INPUTS) &&
+    if (fo_is_builtin_signal(game, symbol) && (wanted == SIGNALS || wanted == INPUTS) &&
         !is_of(fo_meaning_of(game, symbol), INPUTS)) {
         REFUSE("\"%s\" is a built-in signal, which only the engine sends", name);
         return NULL;

@@ -174,6 +174,9 @@ fo_row fo_place(fo_world *world, const fo_placement *placement, uint64_t key, fo
     if (row.store) {
         fo_put_vec(row, FO_VELOCITY, extras->velocity);
         fo_put_if_kept(row, FO_FACING, extras->faces_left ? -FO_ONE : FO_ONE);
+        if (extras->has_size) {
+            fo_put_vec(row, FO_SIZE, extras->size);
+        }
         override_vars(row, &extras->vars);
     }
     return row;

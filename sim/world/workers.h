@@ -45,6 +45,7 @@ typedef struct fo_worker {
     FO_LIST(fo_signal_range) reading; // The rows that have signals left to read.
     fo_sorter taking;                 // The transitions that have been chosen.
     fo_indices found;
+    struct fo_path_worker *paths; // It belongs to the world's `physics`.
 
     // What it has done to others, to be landed later.
     FO_LIST(fo_effect) effects;

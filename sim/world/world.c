@@ -94,6 +94,9 @@ void fo_world_destroy(fo_world *world) {
     for (size_t i = 0; i < world->store_count; i++) {
         fo_store_free(&world->stores[i]);
     }
+    if (world->free_physics) {
+        world->free_physics(world);
+    }
     fo_free_workers(world);
     free_indexes(world);
     fo_store_free(&world->spare_signals);

@@ -50,6 +50,9 @@ struct fo_world {
     fo_zone_cache *zones;
     fo_group_index *groups[FO_GROUP_VIEWS];
     fo_collider *colliders; // One for each space.
+    // Made when first needed, by sim/physics/, which also gives the function that frees it.
+    struct fo_physics *physics;
+    void (*free_physics)(fo_world *world);
 
     // The rest means something only during a tick.
     fo_worker *workers;

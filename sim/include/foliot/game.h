@@ -19,6 +19,11 @@ typedef struct fo_source {
 // that names it. Fills in the text and size, which must stay valid until the next call.
 typedef bool fo_read_source(void *context, const char *path, fo_source *source, fo_error *error);
 
+// A new value for one of the game's constants, written as in YAML: "3", "0.5s" or "[1, 2]".
+typedef struct fo_constant_value {
+    const char *name, *value;
+} fo_constant_value;
+
 // Zero is the default for every member, here and in each other def.
 typedef struct fo_game_def {
     const fo_source *sources; // The game's own file, then any that it refers to. Copied.
@@ -26,7 +31,10 @@ typedef struct fo_game_def {
     fo_read_source *read; // Optional; asked for files that are not among `sources`.
     void *read_context;
     fo_listener listener; // Optional; hears every error and warning.
-    void *reserved[8];    // Room for later releases. Leave it zero.
+    // Optional. The game gains a small first file that sets them, so saves carry them too.
+    const fo_constant_value *constants;
+    size_t constant_count;
+    void *reserved[6]; // Room for later releases. Leave it zero.
 } fo_game_def;
 
 // These return NULL, and fill `error` with the first mistake, when the game has any.

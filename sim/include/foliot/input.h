@@ -6,15 +6,18 @@
 
 FO_BEGIN_API
 
+#define FO_MAX_JOIN_VARS 8192 // Bytes in the text of an FO_JOIN.
+
 typedef enum fo_input_type {
     // From a player.
-    FO_JOIN,   // player, name (the player's, at most FO_TEXT_MAX bytes)
+    FO_JOIN,   // player, name (the player's, at most FO_TEXT_MAX bytes), text (optional: first
+               // values for the vars that players keep, as a JSON object)
     FO_LEAVE,  // player
     FO_SET,    // player, name (of a held input), value
-    FO_SIGNAL, // player, name (of a signal input), value (a number), vector
+    FO_SIGNAL, // player, name (of a signal input), value (a number), vector, text (its label)
     // From an operator or a scenario.
     FO_SPAWN, // name (of a kind), vector (where), text (optional: a zone)
-    FO_SEND,  // entity, name (of a signal), value (a number), vector
+    FO_SEND,  // entity, name (of a signal), value (a number), vector, text (optional: a label)
     FO_EDIT,  // entity (FO_NONE for the world), name (a field's path), value, text (if a name)
 } fo_input_type;
 
