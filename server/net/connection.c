@@ -188,7 +188,7 @@ bool fo_connection_accept(fo_net *net) {
     }
     uv_tcp_t *stream = prepare_to_join(net->main_loop);
     if (stream) {
-        // This fails only for a stream that is in use, or when no caller waits.
+        // This fails only for a stream that is in use, or when no client waits.
         FO_ASSERT(uv_accept((uv_stream_t *)net->listener, (uv_stream_t *)stream) == 0);
         set_options(stream);
         connection->peer = fo_peer_address(stream);

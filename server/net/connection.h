@@ -12,7 +12,7 @@ struct fo_net {
     // Only the main loop's thread uses these.
     fo_address address;
     uv_tcp_t *listener; // NULL once it has stopped listening.
-    bool has_caller;    // libuv has a socket for us to accept, and takes no other until we do.
+    bool has_pending;   // libuv has a socket for us to accept, and takes no other until we do.
     bool is_starved;    // It has been logged that clients cannot be accepted.
     fo_io_loop *main_loop;
     FO_LIST(fo_io_loop *) io_loops;
@@ -63,7 +63,7 @@ void fo_stream_close(uv_tcp_t *stream);        // Accepts NULL.
 
 // A connection with no stream yet, which its caller holds. NULL without memory.
 fo_connection *fo_connection_create(fo_io_loop *loop);
-// Accepts the caller that waits at the listener. False, and it goes on waiting, without memory.
+// Accepts the client that waits at the listener. False, and it goes on waiting, without memory.
 bool fo_connection_accept(fo_net *net);
 // Takes in a connection that has been handed over, and writes what is queued.
 void fo_connection_attend(fo_connection *connection, fo_io_loop *loop);

@@ -147,7 +147,8 @@ void fo_connection_take(fo_connection *connection, const char *bytes, size_t siz
         return;
     }
     if (connection->framing == FO_UNKNOWN_FRAMING) {
-        // A method starts with a capital, and no length that is allowed does.
+        // An HTTP method starts with a capital letter. The first byte of an allowed length is 0
+        // to 4.
         uv_mutex_lock(&connection->lock);
         connection->framing = bytes[0] >= 'A' && bytes[0] <= 'Z' ? FO_HTTP : FO_TCP;
         uv_mutex_unlock(&connection->lock);

@@ -18,8 +18,8 @@ static void report_starving(fo_net *net, int problem) {
     net->is_starved = true;
 }
 
-// When libuv finds no descriptor for a caller, it hangs up on all who wait and tells nobody. So we
-// look ahead, and stop accepting while the next caller would find none.
+// When libuv finds no descriptor for a new client, it hangs up on all who wait and tells nobody. So
+// we look ahead, and stop accepting while the next client would find none.
 static bool has_free_descriptor(fo_net *net) {
     int spare = fo_duplicate_socket(net->listener);
     if (spare < 0) {
@@ -46,25 +46,25 @@ static void free_a_spare(fo_net *net) {
     }
 }
 
-static void accept_caller(fo_net *net) {
-    if (!has_free_descriptor(net) || !net->has_caller) {
+static void accept_pending(fo_net *net) {
+    if (!has_free_descriptor(net) || !net->has_pending) {
         return;
     }
     if (!fo_connection_accept(net)) {
         report_starving(net, UV_ENOMEM);
         return;
     }
-    net->has_caller = net->is_starved = false;
+    net->has_pending = net->is_starved = false;
     if (net->connection_count > net->def.max_connections + SPARE_CONNECTIONS) {
         free_a_spare(net);
     }
 }
 
-static void on_caller(uv_stream_t *listener, int status) {
+static void on_pending(uv_stream_t *listener, int status) {
     fo_net *net = listener->data;
     if (status == 0) {
-        net->has_caller = true;
-        accept_caller(net);
+        net->has_pending = true;
+        accept_pending(net);
     } else {
         report_starving(net, status);
     }
@@ -86,7 +86,7 @@ static int listen_at(void *context, const struct sockaddr *address) {
     }
     net->listener->data = net;
     int status = uv_tcp_bind(net->listener, address, 0);
-    return status != 0 ? status : uv_listen((uv_stream_t *)net->listener, SOMAXCONN, on_caller);
+    return status != 0 ? status : uv_listen((uv_stream_t *)net->listener, SOMAXCONN, on_pending);
 }
 
 static bool start_listening(fo_net *net, fo_error *error) {
@@ -139,7 +139,7 @@ size_t fo_net_count(const fo_net *net) {
 void fo_net_sweep(fo_net *net) {
     fo_io_loop_sweep(net->main_loop);
     if (net->listener) {
-        accept_caller(net); // This also notices when files have taken the last descriptors.
+        accept_pending(net); // This also notices when files have taken the last descriptors.
     }
 }
 

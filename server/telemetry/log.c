@@ -23,7 +23,7 @@ struct fo_log {
 };
 
 // Replaces what a terminal might obey, and what is not UTF-8.
-static void disarm(char *text) {
+static void sanitize(char *text) {
     size_t size = strlen(text);
     for (size_t at = 0; (at += fo_utf8_prefix(text + at, size - at)) < size;) {
         text[at] = '?';
@@ -121,7 +121,7 @@ void fo_log_write(fo_log *log, fo_log_level level, const char *room, const char 
     va_start(values, format);
     (void)vsnprintf(text, sizeof text, format, values);
     va_end(values);
-    disarm(text);
+    sanitize(text);
 
     uv_mutex_lock(&log->lock);
     if (log->waiting.size < MAX_WAITING) {

@@ -22,7 +22,7 @@ import test_levels  # noqa: E402
 SOURCES = {
     "game": ["sim/data/*.c", "sim/load/*.c", "sim/script/*.c"],
     "script": ["sim/script/*.c", "tests/support/random_game.c"],
-    "level": ["sim/load/level/*.c"],
+    "level": ["sim/ldtk/*.c", "sim/load/level*.c"],
     "scenario": ["tools/scenario/*.c"],
     "log": ["proto/input*.c", "sim/model/fields.h", "sim/tick/check_input.c"],
     "save": ["proto/file/*.c", "sim/model/fields.h"],

@@ -28,7 +28,7 @@ Test(tally, errors_are_grouped_by_code_and_all_counted) {
         fo_tally_error(&tally, code, i % 2 ? "second" : "first");
     }
     cr_assert_eq(tally.errors, 100);
-    cr_assert_eq(tally.trouble_count, FO_MAX_TROUBLES);
-    cr_assert_eq(tally.troubles[3].count, 2);
-    cr_assert_str_eq(tally.troubles[3].message, "first");
+    cr_assert_eq(tally.error_code_count, FO_MAX_ERROR_CODES);
+    cr_assert_eq(tally.error_counts[3].count, 2);
+    cr_assert_str_eq(tally.error_counts[3].message, "first");
 }

@@ -49,7 +49,7 @@ void fo_bot_close(fo_player_bot *bot) {
     fo_decoder_destroy(bot->decoder);
     fo_unpacked_free(&bot->message);
     fo_buffer_free(&bot->draft);
-    fo_bot_pad_free(&bot->pad);
+    fo_gamepad_free(&bot->gamepad);
 }
 
 void fo_bot_act(fo_player_bot *bot) {
@@ -57,7 +57,7 @@ void fo_bot_act(fo_player_bot *bot) {
         return;
     }
     fo_writer out = begin_draft(bot);
-    fo_bot_pad_press(&bot->pad, ++bot->sent, &out);
+    fo_gamepad_press(&bot->gamepad, ++bot->sent, &out);
     bot->tally->inputs++;
     bot->sent_at[bot->sent % FO_BOT_MAX_UNANSWERED] = fo_clock_now();
     send_draft(bot);
@@ -101,13 +101,13 @@ static void hear(fo_player_bot *bot, fo_bytes bytes) {
     } else if (fo_is_text(type, "frame")) {
         hear_frame(bot, message);
     } else if (fo_is_text(type, "welcome") &&
-               !fo_bot_pad_learn(&bot->pad, fo_map_get(message, "game"))) {
+               !fo_gamepad_learn(&bot->gamepad, fo_map_get(message, "game"))) {
         give_up(bot, "no_memory", "out of memory");
     }
 }
 
-// It reads the socket for one message and then only empties the link's buffer; the poll says if
-// there is more. Reading on, a swarm that is behind might never get back to its deadlines.
+// This reads the socket for one message, and then only empties the link's buffer. If it read until
+// the socket was empty, a swarm that had fallen behind might never get back to its timers.
 void fo_bot_listen(fo_player_bot *bot) {
     fo_client_link *link = &bot->link;
     do {

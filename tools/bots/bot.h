@@ -3,7 +3,7 @@
 #pragma once
 
 #include "proto/clients/c/internal.h"
-#include "tools/bots/pad.h"
+#include "tools/bots/gamepad.h"
 #include "tools/bots/tally.h"
 
 enum { FO_BOT_MAX_UNANSWERED = 256 }; // A bot with so many holds its next input back.
@@ -20,7 +20,7 @@ typedef struct fo_player_bot {
     fo_decoder *decoder; // Only for `packed`.
     fo_unpacked message;
     fo_buffer draft;
-    fo_bot_pad pad;
+    fo_gamepad gamepad;
     bool speaks_json;
     bool has_joined;      // A frame has come.
     bool was_sent_away;   // The last message was an error, which explains a hang-up.

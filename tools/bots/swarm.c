@@ -63,7 +63,7 @@ static void on_turn(uv_timer_t *timer);
 static void await_turn(member *one) {
     const swarm *all = one->timer.loop->data;
     uint64_t mean = 1000 / all->def->input_rate;
-    uint64_t gap = mean - mean / 2 + fo_random_below(&one->bot.pad.random, mean / 2 * 2 + 1);
+    uint64_t gap = mean - mean / 2 + fo_random_below(&one->bot.gamepad.random, mean / 2 * 2 + 1);
     (void)uv_timer_start(&one->timer, on_turn, gap, 0);
 }
 
@@ -127,7 +127,7 @@ static bool open_next(swarm *all) {
     FO_ASSERT(uv_timer_init(&all->loop, &one->timer) == 0);
     all->opened++;
     one->poll.data = one->timer.data = one;
-    one->bot = (fo_player_bot){all->tally, .pad.random.seed = fo_mix(def->seed, index)};
+    one->bot = (fo_player_bot){all->tally, .gamepad.random.seed = fo_mix(def->seed, index)};
     (void)uv_poll_start(&one->poll, UV_READABLE, on_readable);
     fo_bot_open(&one->bot, socket, &hello);
     retire_if_gone(one);

@@ -13,17 +13,17 @@ void fo_tally_latency(fo_tally *tally, fo_nanos latency) {
 
 void fo_tally_error(fo_tally *tally, const char *code, const char *message) {
     tally->errors++;
-    for (size_t i = 0; i < tally->trouble_count; i++) {
-        if (strcmp(tally->troubles[i].code, code) == 0) {
-            tally->troubles[i].count++;
+    for (size_t i = 0; i < tally->error_code_count; i++) {
+        if (strcmp(tally->error_counts[i].code, code) == 0) {
+            tally->error_counts[i].count++;
             return;
         }
     }
-    if (tally->trouble_count < FO_MAX_TROUBLES) {
-        fo_trouble *trouble = &tally->troubles[tally->trouble_count++];
-        trouble->count = 1;
-        (void)snprintf(trouble->code, sizeof trouble->code, "%s", code);
-        (void)snprintf(trouble->message, sizeof trouble->message, "%s", message);
+    if (tally->error_code_count < FO_MAX_ERROR_CODES) {
+        fo_error_count *entry = &tally->error_counts[tally->error_code_count++];
+        entry->count = 1;
+        (void)snprintf(entry->code, sizeof entry->code, "%s", code);
+        (void)snprintf(entry->message, sizeof entry->message, "%s", message);
     }
 }
 

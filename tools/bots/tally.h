@@ -1,4 +1,4 @@
-// What a swarm of bots saw.
+// The totals of a load test: messages, latencies and errors, over all the bots.
 #pragma once
 
 #include "server/system/clock.h"
@@ -7,13 +7,13 @@
 
 #define FO_LATENCY_STEP (FO_MILLISECOND / 10)
 
-enum { FO_LATENCY_STEPS = 100000, FO_MAX_TROUBLES = 16 };
+enum { FO_LATENCY_STEPS = 100000, FO_MAX_ERROR_CODES = 16 };
 
 // Errors with the same code, and the words of the first.
-typedef struct fo_trouble {
+typedef struct fo_error_count {
     char code[32], message[512];
     uint64_t count;
-} fo_trouble;
+} fo_error_count;
 
 // A zeroed one is empty. It is too large for the stack.
 typedef struct fo_tally {
@@ -21,8 +21,8 @@ typedef struct fo_tally {
     fo_nanos played; // The time in which inputs were sent and frames counted.
     fo_nanos slowest;
     uint64_t latencies[FO_LATENCY_STEPS]; // How many fell in each step; the last has all beyond.
-    fo_trouble troubles[FO_MAX_TROUBLES];
-    size_t trouble_count;
+    fo_error_count error_counts[FO_MAX_ERROR_CODES];
+    size_t error_code_count;
 } fo_tally;
 
 void fo_tally_latency(fo_tally *tally, fo_nanos latency);

@@ -37,10 +37,10 @@ static void print_for_people(const fo_swarm_def *def, const fo_tally *tally) {
                  i + 1 < FO_COUNT(marks) ? "" : " ms from input to frame\n");
     }
     fo_print(stdout, "errors   %" PRIu64 "\n", tally->errors);
-    for (size_t i = 0; i < tally->trouble_count; i++) {
-        const fo_trouble *trouble = &tally->troubles[i];
-        fo_paint(stdout, FO_RED, "  %" PRIu64 " %s: %s\n", trouble->count, trouble->code,
-                 trouble->message);
+    for (size_t i = 0; i < tally->error_code_count; i++) {
+        const fo_error_count *entry = &tally->error_counts[i];
+        fo_paint(stdout, FO_RED, "  %" PRIu64 " %s: %s\n", entry->count, entry->code,
+                 entry->message);
     }
 }
 
@@ -58,11 +58,11 @@ static void write_latency(fo_writer *out, const fo_tally *tally) {
 
 static void write_errors(fo_writer *out, const fo_tally *tally) {
     fo_write_list(out);
-    for (size_t i = 0; i < tally->trouble_count; i++) {
+    for (size_t i = 0; i < tally->error_code_count; i++) {
         fo_write_map(out);
-        fo_write_text(fo_key(out, "code"), tally->troubles[i].code);
-        fo_write_unsigned(fo_key(out, "count"), tally->troubles[i].count);
-        fo_write_text(fo_key(out, "message"), tally->troubles[i].message);
+        fo_write_text(fo_key(out, "code"), tally->error_counts[i].code);
+        fo_write_unsigned(fo_key(out, "count"), tally->error_counts[i].count);
+        fo_write_text(fo_key(out, "message"), tally->error_counts[i].message);
         fo_write_end(out);
     }
     fo_write_end(out);

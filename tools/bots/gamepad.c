@@ -1,4 +1,4 @@
-#include "tools/bots/pad.h"
+#include "tools/bots/gamepad.h"
 
 #include "sim/model/game.h"
 
@@ -26,10 +26,10 @@ static bool read_control(const msgpack_object_kv *pair, control *read) {
     return read->type < TYPE_COUNT && fo_as_text(&pair->key, read->name, sizeof read->name);
 }
 
-bool fo_bot_pad_learn(fo_bot_pad *pad, const msgpack_object *game) {
+bool fo_gamepad_learn(fo_gamepad *gamepad, const msgpack_object *game) {
     int64_t dimensions;
-    pad->dimensions = fo_as_integer(fo_map_get(game, "dimensions"), 3, 3, &dimensions) ? 3 : 2;
-    pad->controls.count = pad->signal_count = 0;
+    gamepad->dimensions = fo_as_integer(fo_map_get(game, "dimensions"), 3, 3, &dimensions) ? 3 : 2;
+    gamepad->controls.count = gamepad->signal_count = 0;
     const msgpack_object *inputs = fo_map_get(game, "inputs");
     size_t count = inputs && inputs->type == MSGPACK_OBJECT_MAP ? inputs->via.map.size : 0;
     for (size_t i = 0; i < count; i++) {
@@ -37,48 +37,49 @@ bool fo_bot_pad_learn(fo_bot_pad *pad, const msgpack_object *game) {
         if (!read_control(&inputs->via.map.ptr[i], &read)) {
             continue;
         }
-        if (!FO_PUSH(pad->controls, read)) {
+        if (!FO_PUSH(gamepad->controls, read)) {
             return false;
         }
-        pad->signal_count += read.type == SIGNAL;
+        gamepad->signal_count += read.type == SIGNAL;
     }
     return true;
 }
 
-void fo_bot_pad_free(fo_bot_pad *pad) {
-    FO_FREE(pad->controls);
+void fo_gamepad_free(fo_gamepad *gamepad) {
+    FO_FREE(gamepad->controls);
 }
 
-static fo_number draw_within(fo_bot_pad *pad, fo_number reach) {
-    return (fo_number)fo_random_below(&pad->random, 2 * (uint64_t)reach + 1) - reach;
+static fo_number draw_within(fo_gamepad *gamepad, fo_number reach) {
+    return (fo_number)fo_random_below(&gamepad->random, 2 * (uint64_t)reach + 1) - reach;
 }
 
-static void write_held(fo_bot_pad *pad, const control *held, fo_writer *out) {
-    bool rests = fo_random_below(&pad->random, REST_ODDS) == 0;
+static void write_held(fo_gamepad *gamepad, const control *held, fo_writer *out) {
+    bool rests = fo_random_below(&gamepad->random, REST_ODDS) == 0;
     fo_vec value = {0};
-    for (unsigned axis = 0; !rests && axis < pad->dimensions; axis++) {
-        value.axis[axis] = draw_within(pad, held->reach);
+    for (unsigned axis = 0; !rests && axis < gamepad->dimensions; axis++) {
+        value.axis[axis] = draw_within(gamepad, held->reach);
     }
     if (held->type == BOOL) {
         fo_write_bool(out, !rests);
     } else if (held->type == NUMBER) {
         fo_write_number(out, value.axis[0]);
     } else {
-        fo_write_vec(out, value, pad->dimensions);
+        fo_write_vec(out, value, gamepad->dimensions);
     }
 }
 
-void fo_bot_pad_press(fo_bot_pad *pad, uint64_t seq, fo_writer *out) {
-    uint64_t chosen = fo_random_below(&pad->random, FO_MAX(pad->signal_count, 1) * SIGNAL_ODDS),
+void fo_gamepad_press(fo_gamepad *gamepad, uint64_t seq, fo_writer *out) {
+    uint64_t chosen =
+                 fo_random_below(&gamepad->random, FO_MAX(gamepad->signal_count, 1) * SIGNAL_ODDS),
              passed = 0;
     const char *signal = NULL;
     fo_write_map(out);
     fo_write_text(fo_key(out, "type"), "input");
     fo_write_unsigned(fo_key(out, "seq"), seq);
     fo_write_map(fo_key(out, "set"));
-    FO_EACH (each, pad->controls) {
+    FO_EACH (each, gamepad->controls) {
         if (each->type != SIGNAL) {
-            write_held(pad, each, fo_key(out, each->name));
+            write_held(gamepad, each, fo_key(out, each->name));
         } else if (passed++ == chosen) {
             signal = each->name;
         }

@@ -5,15 +5,15 @@
 #include "sim/base/list.h"
 #include "tools/explore/explore.h"
 
-typedef struct fo_bot_pad {
+typedef struct fo_gamepad {
     FO_LIST(struct fo_bot_control) controls;
     size_t signal_count;
     unsigned dimensions;
     fo_random random;
-} fo_bot_pad;
+} fo_gamepad;
 
-bool fo_bot_pad_learn(fo_bot_pad *pad, const msgpack_object *game); // False if memory runs out.
-void fo_bot_pad_free(fo_bot_pad *pad);
+bool fo_gamepad_learn(fo_gamepad *gamepad, const msgpack_object *game); // False if memory runs out.
+void fo_gamepad_free(fo_gamepad *gamepad);
 
 // Writes an `input` message that gives each held input a new value, and now and then a signal.
-void fo_bot_pad_press(fo_bot_pad *pad, uint64_t seq, fo_writer *out);
+void fo_gamepad_press(fo_gamepad *gamepad, uint64_t seq, fo_writer *out);
