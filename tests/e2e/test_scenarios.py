@@ -325,3 +325,15 @@ def test_a_game_in_place_keeps_any_text(foliot):
         escaped = json.dumps({"game": game, "expect": [{"at 1": "true"}]})
         foliot.write(f"{number}.test.yaml", escaped.replace("\\ud83d\\ude42", "🙂"))
     assert foliot("test").stdout == f"{len(AWKWARD)} passed, 0 failed\n"
+
+
+def test_a_loops_variable_hides_a_let_name(foliot):
+    more = "let: {e: first(lamp)}\nexpect:\n  - at 11: "
+    run(foliot, more + "e.health == 3 and all(e in spark, e.kind == spark)")
+    run(foliot, more + "any(e in spark, e.kind == lamp)", status=1)
+
+
+def test_was_sees_a_loops_variable(foliot):
+    more = "inputs: [at 3: {spawn: lamp}, at 5: {entity: 3, edit: {health: 1}}]"
+    expect(foliot, '"only at 5": "any(x in lamp, x.health < was(x.health))"', 0, more)
+    expect(foliot, 'always: "all(x in lamp, x.health >= was(x.health))"', 1, more)

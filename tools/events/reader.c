@@ -103,6 +103,7 @@ static void add_player_row(fo_event_reader *reader, const fo_inputs *inputs, siz
     } else if (input->type == FO_SIGNAL) {
         row.type = FO_ROW_PRESS;
         row.name = input->name;
+        row.label = input->text;
         row.value = input->value.cell;
         row.has_value = true;
     }

@@ -178,7 +178,8 @@ static void simplify_signals(shrinker *work) {
         prepare(work, 0, 0, 0);
         fo_input *move = &work->trial.items[i];
         if (move->type == FO_SIGNAL) {
-            *move = (fo_input){FO_SIGNAL, move->tick, move->player, .name = move->name};
+            *move = (fo_input){FO_SIGNAL, move->tick, move->player, .name = move->name,
+                               .text = move->text};
             attempt(work, work->best->tick);
         }
     }

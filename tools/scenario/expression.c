@@ -4,7 +4,7 @@
 #include "sim/model/game.h"
 #include "sim/number/decimal.h"
 #include "tools/cli/values.h"
-#include "tools/scenario/plot.h"
+#include "tools/scenario/scenario.h"
 
 #include <string.h>
 
@@ -31,33 +31,33 @@ struct fo_expression {
     fo_number number;
 };
 
-static history *history_of(const fo_plot *plot) {
-    return plot->expressions.count && plot->expressions.items[0]
-               ? plot->expressions.items[0]->history
+static history *history_of(const fo_scenario *scenario) {
+    return scenario->expressions.count && scenario->expressions.items[0]
+               ? scenario->expressions.items[0]->history
                : NULL;
 }
 
 // Compiling --------------------------------------------------------------------------------------
 
-static const char *spell_node(fo_plot *plot, const fo_node *node) {
+static const char *spell_node(fo_scenario *scenario, const fo_node *node) {
     if (node->shape != FO_SEQUENCE) {
-        const char *text = fo_read_text(plot->reader, node);
+        const char *text = fo_read_text(scenario->reader, node);
         return text ? text : "";
     }
     const char *text = "vec(";
     for (size_t i = 0; i < FO_MIN(node->count, 3U); i++) {
-        const char *item = fo_read_text(plot->reader, &node->items[i]);
-        text = fo_arena_format(plot->arena, "%s%s%s", text, i ? ", " : "", item ? item : "0");
+        const char *item = fo_read_text(scenario->reader, &node->items[i]);
+        text = fo_arena_format(scenario->arena, "%s%s%s", text, i ? ", " : "", item ? item : "0");
     }
-    if (node->count != plot->game->dimensions) {
-        fo_refuse(plot->reader, node, "a vec of this game has %u components, not %u",
-                  plot->game->dimensions, (unsigned)node->count);
+    if (node->count != scenario->game->dimensions) {
+        fo_refuse(scenario->reader, node, "a vec of this game has %u components, not %u",
+                  scenario->game->dimensions, (unsigned)node->count);
     }
-    return fo_arena_format(plot->arena, "%s)", text);
+    return fo_arena_format(scenario->arena, "%s)", text);
 }
 
 typedef struct compilation {
-    fo_plot *plot;
+    fo_scenario *scenario;
     const fo_node *node;
     history *history;
 } compilation;
@@ -65,12 +65,12 @@ typedef struct compilation {
 static bool read_time(void *context, const char *text, int64_t *tick) {
     const compilation *job = context;
     // A mistake is reported by the query, at its own place in the expression.
-    fo_report ignored = {0}, *report = job->plot->reader->report;
-    job->plot->reader->report = &ignored;
-    bool is_time = fo_read_moment(job->plot, job->node, text, tick);
-    job->plot->reader->report = report;
+    fo_report ignored = {0}, *report = job->scenario->reader->report;
+    job->scenario->reader->report = &ignored;
+    bool is_time = fo_read_moment(job->scenario, job->node, text, tick);
+    job->scenario->reader->report = report;
     if (is_time) {
-        *FO_ADD(job->plot->arena, job->history->times) = *tick;
+        *FO_ADD(job->scenario->arena, job->history->times) = *tick;
     }
     return is_time;
 }
@@ -86,72 +86,73 @@ static size_t byte_at(const char *text, const fo_error *error) {
     return at;
 }
 
-static void refuse_query(fo_plot *plot, const fo_node *node, const fo_error *error) {
-    fo_where where = fo_node_where(plot->reader, node);
+static void refuse_query(fo_scenario *scenario, const fo_node *node, const fo_error *error) {
+    fo_where where = fo_node_where(scenario->reader, node);
     if (node->shape == FO_SCALAR) {
-        fo_script script = fo_read_script(plot->reader, node);
+        fo_script script = fo_read_script(scenario->reader, node);
         fo_spot spot = script.spots[byte_at(script.text, error)];
         where = (fo_where){where.file, spot.line, spot.column};
     }
-    fo_report_error(plot->reader->report, where, "%s", error->message);
+    fo_report_error(scenario->reader->report, where, "%s", error->message);
 }
 
 static fo_query *compile(compilation *job, const char *text) {
-    fo_plot *plot = job->plot;
-    fo_alias *aliases = FO_NEW(plot->arena, fo_alias, plot->lets.count);
-    for (size_t i = 0; i < plot->lets.count; i++) {
-        const fo_pair *let = plot->lets.items[i];
-        aliases[i] = (fo_alias){let->key.text, spell_node(plot, &let->value)};
+    fo_scenario *scenario = job->scenario;
+    fo_alias *aliases = FO_NEW(scenario->arena, fo_alias, scenario->lets.count);
+    for (size_t i = 0; i < scenario->lets.count; i++) {
+        const fo_pair *let = scenario->lets.items[i];
+        aliases[i] = (fo_alias){let->key.text, spell_node(scenario, &let->value)};
     }
     fo_error error;
-    fo_query_def def = {text, aliases, plot->lets.count, read_time, job};
-    fo_query *query = fo_query_compile(plot->game, &def, &error);
+    fo_query_def def = {text, aliases, scenario->lets.count, read_time, job};
+    fo_query *query = fo_query_compile(scenario->game, &def, &error);
     if (query) {
         job->history->lookback = FO_MAX(job->history->lookback, fo_query_lookback(query));
     } else {
-        refuse_query(plot, job->node, &error);
+        refuse_query(scenario, job->node, &error);
     }
     return query;
 }
 
-fo_expression *fo_read_expression(fo_plot *plot, const fo_node *node) {
-    size_t errors = plot->reader->report->error_count;
-    const char *text = node ? spell_node(plot, node) : NULL;
-    if (!text || errors != plot->reader->report->error_count) {
+fo_expression *fo_read_expression(fo_scenario *scenario, const fo_node *node) {
+    size_t errors = scenario->reader->report->error_count;
+    const char *text = node ? spell_node(scenario, node) : NULL;
+    if (!text || errors != scenario->reader->report->error_count) {
         return NULL;
     }
-    fo_expression *expression = FO_NEW(plot->arena, fo_expression, 1);
+    fo_expression *expression = FO_NEW(scenario->arena, fo_expression, 1);
     expression->written = text;
-    expression->history = history_of(plot) ? history_of(plot) : FO_NEW(plot->arena, history, 1);
-    *FO_ADD(plot->arena, plot->expressions) = expression;
+    expression->history =
+        history_of(scenario) ? history_of(scenario) : FO_NEW(scenario->arena, history, 1);
+    *FO_ADD(scenario->arena, scenario->expressions) = expression;
     if (fo_parse_number(text, strlen(text), &expression->number) == FO_PARSED) {
         return expression;
     }
-    expression->query = compile(&(compilation){plot, node, expression->history}, text);
+    expression->query = compile(&(compilation){scenario, node, expression->history}, text);
     return expression->query ? expression : NULL;
 }
 
-fo_expression *fo_read_condition(fo_plot *plot, const fo_node *node) {
-    fo_expression *condition = fo_read_expression(plot, node);
+fo_expression *fo_read_condition(fo_scenario *scenario, const fo_node *node) {
+    fo_expression *condition = fo_read_expression(scenario, node);
     if (condition && fo_expression_type(condition) != FO_BOOL) {
-        fo_refuse(plot->reader, node, "expected a condition, but this is %s",
+        fo_refuse(scenario->reader, node, "expected a condition, but this is %s",
                   fo_type_phrase(fo_expression_type(condition)));
         return NULL;
     }
     return condition;
 }
 
-void fo_read_lets(fo_plot *plot, const fo_node *map) {
-    FO_EACH_PAIR (pair, fo_read_map(plot->reader, map, "expressions")) {
+void fo_read_lets(fo_scenario *scenario, const fo_node *map) {
+    FO_EACH_PAIR (pair, fo_read_map(scenario->reader, map, "expressions")) {
         const char *name = pair->key.text;
-        fo_symbol symbol = fo_find_symbol(plot->game, name);
+        fo_symbol symbol = fo_find_symbol(scenario->game, name);
         if (name[strspn(name, IDENTIFIER_BYTES)] || strchr("0123456789", name[0])) {
-            fo_refuse(plot->reader, &pair->key, "\"%.60s\" is not an identifier", name);
-        } else if (symbol && plot->game->symbols.meanings.items[symbol].group != FO_NO_INDEX) {
-            fo_refuse(plot->reader, &pair->key,
+            fo_refuse(scenario->reader, &pair->key, "\"%.60s\" is not an identifier", name);
+        } else if (symbol && scenario->game->symbols.meanings.items[symbol].group != FO_NO_INDEX) {
+            fo_refuse(scenario->reader, &pair->key,
                       "\"%.60s\" is already a kind or tag; choose another name", name);
         } else {
-            *FO_ADD(plot->arena, plot->lets) = pair;
+            *FO_ADD(scenario->arena, scenario->lets) = pair;
         }
     }
 }
@@ -160,11 +161,11 @@ fo_type fo_expression_type(const fo_expression *expression) {
     return expression->query ? fo_query_type(expression->query) : FO_NUMBER;
 }
 
-void fo_free_expressions(fo_plot *plot) {
-    FO_EACH (expression, plot->expressions) {
+void fo_free_expressions(fo_scenario *scenario) {
+    FO_EACH (expression, scenario->expressions) {
         fo_query_destroy(*expression ? (*expression)->query : NULL);
     }
-    history *past = history_of(plot);
+    history *past = history_of(scenario);
     if (past) {
         FO_EACH (kept, past->worlds) {
             fo_world_destroy(kept->world);
@@ -194,8 +195,8 @@ static bool can_ask_for(const history *past, int64_t tick, int64_t now) {
     return can_ask;
 }
 
-bool fo_remember_values(fo_plot *plot, fo_world *world, fo_error *error) {
-    history *past = history_of(plot);
+bool fo_remember_values(fo_scenario *scenario, fo_world *world, fo_error *error) {
+    history *past = history_of(scenario);
     int64_t tick = fo_world_tick(world);
     if (!past || !can_ask_for(past, tick, tick + 1)) {
         return true;
@@ -216,8 +217,8 @@ bool fo_remember_values(fo_plot *plot, fo_world *world, fo_error *error) {
     return (spare && spare->world) || fo_fail_memory(error);
 }
 
-void fo_forget_values(fo_plot *plot) {
-    history *past = history_of(plot);
+void fo_forget_values(fo_scenario *scenario) {
+    history *past = history_of(scenario);
     for (size_t i = 0; past && i < past->worlds.count; i++) {
         past->worlds.items[i].is_wanted = false;
     }

@@ -8,12 +8,12 @@
 
 // In the order of fo_input_type. Each form's first key names its type.
 static const fo_form forms[] = {
-    {"a join", 0, {"join", "player", "when", "tick"}},
+    {"a join", 0, {"join", "vars", "player", "when", "tick"}},
     {"a leave", 1, {"leave", "player", "when", "tick"}},
     {"a set", 1, {"set", "player", "when", "tick"}},
-    {"a signal", 1, {"signal", "value", "vector", "player", "when", "tick"}},
+    {"a signal", 1, {"signal", "value", "vector", "label", "player", "when", "tick"}},
     {"a spawn", 1, {"spawn", "at", "zone", "when", "tick"}},
-    {"a send", 2, {"send", "entity", "value", "vector", "when", "tick"}},
+    {"a send", 2, {"send", "entity", "value", "vector", "label", "when", "tick"}},
     {"an edit", 1, {"edit", "entity", "when", "tick"}},
 };
 
@@ -72,8 +72,8 @@ static const fo_form *find_form(fo_scenario *scenario, const fo_node *map) {
     static const fo_form any = {"an input",
                                 0,
                                 {"join", "leave", "set", "signal", "spawn", "send", "edit",
-                                 "player", "entity", "value", "vector", "at", "zone", "when",
-                                 "tick"}};
+                                 "player", "entity", "value", "vector", "at", "zone", "label",
+                                 "vars", "when", "tick"}};
     for (const fo_form *form = forms; form < forms + FO_COUNT(forms); form++) {
         if (fo_find_pair(map, form->keys[0])) {
             return fo_read_form(scenario->reader, map, form) ? form : NULL;
@@ -84,6 +84,14 @@ static const fo_form *find_form(fo_scenario *scenario, const fo_node *map) {
                   "an input needs one of join, leave, set, signal, spawn, send or edit");
     }
     return NULL;
+}
+
+// An input's `text` is its zone, its label or its vars, whichever its type has.
+static const char *read_text_member(fo_scenario *scenario, const fo_node *map, fo_input_type type) {
+    fo_reader *reader = scenario->reader;
+    return type == FO_JOIN
+               ? fo_read_json(reader, fo_read_map(reader, fo_child(map, "vars"), "vars"))
+               : fo_read_text(reader, fo_child(map, type == FO_SPAWN ? "zone" : "label"));
 }
 
 static void read_input(fo_scenario *scenario, const fo_node *map, fo_phrase phrase) {
@@ -102,7 +110,7 @@ static void read_input(fo_scenario *scenario, const fo_node *map, fo_phrase phra
     planned.value = read_typed(scenario, fo_child(map, "value"), FO_NUMBER);
     planned.vector =
         read_typed(scenario, fo_child(map, type == FO_SPAWN ? "at" : "vector"), FO_VEC);
-    planned.input.text = fo_read_text(scenario->reader, fo_child(map, "zone"));
+    planned.input.text = read_text_member(scenario, map, type);
     if (type == FO_SET || type == FO_EDIT) {
         FO_EACH_PAIR (pair, fo_read_map(scenario->reader, subject, "values")) {
             read_assignment(scenario, pair, planned);

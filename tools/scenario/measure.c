@@ -38,9 +38,9 @@ static void read_measure(fo_scenario *scenario, const fo_pair *pair) {
         fo_refuse(scenario->reader, &pair->key,
                   "\"%.60s\" is already a column of --measures; choose another name", read.name);
     }
-    FO_EACH (earlier, scenario->measures) {
-        if (strcmp(earlier->name, read.name) == 0) {
-            *earlier = read;
+    for (size_t i = 0; i < scenario->measures.count; i++) {
+        if (strcmp(scenario->measures.items[i].name, read.name) == 0) {
+            scenario->measures.items[i] = read;
             return;
         }
     }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "proto/timeline.h"
+#include "sim/model/game.h"
 #include "tools/coverage/coverage.h"
 #include "tools/play/job_pool.h"
 #include "tools/scenario/expectation.h"

@@ -1,6 +1,7 @@
 // The words of a scenario that say when: "at 3s", "never 1s..2s", "6 times in ..5s", "every 0.5s".
 #pragma once
 
+#include "foliot/value.h"
 #include "sim/data/read.h"
 
 typedef struct fo_scenario fo_scenario;
