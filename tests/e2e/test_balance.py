@@ -235,3 +235,71 @@ def test_json_has_each_verdict(foliot, scenario):
                                                  ("wrong", 4, "failed", "out/wrong.replay"),
                                                  ("misspelt", 5, "error", None)]
     assert "it was false" in report["scenarios"][1]["message"]
+
+
+TIMED = "run: 10s\nuntil: outcome == won\nmeasure: {ticks: now}\n"
+
+
+def test_a_sweep_runs_every_combination(foliot, scenario):
+    # It takes ceil(12 / (power - armour)) blows, and the win comes 2 ticks after so many tens.
+    scenario(TIMED + "sweep: {power: [3, 4.5, 13], armour: [0, 1]}")
+    assert [(row["armour"], row["power"], row["ticks"]) for row in table(foliot)] == [
+        ("0", "3", "42"), ("0", "4.5", "32"), ("0", "13", "12"),
+        ("1", "3", "62"), ("1", "4.5", "42"), ("1", "13", "12")]
+    (result,) = foliot.json("test", "--filter", "armour=1, power=4.5")["scenarios"]
+    assert result["sweep"] == {"armour": 1, "power": 4.5}
+    assert result["name"] == "a [armour=1, power=4.5]"
+
+
+def test_each_combination_has_its_own_verdict_and_recording(foliot, scenario):
+    scenario("sweep: {power: [1, 6]}\nexpect: [by 30: outcome == won]")
+    results = foliot.json("test", "--record-dir", "out", status=1)["scenarios"]
+    assert [each["verdict"] for each in results] == ["failed", "passed"]
+    ends = [foliot.json("replay", each["recording"]) for each in results]
+    assert [end["outcome"] for end in ends] == [None, "won"]
+
+
+def test_inner_scopes_replace_what_a_group_sets_and_sweeps(foliot, scenario):
+    scenario(TIMED + textwrap.dedent("""
+        set: {armour: 1}
+        sweep: {power: [3, 5]}
+        scenarios:
+          - {name: shared}
+          - {name: fixed, set: {power: 7}}
+          - {name: other, set: {power: 7}, sweep: {armour: [3]}}
+    """))
+    assert [(row["scenario"], row["ticks"]) for row in table(foliot)] == [
+        ("shared [power=3]", "62"), ("shared [power=5]", "32"), ("fixed", "22"),
+        ("other [armour=3]", "32")]
+
+
+def test_any_sort_of_constant_can_be_swept_in_a_game_written_in_place(foliot):
+    foliot.write("a.test.yaml", textwrap.dedent("""
+        game:
+          constants: {wait: 1s, home: [0, 0], side: {name: left}, calm: false}
+          kinds: {rock: {}}
+        set: {calm: true}
+        sweep: {wait: [0.5s], home: [[1, 2], [-3, 4]], side: [{name: right}]}
+        run: 1
+        measure: {x: home.x, ticks: wait, whose: side, is_calm: calm}
+    """))
+    assert [list(row.values())[4:] for row in table(foliot)] == [
+        ["[1,2]", '{"name":"right"}', "0.5s", "1", "30", "right", "true"],
+        ["[-3,4]", '{"name":"right"}', "0.5s", "-3", "30", "right", "true"]]
+
+
+@pytest.mark.parametrize("text, place, words", [
+    ("sweep: {powr: [1, 2]}", "2:9", 'did you mean "power"'),
+    ("set: {power: 2x}", "2:14", "2x"),
+    ("set: {power: }", "2:", "a value for the constant"),
+    ("sweep: {power: 2}", "2:9", "a list of values"),
+    ("sweep: {power: []}", "2:9", "a list of values"),
+    ("sweep: {power: [1]}\nset: {power: 2}", "2:9", "both"),
+    ("sweep: {ticks: [1]}\nwith: {constants: {ticks: 0}}", "6:11", "already a column"),
+    (f"sweep: {{armour: {[0] * 101}, power: {[1] * 100}}}", "2:", "at most 10000"),
+], ids=lambda value: value[:30])
+def test_a_mistake_in_a_sweep_is_told_once_at_its_place(foliot, scenario, text, place, words):
+    scenario(f"{text}\n{TIMED}")
+    done = foliot("test", status=2)
+    assert f"a.test.yaml:{place}" in done.stderr and words in done.stderr
+    assert done.stdout.endswith("0 passed, 1 failed\n")

@@ -8,7 +8,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { MAX_LAYERS = FO_MAX_SCOPES + 2 }; // `game`, each `with`, and `alone`.
+enum { MAX_LAYERS = FO_MAX_SCOPES + 2 }; // `game`, each `with`, and the last.
 
 // JSON, which keeps to the scenario's line numbers as far as it can.
 typedef struct layer {
@@ -61,17 +61,21 @@ static void put_quoted(stack *all, const char *text, fo_script script) {
 
 static void put_node(stack *all, const fo_node *node);
 
-// In written planned, so that each pair can stand on its own line.
+static void put_pair(stack *all, const fo_node *key, const fo_node *value) {
+    move_to(all, key);
+    put_quoted(all, key->text, (fo_script){0});
+    put(all, ": ");
+    put_node(all, value);
+    put(all, ", ");
+}
+
+// In written order, so that each pair can stand on its own line.
 static void put_pairs(stack *all, const fo_node *map, const char *except) {
     size_t count = fo_count_of(map, FO_MAP);
     const fo_pair **pairs = fo_pairs_as_written(all->scenario->arena, map);
     for (size_t i = 0; i < count; i++) {
         if (!except || strcmp(pairs[i]->key.text, except) != 0) {
-            move_to(all, &pairs[i]->key);
-            put_quoted(all, pairs[i]->key.text, (fo_script){0});
-            put(all, ": ");
-            put_node(all, &pairs[i]->value);
-            put(all, ", ");
+            put_pair(all, &pairs[i]->key, &pairs[i]->value);
         }
     }
 }
@@ -103,38 +107,58 @@ static void put_node(stack *all, const fo_node *node) {
     }
 }
 
-// `key` is NULL if `node` is a map of a game's keys, and else the one key whose value it is.
-static void add_layer(stack *all, const fo_node *node, const char *key) {
+// Begins a layer that includes the one before it, and then the files that `includes` names.
+static void open_layer(stack *all, const fo_node *includes) {
     fo_scenario *scenario = all->scenario;
-    if (!node || (!key && !fo_read_map(scenario->reader, node, "a game's keys"))) {
-        return;
-    }
     const char *slash = strrchr(scenario->path, '/');
     const char *name = fo_arena_format(scenario->arena, "%s.%zu",
                                        slash ? slash + 1 : scenario->path, all->count + 1);
     all->layers[all->count++] = (layer){.name = name, .line = 1};
-    const fo_node *game = fo_scenario_key(scenario, "game"),
-                  *own = key ? NULL : fo_child(node, "include");
-    fo_where where = fo_node_where(scenario->reader, game);
+    fo_where where = fo_node_where(scenario->reader, fo_scenario_key(scenario, "game"));
     all->origin = (fo_spot){where.line, where.column};
     put(all, "{include: [");
     if (all->top) {
         put_quoted(all, all->top, (fo_script){0});
         put(all, ", ");
     }
-    if (own && own->shape != FO_SEQUENCE) {
-        put_node(all, own);
+    if (includes && includes->shape != FO_SEQUENCE) {
+        put_node(all, includes);
     }
-    put_items(all, own);
+    put_items(all, includes);
     put(all, "], ");
-    if (key) {
-        put(all, key);
-        put_node(all, node);
-    } else {
+    all->top = name;
+}
+
+// `node` is a map of a game's keys.
+static void add_layer(stack *all, const fo_node *node) {
+    if (fo_read_map(all->scenario->reader, node, "a game's keys")) {
+        open_layer(all, fo_child(node, "include"));
         put_pairs(all, node, "include");
+        put(all, "}\n");
+    }
+}
+
+// The last layer has `alone` and the constants that are replaced.
+static void add_last_layer(stack *all) {
+    const fo_node *alone = fo_scenario_key(all->scenario, "alone");
+    const fo_sweep *sweep = &all->scenario->sweep;
+    if (!alone && !sweep->count) {
+        return;
+    }
+    open_layer(all, NULL);
+    if (alone) {
+        put(all, "alone: ");
+        put_node(all, alone);
+        put(all, ", ");
+    }
+    if (sweep->count) {
+        put(all, "set: {");
+        FO_EACH (constant, *sweep) {
+            put_pair(all, constant->key, &constant->nodes[constant->current]);
+        }
+        put(all, "}");
     }
     put(all, "}\n");
-    all->top = name;
 }
 
 // Moves a problem from a layer to the place in the scenario that it came from.
@@ -174,12 +198,12 @@ fo_game *fo_build_scenario_game(fo_scenario *scenario, fo_listener listener) {
                       ? fo_arena_format(scenario->arena, FO_BUILT_IN_FOLDER "%s.yaml", game->text)
                       : game->text;
     } else {
-        add_layer(&all, game, NULL);
+        add_layer(&all, game);
     }
     for (size_t i = 0; i < scenario->scope_count; i++) {
-        add_layer(&all, fo_child(scenario->scopes[i], "with"), NULL);
+        add_layer(&all, fo_child(scenario->scopes[i], "with"));
     }
-    add_layer(&all, fo_scenario_key(scenario, "alone"), "alone: ");
+    add_last_layer(&all);
     if (scenario->reader->report->error_count) {
         return NULL;
     }

@@ -9,8 +9,8 @@
 static const fo_form scenario_form = {"a scenario",
                                       0,
                                       {"name", "game", "with", "alone", "seed", "seeds", "load",
-                                       "let", "inputs", "expect", "run", "until", "measure",
-                                       "refused", "scenarios"}};
+                                       "let", "inputs", "expect", "run", "until", "set", "sweep",
+                                       "measure", "refused", "scenarios"}};
 
 typedef struct scenario_file {
     const fo_scenario_def *def;

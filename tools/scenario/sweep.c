@@ -29,11 +29,11 @@ static void read_constant(fo_scenario *scenario, fo_sweep *sweep, const fo_pair 
             "\"%.60s\" is already a column of --measures, so no constant of that name can be swept",
             pair->key.text);
     }
-    fo_replaced_constant read = {&pair->key, FO_NEW(scenario->arena, const char *, count), count,
+    fo_replaced_constant read = {&pair->key, is_swept ? pair->value.items : &pair->value,
+                                 FO_NEW(scenario->arena, const char *, count), count,
                                  .is_swept = is_swept};
     for (size_t i = 0; i < count; i++) {
-        read.values[i] =
-            read_value(scenario->reader, is_swept ? &pair->value.items[i] : &pair->value);
+        read.values[i] = read_value(scenario->reader, &read.nodes[i]);
     }
     FO_EACH (earlier, *sweep) {
         if (strcmp(earlier->key->text, pair->key.text) == 0) {

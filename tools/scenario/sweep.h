@@ -9,7 +9,8 @@ enum { FO_MAX_COMBINATIONS = 10000 };
 
 typedef struct fo_replaced_constant {
     const fo_node *key;
-    const char **values; // Each as it would be written in a game.
+    const fo_node *nodes; // Its values.
+    const char **values;  // The same as texts, for names and tables.
     size_t value_count;
     size_t current; // Which value is being tried.
     bool is_swept;
