@@ -43,14 +43,23 @@ static fo_snapshot *make_room(fo_history *history, size_t more, size_t least) {
     return spare;
 }
 
-static void open_chapter(fo_history *history, const fo_world *world, fo_snapshot *spare) {
+// Without the memory for a new chapter, the one before goes on instead.
+static bool open_chapter(fo_history *history, const fo_world *world, fo_snapshot *spare) {
     size_t closed = fo_history_size(history);
-    fo_chapter chapter = {fo_world_tick(world), fo_snapshot_take(world, spare)};
-    if (chapter.snapshot && FO_PUSH(history->chapters, chapter)) {
-        history->closed_bytes = closed;
-    } else {
-        free_chapter(&chapter); // The chapter before goes on instead.
+    fo_chapter chapter = {fo_world_tick(world), fo_snapshot_take(world, spare),
+                          fo_world_game(world)};
+    if (!chapter.snapshot || !FO_PUSH(history->chapters, chapter)) {
+        free_chapter(&chapter);
+        return false;
     }
+    history->closed_bytes = closed;
+    return true;
+}
+
+static void drop_last_chapter(fo_history *history) {
+    free_chapter(last_chapter(history));
+    history->chapters.count--;
+    history->closed_bytes -= history->chapters.count ? chapter_size(last_chapter(history)) : 0;
 }
 
 void fo_history_free(fo_history *history) {
@@ -93,17 +102,39 @@ void fo_history_add(fo_history *history, const fo_world *world, const fo_input *
     fo_snapshot_destroy(make_room(history, 0, 1));
 }
 
-void fo_history_forget_after(fo_history *history, int64_t tick) {
-    while (last_chapter(history)->tick > tick) {
-        free_chapter(last_chapter(history));
-        history->chapters.count--;
-        history->closed_bytes -= chapter_size(last_chapter(history));
+// Each reload keeps a game alive, and the budget does not count those.
+static void limit_reloads(fo_history *history) {
+    size_t kept = 0;
+    for (size_t reloads = 0; kept < history->chapters.count && reloads <= FO_HISTORY_RELOADS;) {
+        reloads += history->chapters.items[history->chapters.count - ++kept].is_reload;
     }
-    fo_inputs *inputs = &last_chapter(history)->inputs;
-    inputs->count = fo_inputs_after(inputs, tick);
+    fo_snapshot_destroy(make_room(history, SIZE_MAX / 2, kept));
 }
 
-static const fo_chapter *find_chapter(const fo_history *history, int64_t tick) {
+void fo_history_add_reload(fo_history *history, const fo_world *world) {
+    if (history->chapters.count > 0 && last_chapter(history)->tick == fo_world_tick(world)) {
+        drop_last_chapter(history);
+    }
+    if (!open_chapter(history, world, NULL)) {
+        fo_history_free(history);
+        return;
+    }
+    last_chapter(history)->is_reload = true;
+    limit_reloads(history);
+    fo_snapshot_destroy(make_room(history, 0, 1));
+}
+
+void fo_history_forget_after(fo_history *history, int64_t tick) {
+    while (history->chapters.count > 0 && last_chapter(history)->tick > tick) {
+        drop_last_chapter(history);
+    }
+    if (history->chapters.count > 0) {
+        fo_inputs *inputs = &last_chapter(history)->inputs;
+        inputs->count = fo_inputs_after(inputs, tick);
+    }
+}
+
+const fo_chapter *fo_history_chapter(const fo_history *history, int64_t tick) {
     size_t found = 0;
     for (size_t end = history->chapters.count; found + 1 < end;) {
         size_t middle = found + (end - found) / 2;
@@ -117,7 +148,7 @@ static const fo_chapter *find_chapter(const fo_history *history, int64_t tick) {
 }
 
 const fo_input *fo_history_inputs(const fo_history *history, int64_t tick, size_t *count) {
-    const fo_inputs *inputs = &find_chapter(history, tick - 1)->inputs;
+    const fo_inputs *inputs = &fo_history_chapter(history, tick - 1)->inputs;
     size_t first = fo_inputs_after(inputs, tick - 1);
     *count = fo_inputs_after(inputs, tick) - first;
     return *count ? &inputs->items[first] : NULL;
@@ -125,7 +156,7 @@ const fo_input *fo_history_inputs(const fo_history *history, int64_t tick, size_
 
 bool fo_history_visit(const fo_history *history, fo_world *world, bool is_past, int64_t tick,
                       fo_error *error) {
-    const fo_chapter *chapter = find_chapter(history, tick);
+    const fo_chapter *chapter = fo_history_chapter(history, tick);
     bool is_on_the_way =
         is_past && fo_world_tick(world) >= chapter->tick && fo_world_tick(world) <= tick;
     if (!is_on_the_way && !fo_world_roll_back(world, chapter->snapshot, error)) {

@@ -2,7 +2,7 @@
 
 #include "proto/file/keyframe.h"
 #include "proto/file/recorder.h"
-#include "proto/play/history.h"
+#include "proto/play/past.h"
 #include "sim/base/text.h"
 
 #include <inttypes.h>
@@ -10,28 +10,14 @@
 
 struct fo_timeline {
     fo_world_def def; // Its game is the one in play.
-    fo_loaded now;
-    int64_t tick; // The last whole one.
-    bool is_bare, is_broken;
+    fo_loaded now;    // A game that came from a file stays here for as long as history uses it.
+    int64_t tick;     // The last whole one.
+    bool is_bare, is_broken, spans_reloads;
     bool is_new; // Tick 0 of this history is as the game and seed make it.
     uint64_t epoch;
-    fo_history history;
-    fo_world *past; // For looking back; NULL, or at a tick of this history.
+    fo_past past;
     fo_recorder recorder;
-    FO_LIST(fo_mark) bookmarks;
 };
-
-static void drop_past(fo_timeline *timeline) {
-    fo_world_destroy(timeline->past);
-    timeline->past = NULL;
-}
-
-static void drop_bookmarks_after(fo_timeline *timeline, int64_t tick) {
-    size_t *count = &timeline->bookmarks.count;
-    while (*count > 0 && timeline->bookmarks.items[*count - 1].tick > tick) {
-        free((void *)timeline->bookmarks.items[--*count].text);
-    }
-}
 
 // Frees one that could never be stepped.
 static bool is_playable(fo_loaded *next, fo_error *error) {
@@ -41,22 +27,25 @@ static bool is_playable(fo_loaded *next, fo_error *error) {
     return next->world;
 }
 
-// Puts a world with no past in place of the present one.
+// Puts another world in place of the present one. The past must already have been told.
 static void adopt(fo_timeline *timeline, fo_loaded next) {
     timeline->def.game = fo_world_game(next.world);
-    if (timeline->now.game == timeline->def.game) {
+    if (timeline->now.game && fo_timeline_uses(timeline, timeline->now.game)) {
         next.game = timeline->now.game;
         timeline->now.game = NULL;
     }
-    drop_past(timeline);
-    drop_bookmarks_after(timeline, -1);
-    fo_history_free(&timeline->history);
     fo_loaded_free(&timeline->now);
     timeline->now = next;
     timeline->tick = fo_world_tick(next.world);
-    timeline->is_new = timeline->is_broken = false;
+    timeline->is_broken = false;
+}
+
+static void start_afresh(fo_timeline *timeline, fo_loaded next) {
+    fo_past_clear(&timeline->past);
+    timeline->is_new = false;
+    adopt(timeline, next);
     if (!timeline->is_bare) {
-        fo_history_restart(&timeline->history, next.world);
+        fo_history_restart(&timeline->past.history, next.world);
     }
 }
 
@@ -77,9 +66,13 @@ fo_timeline *fo_timeline_create(const fo_timeline_def *def, fo_error *error) {
         fo_fail_memory(error);
         return NULL;
     }
-    *timeline = (fo_timeline){
-        .def = def->start.world, .is_bare = def->is_bare, .history.budget = def->history_bytes};
-    adopt(timeline, first);
+    *timeline = (fo_timeline){.def = def->start.world,
+                              .is_bare = def->is_bare,
+                              .spans_reloads = def->spans_reloads && !def->is_bare,
+                              .past.history.budget = def->history_bytes};
+    start_afresh(timeline, first);
+    timeline->past.lead_up = def->lead_up;
+    timeline->past.lead_up_end = timeline->tick;
     timeline->is_new = is_new;
     fo_timeline_record(timeline, def->sink);
     return timeline;
@@ -90,10 +83,7 @@ void fo_timeline_destroy(fo_timeline *timeline) {
         return;
     }
     fo_timeline_record(timeline, (fo_sink){0});
-    drop_past(timeline);
-    drop_bookmarks_after(timeline, -1);
-    FO_FREE(timeline->bookmarks);
-    fo_history_free(&timeline->history);
+    fo_past_clear(&timeline->past);
     fo_loaded_free(&timeline->now);
     free(timeline);
 }
@@ -102,23 +92,28 @@ fo_world *fo_timeline_world(const fo_timeline *timeline) {
     return timeline->now.world;
 }
 
+bool fo_timeline_uses(const fo_timeline *timeline, const fo_game *game) {
+    return game == timeline->def.game || fo_past_uses(&timeline->past, game);
+}
+
 static int64_t first_tick(const fo_timeline *timeline) {
-    const fo_history *history = &timeline->history;
-    return history->chapters.count ? history->chapters.items[0].tick : timeline->tick;
+    return fo_past_first_tick(&timeline->past, timeline->tick);
 }
 
 fo_timeline_info fo_timeline_about(const fo_timeline *timeline) {
     return (fo_timeline_info){
         .first_tick = first_tick(timeline),
         .tick = timeline->tick,
-        .history_bytes = fo_history_size(&timeline->history),
+        .lead_up_end = timeline->past.lead_up ? timeline->past.lead_up_end : -1,
+        .lead_up_games = timeline->past.lead_up_games,
+        .history_bytes = fo_history_size(&timeline->past.history),
         .epoch = timeline->epoch,
         .recorded_bytes = timeline->recorder.byte_count,
         .gap_count = timeline->recorder.gap_count,
         .is_in_gap = timeline->recorder.is_in_gap,
         .is_broken = timeline->is_broken,
-        .bookmarks = timeline->bookmarks.items,
-        .bookmark_count = timeline->bookmarks.count,
+        .bookmarks = timeline->past.bookmarks.items,
+        .bookmark_count = timeline->past.bookmarks.count,
     };
 }
 
@@ -126,6 +121,15 @@ static bool check_whole(const fo_timeline *timeline, fo_error *error) {
     return !timeline->is_broken ||
            fo_fail(error, FO_BAD_INPUT, "the world stopped part way through tick %" PRId64,
                    timeline->tick + 1);
+}
+
+static bool check_in_history(const fo_timeline *timeline, int64_t tick, fo_error *error) {
+    if (tick < first_tick(timeline) || tick > timeline->tick) {
+        return fo_fail(error, FO_BAD_INPUT,
+                       "no history of tick %" PRId64 ": it holds ticks %" PRId64 " to %" PRId64,
+                       tick, first_tick(timeline), timeline->tick);
+    }
+    return check_whole(timeline, error);
 }
 
 // Playing ----------------------------------------------------------------------------------------
@@ -147,32 +151,33 @@ bool fo_timeline_step(fo_timeline *timeline, const fo_input *inputs, size_t coun
     if (status == FO_OK || status == FO_INVARIANT) {
         timeline->tick++;
         if (!timeline->is_bare) {
-            fo_history_add(&timeline->history, world, inputs, count);
+            fo_past_add(&timeline->past, world, inputs, count);
         }
     } else if (status != FO_BAD_INPUT) {
         timeline->is_broken =
-            timeline->history.chapters.count == 0 ||
-            !fo_history_visit(&timeline->history, world, false, timeline->tick, NULL);
+            timeline->past.history.chapters.count == 0 ||
+            !fo_history_visit(&timeline->past.history, world, false, timeline->tick, NULL);
     }
     return status == FO_OK;
 }
 
 bool fo_timeline_bookmark(fo_timeline *timeline, const char *name, fo_error *error) {
+    return fo_timeline_bookmark_at(timeline, timeline->tick, name, error);
+}
+
+bool fo_timeline_bookmark_at(fo_timeline *timeline, int64_t tick, const char *name,
+                             fo_error *error) {
     size_t size = strlen(name);
     if (size > FO_BOOKMARK_MAX || fo_utf8_prefix(name, size) != size) {
         return fo_fail(error, FO_BAD_INPUT, "a bookmark's name is at most %d bytes of UTF-8",
                        FO_BOOKMARK_MAX);
     }
-    char *copy = strdup(name);
-    fo_mark mark = {FO_MARK_BOOKMARK, timeline->tick, copy};
-    if (!copy || !FO_PUSH(timeline->bookmarks, mark)) {
-        free(copy);
-        return fo_fail_memory(error);
+    if (tick != timeline->tick && !check_in_history(timeline, tick, error)) {
+        return false;
     }
-    fo_mark *marks = timeline->bookmarks.items;
-    if (timeline->bookmarks.count > FO_BOOKMARKS_KEPT) {
-        free((void *)marks[0].text);
-        memmove(marks, marks + 1, --timeline->bookmarks.count * sizeof *marks);
+    fo_mark mark = {.type = FO_MARK_BOOKMARK, .tick = tick, .text = name};
+    if (!fo_past_add_bookmark(&timeline->past, mark)) {
+        return fo_fail_memory(error);
     }
     fo_record_mark(&timeline->recorder, mark);
     return true;
@@ -192,42 +197,53 @@ void fo_timeline_record(fo_timeline *timeline, fo_sink sink) {
 
 // Cuts -------------------------------------------------------------------------------------------
 
-static bool check_in_history(const fo_timeline *timeline, int64_t tick, fo_error *error) {
-    if (tick < first_tick(timeline) || tick > timeline->tick) {
-        return fo_fail(error, FO_BAD_INPUT,
-                       "no history of tick %" PRId64 ": it holds ticks %" PRId64 " to %" PRId64,
-                       tick, first_tick(timeline), timeline->tick);
-    }
-    return check_whole(timeline, error);
-}
-
 static void record_cut(fo_timeline *timeline, fo_mark_type cause, bool is_new_game) {
     timeline->epoch++;
     fo_record_cut(&timeline->recorder, timeline->now.world, cause, is_new_game);
+}
+
+// Goes on in `game` from the present or an earlier world, and forgets what came after that world.
+static bool carry_on(fo_timeline *timeline, const fo_world *from, const fo_game *game,
+                     fo_listener losses, fo_mark_type cause, fo_error *error) {
+    fo_world_def def = timeline->def;
+    def.game = game;
+    fo_loaded next = {.world = fo_carry_world(&def, from, losses, error)};
+    if (!is_playable(&next, error)) {
+        return false;
+    }
+    bool is_new_game = !fo_is_same_game(timeline->def.game, game);
+    if (timeline->spans_reloads || cause == FO_MARK_REWIND) {
+        timeline->is_new &= fo_world_tick(next.world) > 0;
+        fo_past_carry_on(&timeline->past, next.world);
+        adopt(timeline, next);
+    } else {
+        start_afresh(timeline, next);
+    }
+    record_cut(timeline, cause, is_new_game);
+    return true;
 }
 
 bool fo_timeline_rewind(fo_timeline *timeline, int64_t tick, fo_error *error) {
     if (!check_in_history(timeline, tick, error)) {
         return false;
     }
+    const fo_game *game = timeline->def.game;
+    if (tick < timeline->tick && fo_past_game_at(&timeline->past, tick) != game) {
+        const fo_world *from = fo_timeline_look(timeline, tick, error);
+        bool is_same = from && fo_is_same_game(fo_world_game(from), game);
+        return from && carry_on(timeline, from, game, (fo_listener){0},
+                                is_same ? FO_MARK_REWIND : FO_MARK_RELOAD, error);
+    }
     if (tick < timeline->tick) {
-        drop_past(timeline);
-        if (!fo_history_visit(&timeline->history, timeline->now.world, false, tick, error)) {
+        if (!fo_history_visit(&timeline->past.history, timeline->now.world, false, tick, error)) {
             timeline->is_broken = true;
             return false;
         }
-        fo_history_forget_after(&timeline->history, tick);
-        drop_bookmarks_after(timeline, tick);
+        fo_past_forget_after(&timeline->past, tick);
         timeline->tick = tick;
     }
     record_cut(timeline, FO_MARK_REWIND, false);
     return true;
-}
-
-static void cut_to(fo_timeline *timeline, fo_loaded next, fo_mark_type cause) {
-    bool is_new_game = !fo_is_same_game(timeline->def.game, fo_world_game(next.world));
-    adopt(timeline, next);
-    record_cut(timeline, cause, is_new_game);
 }
 
 bool fo_timeline_load(fo_timeline *timeline, const fo_load_def *def, fo_error *error) {
@@ -238,23 +254,16 @@ bool fo_timeline_load(fo_timeline *timeline, const fo_load_def *def, fo_error *e
     if (!fo_load(&loading, &next, error) || !is_playable(&next, error)) {
         return false;
     }
-    cut_to(timeline, next, FO_MARK_LOAD);
+    bool is_new_game = !fo_is_same_game(timeline->def.game, fo_world_game(next.world));
+    start_afresh(timeline, next);
+    record_cut(timeline, FO_MARK_LOAD, is_new_game);
     return true;
 }
 
 bool fo_timeline_reload(fo_timeline *timeline, const fo_game *game, fo_listener losses,
                         fo_error *error) {
-    fo_world_def def = timeline->def;
-    def.game = game;
-    fo_loaded next = {0};
-    if (check_whole(timeline, error)) {
-        next.world = fo_carry_world(&def, timeline->now.world, losses, error);
-    }
-    if (!is_playable(&next, error)) {
-        return false;
-    }
-    cut_to(timeline, next, FO_MARK_RELOAD);
-    return true;
+    return check_whole(timeline, error) &&
+           carry_on(timeline, timeline->now.world, game, losses, FO_MARK_RELOAD, error);
 }
 
 // Looking back -----------------------------------------------------------------------------------
@@ -263,55 +272,9 @@ const fo_world *fo_timeline_look(fo_timeline *timeline, int64_t tick, fo_error *
     if (!check_in_history(timeline, tick, error)) {
         return NULL;
     }
-    if (tick == timeline->tick) {
-        return timeline->now.world;
-    }
-    if (!timeline->past) {
-        timeline->past =
-            fo_carry_world(&timeline->def, timeline->now.world, (fo_listener){0}, error);
-    }
-    if (timeline->past &&
-        !fo_history_visit(&timeline->history, timeline->past, true, tick, error)) {
-        drop_past(timeline);
-    }
-    return timeline->past;
-}
-
-static bool write_ticks(fo_timeline *timeline, fo_recorder *recorder, int64_t first, int64_t last,
-                        fo_error *error) {
-    size_t next_mark = 0;
-    for (int64_t tick = first; tick <= last && recorder->gap_count == 0; tick++) {
-        if (tick > first) {
-            size_t count;
-            const fo_input *inputs = fo_history_inputs(&timeline->history, tick, &count);
-            fo_error cause;
-            fo_status status = fo_record_step(recorder, timeline->past, inputs, count, &cause);
-            if (status != FO_OK && status != FO_INVARIANT) {
-                drop_past(timeline);
-                return fo_fail(error, status, "%s", cause.message);
-            }
-        }
-        const fo_mark *marks = timeline->bookmarks.items;
-        for (; next_mark < timeline->bookmarks.count && marks[next_mark].tick <= tick;
-             next_mark++) {
-            if (marks[next_mark].tick == tick) {
-                fo_record_mark(recorder, marks[next_mark]);
-            }
-        }
-    }
-    return true;
-}
-
-// Remembers a refusal, which a recorder would go on past.
-typedef struct strict_sink {
-    fo_sink inner;
-    bool has_refused;
-} strict_sink;
-
-static bool write_strictly(void *context, const void *bytes, size_t size) {
-    strict_sink *sink = context;
-    sink->has_refused = sink->has_refused || !sink->inner.write(sink->inner.context, bytes, size);
-    return !sink->has_refused;
+    return tick == timeline->tick
+               ? timeline->now.world
+               : fo_past_look(&timeline->past, &timeline->def, timeline->now.world, tick, error);
 }
 
 bool fo_timeline_write_history(fo_timeline *timeline, int64_t first, int64_t last, fo_sink sink,
@@ -320,18 +283,12 @@ bool fo_timeline_write_history(fo_timeline *timeline, int64_t first, int64_t las
         return fo_fail(error, FO_BAD_INPUT, "tick %" PRId64 " comes after tick %" PRId64, first,
                        last);
     }
-    const fo_world *start =
-        check_in_history(timeline, last, error) ? fo_timeline_look(timeline, first, error) : NULL;
-    if (!start) {
-        return false;
-    }
-    strict_sink strict = {sink};
-    fo_recorder recorder;
-    fo_recorder_start(&recorder, (fo_sink){write_strictly, &strict}, start,
-                      timeline->is_new && first == 0);
-    bool ok = write_ticks(timeline, &recorder, first, last, error);
-    bool has_gap = recorder.gap_count > 0;
-    fo_recorder_end(&recorder, NULL);
-    return ok && (!(has_gap || strict.has_refused) ||
-                  fo_fail(error, FO_IO, "the history could not all be written"));
+    fo_past_export job = {.def = &timeline->def,
+                          .now = timeline->now.world,
+                          .first = first,
+                          .last = last,
+                          .is_new = timeline->is_new && first == 0,
+                          .sink = sink};
+    return check_in_history(timeline, last, error) && check_in_history(timeline, first, error) &&
+           fo_past_write(&timeline->past, &job, error);
 }
