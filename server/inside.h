@@ -6,15 +6,16 @@
 
 struct fo_server {
     fo_server_def def;
-    fo_house house;
+    fo_room_services services;
     fo_metrics metrics;
-    fo_edition *edition;
+    fo_shared_game *game;
     fo_net *net;
     FO_LIST(fo_room *) rooms; // By name. Those that are closing stay until they are finished.
-    fo_room *first_room;      // NULL once it is finished.
+    fo_room *first_room;      // NULL once it is finished, or if a restart had no place for it.
     uint64_t rooms_opened;
     int folder_lock;
-    fo_buffer page; // The body of the last HTTP response, if it had to be made.
+    fo_disk_writer *disk_writer; // NULL if nothing is written.
+    fo_buffer page;              // The body of the last HTTP response, if it had to be made.
 
     uv_loop_t loop;
     uv_timer_t pulse;
@@ -37,7 +38,7 @@ fo_room_def fo_usual_room(const fo_server *server, const char *name);
 fo_room *fo_add_room(fo_server *server, const fo_room_def *def, const char **code, fo_error *error);
 void fo_remove_finished_rooms(fo_server *server);
 void fo_route_request(fo_server *server, fo_caller caller, const char *own_room,
-                      fo_request *request);
+                      const fo_request *request, fo_bytes bytes);
 
 // resume.c
 bool fo_resume_rooms(fo_server *server, fo_error *error);

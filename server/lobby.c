@@ -13,14 +13,20 @@
 typedef struct client {
     fo_caller caller;
     fo_pass pass;
-    fo_guest *guest; // NULL for an operator who is in no room.
+    fo_room_client *in_room; // NULL for an operator who is in no room.
 } client;
 
-static void refuse(fo_server *server, fo_caller caller, const char *code, const char *message) {
+// The lobby reads a message only to route it. Its room gets the bytes.
+typedef struct message {
+    fo_bytes bytes;
+    fo_request request;
+} message;
+
+static void refuse(fo_server *server, fo_caller caller, const char *code, const char *reason) {
     fo_count(&server->metrics, FO_CLIENTS_REFUSED, 1);
-    fo_log_write(server->house.log, FO_WARNING, NULL, "refused %s: %s",
-                 fo_connection_peer(caller.connection), message);
-    fo_send_away(caller, code, message);
+    fo_log_write(server->services.log, FO_WARNING, NULL, "refused %s: %s",
+                 fo_connection_peer(caller.connection), reason);
+    fo_send_away(caller, code, reason);
 }
 
 // Each of these returns the error's code, or NULL.
@@ -62,10 +68,10 @@ static const char *find_or_create(fo_server *server, const fo_hello *hello, cons
     return (*room = fo_add_room(server, &def, &code, error)) ? NULL : code;
 }
 
-static const char *judge_hello(fo_server *server, client *who, fo_request *request,
+static const char *judge_hello(fo_server *server, client *who, const message *sent,
                                fo_error *error) {
     fo_hello hello;
-    bool is_valid = fo_read_hello(request, &hello, error);
+    bool is_valid = fo_read_hello(&sent->request, &hello, error);
     who->caller.encoding = hello.encoding;
     if (!is_valid) {
         return hello.protocol == FO_PROTOCOL ? "bad_hello" : "bad_protocol";
@@ -83,14 +89,14 @@ static const char *judge_hello(fo_server *server, client *who, fo_request *reque
     }
     fo_room *room;
     const char *code = find_or_create(server, &hello, who->pass.room, &room, error);
-    if (!code && !(who->guest = fo_room_admit(room, who->caller, &who->pass, request))) {
+    if (!code && !(who->in_room = fo_room_admit(room, who->caller, &who->pass, sent->bytes))) {
         fo_fail(error, FO_BAD_INPUT, "the room is closing");
         return "closing";
     }
     return code;
 }
 
-static const char *greet(fo_server *server, fo_caller *caller, fo_request *request,
+static const char *greet(fo_server *server, fo_caller *caller, const message *sent,
                          fo_error *error) {
     client *who = calloc(1, sizeof *who);
     if (!who) {
@@ -98,7 +104,7 @@ static const char *greet(fo_server *server, fo_caller *caller, fo_request *reque
         return "full";
     }
     who->caller = *caller;
-    const char *code = judge_hello(server, who, request, error);
+    const char *code = judge_hello(server, who, sent, error);
     *caller = who->caller;
     if (code) {
         free(who);
@@ -113,31 +119,33 @@ static const char *greet(fo_server *server, fo_caller *caller, fo_request *reque
     return NULL;
 }
 
-static const char *route(fo_server *server, fo_caller *caller, fo_request *request,
+static const char *route(fo_server *server, fo_caller *caller, const message *sent,
                          fo_error *error) {
     client *who = *fo_connection_owner(caller->connection);
-    bool is_order = request->type == FO_REQUEST_OTHER && strcmp(request->name, "request") == 0;
-    if (is_order && !(who && who->pass.is_operator)) {
+    const fo_request *request = &sent->request;
+    bool is_command = strcmp(request->name, "request") == 0;
+    bool is_for_room = request->type != FO_REQUEST_OTHER || strcmp(request->name, "leave") == 0;
+    if (is_command && !(who && who->pass.is_operator)) {
         fo_fail(error, FO_BAD_INPUT, "a request needs the operator token, given in hello");
         return "bad_token";
     }
     if (!who && request->type == FO_REQUEST_HELLO) {
-        return greet(server, caller, request, error);
+        return greet(server, caller, sent, error);
     }
     if (!who || request->type == FO_REQUEST_HELLO) {
         fo_fail(error, FO_BAD_INPUT, "%s",
                 who ? "hello was already said" : "the first message must be a hello");
         return "bad_message";
     }
-    if (is_order) {
-        fo_route_request(server, *caller, who->pass.room, request);
-    } else if (request->type == FO_REQUEST_PING && (!who->guest || fo_is_link_ping(request))) {
+    if (is_command) {
+        fo_route_request(server, *caller, who->pass.room, request, sent->bytes);
+    } else if (request->type == FO_REQUEST_PING && (!who->in_room || fo_is_link_ping(request))) {
         fo_say_pong(*caller, request, 0);
-    } else if (request->type == FO_REQUEST_OTHER || !who->guest) {
+    } else if (!is_for_room || !who->in_room) {
         fo_fail(error, FO_BAD_INPUT, "expected a message of type %s or ping",
-                who->guest ? "input" : "request");
+                who->in_room ? "input" : "request");
         return "bad_message";
-    } else if (!fo_guest_post(who->guest, request)) {
+    } else if (!fo_room_client_post(who->in_room, request->type, sent->bytes)) {
         fo_fail(error, FO_BAD_INPUT, "the room cannot keep up with these messages");
         return "too_fast";
     }
@@ -151,12 +159,12 @@ static fo_caller caller_of(fo_connection *connection, bool is_json) {
 
 static void on_message(void *context, fo_connection *connection, const char *bytes, size_t size) {
     fo_caller caller = caller_of(connection, size > 0 && bytes[0] == '{');
-    fo_request request;
+    message sent = {{bytes, size}};
     fo_error error;
     const char *code = "bad_message";
-    if (fo_request_read(&request, bytes, size, &error)) {
-        code = route(context, &caller, &request, &error);
-        fo_request_free(&request);
+    if (fo_request_read(&sent.request, bytes, size, &error)) {
+        code = route(context, &caller, &sent, &error);
+        fo_request_free(&sent.request);
     }
     if (code) {
         refuse(context, caller, code, error.message);
@@ -164,17 +172,17 @@ static void on_message(void *context, fo_connection *connection, const char *byt
 }
 
 static void on_fault(void *context, fo_connection *connection, const char *code,
-                     const char *message) {
-    refuse(context, caller_of(connection, false), code, message);
+                     const char *reason) {
+    refuse(context, caller_of(connection, false), code, reason);
 }
 
-// Each room says goodbye to its own guests, after their last frame.
+// Each room says goodbye to its own clients, after their last frame.
 static void on_stop(void *context, fo_connection *connection) {
     (void)context;
     const client *who = *fo_connection_owner(connection);
     if (!who) {
         fo_connection_close_with(connection, FO_CLOSE_GOING_AWAY, "closing");
-    } else if (!who->guest) {
+    } else if (!who->in_room) {
         fo_send_away(who->caller, "closing", "the server is stopping");
     }
 }
@@ -182,8 +190,8 @@ static void on_stop(void *context, fo_connection *connection) {
 static void on_closed(void *context, fo_connection *connection) {
     (void)context;
     client *who = *fo_connection_owner(connection);
-    if (who && who->guest) {
-        fo_guest_depart(who->guest);
+    if (who && who->in_room) {
+        fo_room_client_depart(who->in_room);
     }
     free(who);
 }

@@ -9,7 +9,7 @@
 
 static bool reopen(fo_server *server, const char *name, const json_t *note, fo_buffer *bytes,
                    fo_error *error) {
-    const char *file = json_string_value(json_object_get(note, "recording"));
+    const char *file = json_string_value(json_object_get(note, FO_NOTE_RECORDING));
     if (!file || strchr(file, '/')) {
         return fo_fail(error, FO_BAD_FILE, "its note is damaged");
     }
@@ -21,12 +21,12 @@ static bool reopen(fo_server *server, const char *name, const json_t *note, fo_b
     }
     bool is_first = strcmp(name, FO_MAIN_ROOM) == 0;
     fo_room_def def = is_first ? server->def.main : fo_usual_room(server, name);
-    def.note = note;
-    def.awaits_player = false;
-    def.stage = (fo_stage_def){.edition = server->edition,
-                               .keeps_file_game = true,
-                               .file = {bytes->bytes, bytes->size},
-                               .history_bytes = def.stage.history_bytes};
+    def.match.note = note;
+    def.match.awaits_player = def.match.are_seats_free = false;
+    def.match.session = (fo_room_session_def){.game = server->game,
+                                              .keeps_file_game = true,
+                                              .file = {bytes->bytes, bytes->size},
+                                              .history_bytes = def.match.session.history_bytes};
     const char *code;
     return fo_add_room(server, &def, &code, error) != NULL;
 }
@@ -45,7 +45,7 @@ static void resume_room(void *context, const char *file) {
     bool is_read = fo_disk_read(fo_note_path(server->def.folder, name).text, &bytes, &error);
     json_t *note = is_read ? fo_parse_json((fo_bytes){bytes.bytes, bytes.size}, 0, NULL) : NULL;
     if (!is_read || !reopen(server, name, note, &bytes, &error)) {
-        fo_log_error(server->house.log, FO_ALARM, name, "cannot resume", &error);
+        fo_log_error(server->services.log, FO_ALARM, name, "cannot resume", &error);
     }
     json_decref(note);
     fo_buffer_free(&bytes);

@@ -53,14 +53,15 @@ fo_vitals fo_server_vitals(fo_server *server) {
 fo_room_def fo_usual_room(const fo_server *server, const char *name) {
     fo_room_def def = {
         .name = name,
-        .stage = {.edition = server->edition, .history_bytes = server->def.history_bytes},
+        .match.session = {.game = server->game, .history_bytes = server->def.history_bytes},
     };
-    randombytes_buf(&def.stage.seed, sizeof def.stage.seed);
+    randombytes_buf(&def.match.session.seed, sizeof def.match.session.seed);
     return def;
 }
 
 // Returns the error's code, or NULL.
-static const char *check_vacancy(fo_server *server, const char *name, fo_error *error) {
+static const char *check_vacancy(fo_server *server, const fo_room_def *def, fo_error *error) {
+    const char *name = def->name;
     size_t most = server->def.max_rooms;
     if (!fo_is_room_name(name)) {
         fo_fail(error, FO_BAD_INPUT, FO_ROOM_NAME_RULE);
@@ -74,7 +75,10 @@ static const char *check_vacancy(fo_server *server, const char *name, fo_error *
         fo_fail(error, FO_BAD_INPUT, "there is already a room \"%s\"", name);
         return "room_exists";
     }
-    if (server->rooms.count >= 2 * most || fo_server_vitals(server).rooms >= most) {
+    // A crash can leave the note of a room that had just closed beside its successor's, so rooms
+    // that are resumed may pass the limit.
+    bool is_full = !def->match.note && fo_server_vitals(server).rooms >= most;
+    if (is_full || server->rooms.count >= 2 * most) {
         fo_fail(error, FO_BAD_INPUT, "the server is full, at %zu rooms", most);
         return "full";
     }
@@ -83,11 +87,11 @@ static const char *check_vacancy(fo_server *server, const char *name, fo_error *
 
 fo_room *fo_add_room(fo_server *server, const fo_room_def *def, const char **code,
                      fo_error *error) {
-    if ((*code = check_vacancy(server, def->name, error))) {
+    if ((*code = check_vacancy(server, def, error))) {
         return NULL;
     }
     *code = "full";
-    fo_room *room = fo_room_create(&server->house, def, error);
+    fo_room *room = fo_room_create(&server->services, def, error);
     if (!room || (server->phase == FO_STARTING && !fo_room_open(room, error)) ||
         !(FO_PUSH(server->rooms, room) || fo_fail_memory(error))) {
         fo_room_destroy(room);
@@ -119,13 +123,19 @@ void fo_remove_finished_rooms(fo_server *server) {
 }
 
 void fo_server_reload(fo_server *server, fo_game *game) {
-    fo_edition *edition = fo_edition_create(game, NULL);
-    if (edition) {
-        fo_edition_release(server->edition);
-        server->edition = edition;
+    fo_shared_game *shared = fo_shared_game_create(game, NULL);
+    if (shared) {
+        fo_shared_game_release(server->game);
+        server->game = shared;
         FO_EACH (room, server->rooms) {
-            fo_room_post_edition(*room, edition);
+            fo_room_post_game(*room, shared);
         }
+    }
+}
+
+void fo_server_tell_bad_game(fo_server *server, const fo_error *mistake) {
+    FO_EACH (room, server->rooms) {
+        fo_room_post_bad_game(*room, fo_error_sentence(mistake).text);
     }
 }
 
@@ -158,15 +168,13 @@ static void list_rooms(fo_server *server, fo_writer *out) {
 }
 
 // A seed has 64 bits, which is more than a JSON number carries, so it may be text.
-static bool read_seed(const json_t *value, uint64_t *seed, fo_error *error) {
-    const char *text = json_string_value(value);
-    if (!value || json_is_null(value)) {
+static bool read_seed(const fo_request *request, uint64_t *seed, fo_error *error) {
+    const msgpack_object *value = fo_request_get(request, "seed");
+    if (!value || fo_as_unsigned(value, seed)) {
         return true;
     }
-    if (json_is_integer(value) && json_integer_value(value) >= 0) {
-        *seed = (uint64_t)json_integer_value(value);
-        return true;
-    }
+    const char *text = NULL;
+    (void)fo_request_text(request, "seed", FO_MAX_WORD, &text, NULL);
     if (text && text[0] && text[strspn(text, "0123456789")] == '\0') {
         errno = 0;
         *seed = strtoull(text, NULL, 10);
@@ -178,32 +186,42 @@ static bool read_seed(const json_t *value, uint64_t *seed, fo_error *error) {
 }
 
 static fo_room *create_room(fo_server *server, const char *name, const fo_request *request,
-                            const char **code, fo_error *error) {
+                            fo_bytes bytes, const char **code, fo_error *error) {
     fo_room_def def = fo_usual_room(server, name);
-    def.is_paused = json_is_true(json_object_get(request->body, "paused"));
-    const json_t *sources = json_object_get(request->body, "sources");
-    def.sources = json_is_null(sources) ? NULL : sources;
-    return read_seed(json_object_get(request->body, "seed"), &def.stage.seed, error)
+    def.match.is_paused = fo_request_is_true(request, "paused");
+    def.create_request = fo_request_get(request, "sources") ? bytes : (fo_bytes){0};
+    return read_seed(request, &def.match.session.seed, error)
                ? fo_add_room(server, &def, code, error)
                : NULL;
 }
 
 // Returns the room that is to answer, or NULL with the error.
 static fo_room *find_addressee(fo_server *server, const char *name, const fo_request *request,
-                               const char **code, fo_error *error) {
+                               fo_bytes bytes, const char **code, fo_error *error) {
     if (!fo_request_text(request, "room", FO_MAX_WORD, &name, error)) {
         return NULL;
     }
     if (is_command(request, "create")) {
-        return create_room(server, name, request, code, error);
+        return create_room(server, name, request, bytes, code, error);
     }
     *code = "no_room";
     fo_fail(error, FO_BAD_INPUT, "there is no room \"%s\"", name);
     return fo_find_room(server, name);
 }
 
+static void pass_to_room(fo_room *room, fo_answer *answer, fo_bytes request) {
+    fo_posting posting = fo_room_post_command(room, answer->caller, request);
+    if (posting == FO_POSTED) {
+        fo_buffer_free(&answer->bytes);
+    } else if (posting == FO_MAILBOX_CLOSED) {
+        fo_answer_refuse(answer, "closing", "the room is closing");
+    } else {
+        fo_answer_refuse(answer, "full", "the room has no memory for more requests that wait");
+    }
+}
+
 void fo_route_request(fo_server *server, fo_caller caller, const char *own_room,
-                      fo_request *request) {
+                      const fo_request *request, fo_bytes bytes) {
     fo_answer answer;
     fo_answer_begin(&answer, caller, request);
     if (is_command(request, "rooms")) {
@@ -213,7 +231,7 @@ void fo_route_request(fo_server *server, fo_caller caller, const char *own_room,
     }
     const char *code = "bad_request";
     fo_error error;
-    fo_room *room = find_addressee(server, own_room, request, &code, &error);
+    fo_room *room = find_addressee(server, own_room, request, bytes, &code, &error);
     if (!room) {
         fo_answer_refuse(&answer, code, error.message);
     } else if (is_command(request, "close")) {
@@ -221,9 +239,7 @@ void fo_route_request(fo_server *server, fo_caller caller, const char *own_room,
         fo_write_end(&answer.result);
         fo_answer_send(&answer); // First, as the operator may be in that room.
         fo_room_end(room, FO_END_FOR_GOOD);
-    } else if (fo_room_post_request(room, caller, request)) {
-        fo_buffer_free(&answer.bytes);
     } else {
-        fo_answer_refuse(&answer, "closing", "the room is closing");
+        pass_to_room(room, &answer, bytes);
     }
 }

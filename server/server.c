@@ -3,6 +3,7 @@
 
 #include "server/system/signals.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <sodium.h>
 
@@ -22,8 +23,8 @@ static void stop_now(fo_server *server) {
         return;
     }
     server->phase = FO_STOPPING;
-    fo_log_write(server->house.log, FO_INFO, NULL, "stopping");
-    fo_exit_after(STOP_SECONDS, &server->metrics.values[FO_BYTES_UNWRITTEN]);
+    fo_log_write(server->services.log, FO_INFO, NULL, "stopping");
+    fo_exit_after(STOP_SECONDS, &server->metrics.bytes_not_on_disk);
     end_rooms(server, FO_END_FOR_NOW);
     fo_net_stop(server->net);
 }
@@ -35,7 +36,7 @@ void fo_server_stop(fo_server *server) {
     }
     server->phase = FO_DRAINING;
     server->drain_deadline = fo_clock_now() + server->def.drain_time;
-    fo_log_write(server->house.log, FO_INFO, NULL, "waiting for matches to end");
+    fo_log_write(server->services.log, FO_INFO, NULL, "waiting for matches to end");
     end_rooms(server, FO_END_AFTER_MATCH);
 }
 
@@ -101,11 +102,13 @@ static void start_loop(fo_server *server) {
     (void)uv_signal_start(&server->terminate, on_signal, SIGTERM);
 }
 
-static bool build_house(fo_server *server, fo_error *error) {
+static bool start_services(fo_server *server, fo_error *error) {
     const fo_server_def *def = &server->def;
-    fo_house *house = &server->house;
-    *house = (fo_house){
+    fo_room_services *services = &server->services;
+    *services = (fo_room_services){
         .max_players = def->max_players,
+        .max_room_bytes = def->max_room_bytes,
+        .max_tick_time = def->max_tick_time,
         .grace_time = def->grace_time,
         .empty_time = def->empty_time,
         .keeps_notes = def->resumes,
@@ -114,13 +117,24 @@ static bool build_house(fo_server *server, fo_error *error) {
         .context = server,
     };
     // Rooms that are closing linger beside the open ones, for a moment.
-    if (!(house->log = fo_log_create(def->logs_json, error)) ||
-        !(house->pool = fo_pool_create(def->max_threads, 2 * def->max_rooms, error))) {
+    if (!(services->log = fo_log_create(def->logs_json, error)) ||
+        !(services->pool = fo_pool_create(def->max_threads, 2 * def->max_rooms, error))) {
         return false;
     }
-    fo_spooler_def spooler = {def->folder, def->rotate_bytes, def->budget_bytes, house->log,
-                              house->metrics};
-    return !def->folder || (house->spooler = fo_spooler_create(&spooler, error));
+    fo_disk_writer_def writer = {.folder = def->folder,
+                                 .rotate_bytes = def->rotate_bytes,
+                                 .budget_bytes = def->folder ? def->budget_bytes : 0,
+                                 .sync_time = def->sync_time,
+                                 .log = services->log,
+                                 .metrics = services->metrics};
+    if ((def->folder || def->results_path) &&
+        !(server->disk_writer = fo_disk_writer_create(&writer, error))) {
+        return false;
+    }
+    services->disk_writer = def->folder ? server->disk_writer : NULL;
+    fo_disk_queue_def results = {.path = def->results_path, .opens_now = true, .is_log = true};
+    return !def->results_path ||
+           (services->results = fo_disk_queue_open(server->disk_writer, results, error));
 }
 
 static bool open_port(fo_server *server, fo_error *error) {
@@ -134,7 +148,7 @@ static bool open_port(fo_server *server, fo_error *error) {
         .hello_time = def->hello_time,
         .stall_time = def->stall_time,
         .handler = fo_lobby_handler(server),
-        .log = server->house.log,
+        .log = server->services.log,
         .metrics = &server->metrics,
     };
     if (!(server->net = fo_net_create(&net, error))) {
@@ -154,33 +168,39 @@ static bool open_first_rooms(fo_server *server, fo_error *error) {
     fo_room_def *def = &server->def.main;
     def->name = FO_MAIN_ROOM;
     def->is_permanent = true;
-    def->stage.edition = server->edition;
+    def->match.session.game = server->game;
     if (server->def.resumes && !fo_resume_rooms(server, error)) {
         return false;
     }
-    const char *code;
     server->first_room = fo_find_room(server, FO_MAIN_ROOM);
+    if (!server->first_room && server->rooms.count >= server->def.max_rooms) {
+        // An operator had closed it, and the rooms that were resumed have taken its place.
+        fo_log_write(server->services.log, FO_INFO, NULL,
+                     "the rooms that were resumed leave no place for \"" FO_MAIN_ROOM "\"");
+        return true;
+    }
+    const char *code;
     return server->first_room || (server->first_room = fo_add_room(server, def, &code, error));
 }
 
 fo_server *fo_server_create(const fo_server_def *def, fo_error *error) {
-    fo_edition *edition = fo_edition_create(def->game, error);
+    fo_shared_game *game = fo_shared_game_create(def->game, error);
     fo_server *server = calloc(1, sizeof *server);
-    if (!edition || !server || sodium_init() < 0 || uv_loop_init(&server->loop) != 0) {
-        fo_edition_release(edition);
+    if (!game || !server || sodium_init() < 0 || uv_loop_init(&server->loop) != 0) {
+        fo_shared_game_release(game);
         free(server);
         fo_fail(error, FO_NO_MEMORY, "cannot start: out of memory or descriptors");
         return NULL;
     }
     server->def = *def;
-    server->edition = edition;
+    server->game = game;
     server->folder_lock = -1;
     json_object_seed(0); // Jansson would do it on first use, on whichever threads got there.
     fo_prepare_process();
     start_loop(server);
-    if (!build_house(server, error) || !open_port(server, error) ||
+    if (!start_services(server, error) || !open_port(server, error) ||
         !open_first_rooms(server, error)) {
-        fo_server_destroy(server);
+        (void)fo_server_destroy(server);
         return NULL;
     }
     return server;
@@ -191,42 +211,58 @@ bool fo_server_run(fo_server *server) {
     FO_EACH (room, server->rooms) {
         fo_room_wake(*room);
     }
-    if (server->house.spooler) {
-        fo_spooler_enforce_budget(server->house.spooler);
+    if (server->disk_writer) {
+        fo_disk_writer_enforce_budget(server->disk_writer);
     }
     (void)uv_timer_start(&server->pulse, on_pulse, 0, PULSE_MS);
     (void)uv_run(&server->loop, UV_RUN_DEFAULT);
     return !server->has_failed;
 }
 
-void fo_server_destroy(fo_server *server) {
+// Finishes the files, and says whether they have all that was meant for them.
+static bool stop_disk_writer(fo_server *server) {
+    fo_disk_queue_close(server->services.results, false);
+    fo_disk_writer_destroy(server->disk_writer);
+    uint64_t lost = server->metrics.values[FO_RECORDING_BYTES_LOST];
+    uint64_t gaps = server->metrics.values[FO_RECORDING_GAPS];
+    if (lost > 0 || gaps > 0) {
+        fo_log_write(server->services.log, FO_ALARM, NULL,
+                     "not everything was recorded: %" PRIu64 " bytes were lost, with %" PRIu64
+                     " gaps",
+                     lost, gaps);
+    }
+    return lost == 0 && gaps == 0;
+}
+
+bool fo_server_destroy(fo_server *server) {
     if (!server) {
-        return;
+        return true;
     }
     for (size_t i = 0; i < server->hook_count; i++) {
         if (server->hooks[i].close) {
             server->hooks[i].close(server->hooks[i].context);
         }
     }
-    fo_pool_destroy(server->house.pool);
+    fo_pool_destroy(server->services.pool);
     fo_net_destroy(server->net);
     FO_EACH (room, server->rooms) {
         fo_room_destroy(*room);
     }
-    fo_spooler_destroy(server->house.spooler);
+    bool is_all_written = stop_disk_writer(server);
     uv_close((uv_handle_t *)&server->pulse, NULL);
     uv_close((uv_handle_t *)&server->room_finished, NULL);
     uv_close((uv_handle_t *)&server->interrupt, NULL);
     uv_close((uv_handle_t *)&server->terminate, NULL);
     (void)uv_run(&server->loop, UV_RUN_DEFAULT);
     FO_ASSERT(uv_loop_close(&server->loop) == 0);
-    fo_log_destroy(server->house.log);
+    fo_log_destroy(server->services.log);
     fo_exit_after(0, NULL);
     fo_disk_close(server->folder_lock);
-    fo_edition_release(server->edition);
+    fo_shared_game_release(server->game);
     fo_buffer_free(&server->page);
     FO_FREE(server->rooms);
     free(server);
+    return is_all_written;
 }
 
 const fo_address *fo_server_address(const fo_server *server) {
@@ -243,5 +279,5 @@ uv_loop_t *fo_server_loop(fo_server *server) {
 }
 
 fo_log *fo_server_log(fo_server *server) {
-    return server->house.log;
+    return server->services.log;
 }

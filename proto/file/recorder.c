@@ -132,6 +132,9 @@ fo_status fo_record_step(fo_recorder *recorder, fo_world *world, const fo_input 
     }
     if (status == FO_INVARIANT || status == FO_LIMIT) {
         fo_record_mark(recorder, (fo_mark){FO_MARK_FAILURE, tick, error->message});
+    } else if (status == FO_INTERRUPTED) {
+        // It is marked on the last whole tick, so that a replay does not expect it to fail again.
+        fo_record_mark(recorder, (fo_mark){FO_MARK_FAILURE, tick - 1, error->message});
     }
     return status;
 }

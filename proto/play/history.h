@@ -13,7 +13,7 @@ typedef struct fo_chapter {
     fo_snapshot *snapshot;
     const fo_game *game; // Borrowed.
     bool is_reload;      // The world was moved to another game at `tick`.
-    fo_inputs inputs; // Those after `tick`, up to the next chapter's.
+    fo_inputs inputs;    // Those after `tick`, up to the next chapter's.
 } fo_chapter;
 
 // A zeroed history holds nothing.

@@ -194,7 +194,8 @@ static bool write_lead_up(exporter *out, fo_error *error) {
     fo_replay_hand_over_recording(replay, &out->recorder);
     if (ok && last == end) {
         const fo_world *start = look(out, end, error);
-        if (start && !fo_is_same_game(fo_world_game(start), fo_world_game(fo_replay_world(replay)))) {
+        if (start &&
+            !fo_is_same_game(fo_world_game(start), fo_world_game(fo_replay_world(replay)))) {
             fo_record_cut(&out->recorder, start, FO_MARK_RELOAD, true);
         }
         ok = start;

@@ -17,14 +17,15 @@ bool fo_say(fo_caller caller, const fo_buffer *message) {
 
 void fo_say_pong(fo_caller caller, const fo_request *ping, int64_t tick) {
     fo_buffer out = {0};
-    fo_write_pong(&out, caller.encoding, json_object_get(ping->body, "id"), tick);
+    fo_write_ping_reply(&out, caller.encoding, ping, tick);
     (void)fo_say(caller, &out);
     fo_buffer_free(&out);
 }
 
-void fo_say_error(fo_caller caller, const char *code, const char *message, const json_t *id) {
+void fo_say_error(fo_caller caller, const char *code, const char *message,
+                  const msgpack_object *id) {
     fo_buffer out = {0};
-    fo_write_refusal(&out, caller.encoding, code, message, id);
+    fo_write_error(&out, caller.encoding, code, message, id);
     (void)fo_say(caller, &out);
     fo_buffer_free(&out);
 }
@@ -58,9 +59,9 @@ void fo_answer_begin(fo_answer *answer, fo_caller caller, const fo_request *requ
         (caller.encoding == FO_WIRE_JSON ? fo_json_writer : fo_msgpack_writer)(&answer->bytes);
     fo_write_map(writer);
     fo_write_text(fo_key(writer, "type"), "reply");
-    const json_t *id = json_object_get(request->body, "id");
-    if (json_is_integer(id)) {
-        fo_write_integer(fo_key(writer, "id"), json_integer_value(id));
+    int64_t id;
+    if (fo_as_integer(fo_request_get(request, "id"), INT64_MIN, INT64_MAX, &id)) {
+        fo_write_integer(fo_key(writer, "id"), id);
     }
     fo_key(writer, "result");
 }
@@ -74,11 +75,12 @@ void fo_answer_send(fo_answer *answer) {
 }
 
 void fo_answer_refuse(fo_answer *answer, const char *code, const char *message) {
-    fo_say_error(answer->caller, code, message, json_object_get(answer->request->body, "id"));
+    fo_say_error(answer->caller, code, message, fo_request_get(answer->request, "id"));
     fo_buffer_free(&answer->bytes);
 }
 
 const char *fo_command_of(const fo_request *request) {
-    const char *command = json_string_value(json_object_get(request->body, "command"));
-    return command ? command : "";
+    const char *command = "";
+    (void)fo_request_text(request, "command", FO_MAX_WORD, &command, NULL);
+    return command;
 }

@@ -15,7 +15,8 @@ typedef struct fo_caller {
 bool fo_say(fo_caller caller, const fo_buffer *message);
 void fo_say_pong(fo_caller caller, const fo_request *ping, int64_t tick);
 // An error that leaves the connection open. `id` is optional.
-void fo_say_error(fo_caller caller, const char *code, const char *message, const json_t *id);
+void fo_say_error(fo_caller caller, const char *code, const char *message,
+                  const msgpack_object *id);
 // An error, and then the end of the connection.
 void fo_send_away(fo_caller caller, const char *code, const char *message);
 

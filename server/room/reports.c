@@ -1,5 +1,4 @@
-// An operator's requests that only read.
-#include "server/room/orders.h"
+#include "server/room/reports.h"
 
 #include "sim/model/describe.h"
 #include "sim/state/describe.h"
@@ -7,95 +6,138 @@
 #include <sodium.h>
 #include <string.h>
 
-static const char *recorder_state(const fo_room *room) {
-    return !room->spool ? "off" : room->is_recorder_failing ? "failing" : "ok";
+static const char *recorder_state(const fo_room_recording *recording) {
+    return !recording->queue ? "off" : recording->is_failing ? "failing" : "ok";
 }
 
-bool fo_report_status(fo_order *order) {
-    fo_room *room = order->room;
-    const fo_stage *stage = &room->stage;
-    fo_tick_range range = fo_stage_range(stage);
-    fo_writer *out = order->result;
+static void write_tick_or_null(fo_writer *out, int64_t tick) {
+    if (tick >= 0) {
+        fo_write_integer(out, tick);
+    } else {
+        fo_write_null(out);
+    }
+}
+
+static void write_notice(fo_writer *out, const fo_operator_state *state) {
+    if (!state->notice.text[0]) {
+        fo_write_null(out);
+        return;
+    }
     fo_write_map(out);
-    fo_write_text(fo_key(out, "room"), room->name);
-    fo_write_text(fo_key(out, "game"), fo_game_name(fo_room_game(room)));
-    fo_write_text(fo_key(out, "mode"), stage->timeline ? "live" : "playback");
-    fo_write_integer(fo_key(out, "tick"), fo_world_tick(stage->world));
-    fo_write_integer(fo_key(out, "tick_rate"), fo_game_tick_rate(fo_room_game(room)));
-    fo_write_integer(fo_key(out, "dimensions"), fo_game_dimensions(fo_room_game(room)));
+    fo_write_unsigned(fo_key(out, "number"), state->notice_number);
+    fo_write_text(fo_key(out, "text"), state->notice.text);
+    fo_write_end(out);
+}
+
+static void write_ghost(fo_writer *out, const fo_ghost *ghost) {
+    if (!ghost->name) {
+        fo_write_null(out);
+        return;
+    }
+    fo_write_map(out);
+    fo_write_text(fo_key(out, "file"), ghost->name);
+    fo_write_integer(fo_key(out, "first"), ghost->range.first);
+    fo_write_integer(fo_key(out, "last"), ghost->range.last);
+    write_tick_or_null(fo_key(out, "difference"), ghost->difference);
+    fo_write_end(out);
+}
+
+bool fo_report_status(fo_command_call *call) {
+    const fo_match *match = call->match;
+    const fo_room_session *session = &match->session;
+    const fo_room_clients *clients = &match->clients;
+    fo_tick_range range = fo_room_session_range(session);
+    fo_writer *out = call->result;
+    fo_write_map(out);
+    fo_write_text(fo_key(out, "room"), match->room->name);
+    fo_write_text(fo_key(out, "game"), fo_game_name(fo_match_game(match)));
+    fo_write_text(fo_key(out, "mode"), session->timeline ? "live" : "playback");
+    fo_write_integer(fo_key(out, "tick"), fo_world_tick(session->world));
+    fo_write_integer(fo_key(out, "tick_rate"), fo_game_tick_rate(fo_match_game(match)));
+    fo_write_integer(fo_key(out, "dimensions"), fo_game_dimensions(fo_match_game(match)));
     fo_write_integer(fo_key(out, "first"), range.first);
     fo_write_integer(fo_key(out, "last"), range.last);
-    fo_write_bool(fo_key(out, "paused"), room->is_paused);
-    fo_write_integer(fo_key(out, "epoch"), fo_feeds_epoch(room->feeds));
-    fo_write_hex(fo_key(out, "hash"), fo_world_hash(stage->world));
-    fo_write_unsigned(fo_key(out, "players"), room->player_count);
-    fo_write_unsigned(fo_key(out, "spectators"), room->guests.count - room->player_count);
-    fo_write_text(fo_key(out, "failure"), room->failure.code ? room->failure.message : NULL);
-    fo_write_text(fo_key(out, "recorder"), recorder_state(room));
-    fo_write_unsigned(fo_key(out, "marks_version"), stage->marks.version);
+    fo_write_bool(fo_key(out, "paused"), match->is_paused);
+    fo_write_integer(fo_key(out, "epoch"), fo_feeds_epoch(clients->feeds));
+    fo_write_hex(fo_key(out, "hash"), fo_world_hash(session->world));
+    fo_write_unsigned(fo_key(out, "players"), clients->player_count);
+    fo_write_unsigned(fo_key(out, "spectators"), clients->list.count - clients->player_count);
+    fo_write_text(fo_key(out, "failure"), match->failure.code ? match->failure.message : NULL);
+    fo_write_text(fo_key(out, "recorder"), recorder_state(&match->recording));
+    fo_write_unsigned(fo_key(out, "marks_version"), fo_room_session_marks_version(session));
+    write_tick_or_null(fo_key(out, "scouted"),
+                       session->scout ? fo_world_tick(fo_replay_world(session->scout)) : -1);
+    fo_write_text(fo_key(out, "file"), call->state->file_name);
+    write_notice(fo_key(out, "notice"), call->state);
+    write_ghost(fo_key(out, "ghost"), &call->state->ghost);
+    if (call->warning.code != FO_OK) {
+        fo_write_text(fo_key(out, "warning"), call->warning.message);
+    }
     fo_write_end(out);
     return true;
 }
 
-static void begin_mark(fo_writer *out, int64_t tick, const char *type, const char *name) {
-    fo_write_map(out);
-    fo_write_integer(fo_key(out, "tick"), tick);
-    fo_write_text(fo_key(out, "type"), type);
-    fo_write_text(fo_key(out, "name"), name);
-}
-
-bool fo_report_marks(fo_order *order) {
-    fo_stage *stage = &order->room->stage;
-    order->room->is_scouting = true; // A recording is searched only if somebody wants to know.
-    fo_writer *out = order->result;
+bool fo_report_marks(fo_command_call *call) {
+    const fo_ghost *ghost = &call->state->ghost;
+    fo_writer *out = call->result;
     fo_write_map(out);
     fo_write_list(fo_key(out, "marks"));
-    FO_EACH (moment, stage->marks.moments) {
-        begin_mark(out, moment->tick, moment->entity ? "death" : "wave", moment->name);
-        fo_write_integer(fo_key(out, moment->entity ? "entity" : "wave"),
-                         moment->entity ? moment->entity : moment->wave);
+    fo_room_session_write_marks(&call->match->session, out);
+    if (ghost->name && ghost->difference >= 0) {
+        fo_begin_mark(out, ghost->difference, "difference", ghost->name);
         fo_write_end(out);
-    }
-    size_t count;
-    const fo_mark *marks = fo_stage_bookmarks(stage, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (marks[i].type == FO_MARK_BOOKMARK && !marks[i].is_abandoned) {
-            begin_mark(out, marks[i].tick, "bookmark", marks[i].text);
-            fo_write_end(out);
-        }
     }
     fo_write_end(out);
     fo_write_end(out);
     return true;
 }
 
-static const fo_world *world_asked_for(fo_order *order) {
+static const fo_world *world_asked_for(fo_command_call *call) {
     int64_t tick;
-    return fo_order_tick(order, &tick) ? fo_stage_peek(&order->room->stage, tick, &order->error)
-                                       : NULL;
+    return fo_call_tick(call, &tick)
+               ? fo_room_session_peek(&call->match->session, tick, &call->error)
+               : NULL;
 }
 
-bool fo_report_state(fo_order *order) {
-    const fo_world *world = world_asked_for(order);
+// Accepts NULL, for a world that could not be had.
+static bool write_world(fo_command_call *call, const fo_world *world) {
     if (world) {
         fo_state state = fo_world_state(world);
-        fo_write_state(order->result, &state, FO_NONE);
+        fo_write_state(call->result, &state, FO_NONE);
     }
     return world != NULL;
 }
 
-bool fo_report_entity(fo_order *order) {
-    fo_id entity = FO_NONE;
-    if (!fo_request_integer(order->request, "entity", 1, FO_INTEGER_MAX, &entity, NULL) ||
-        entity == FO_NONE) {
-        return fo_fail(&order->error, FO_BAD_INPUT, "`entity` must be an id");
+bool fo_report_state(fo_command_call *call) {
+    return write_world(call, world_asked_for(call));
+}
+
+bool fo_report_ghost(fo_command_call *call) {
+    fo_ghost *ghost = &call->state->ghost;
+    if (!ghost->name) {
+        fo_fail(&call->error, FO_BAD_INPUT, "there is no second run; `foliot view A B` opens two");
+        return fo_call_refuse(call);
     }
-    const fo_world *world = world_asked_for(order);
+    int64_t tick = fo_world_tick(call->match->session.world);
+    if (!fo_request_integer(call->request, "tick", 0, FO_INTEGER_MAX, &tick, &call->error)) {
+        return false;
+    }
+    call->code = "no_history";
+    return write_world(call, fo_ghost_at(ghost, tick, &call->error));
+}
+
+bool fo_report_entity(fo_command_call *call) {
+    fo_id entity = FO_NONE;
+    if (!fo_request_integer(call->request, "entity", 1, FO_INTEGER_MAX, &entity, NULL) ||
+        entity == FO_NONE) {
+        return fo_fail(&call->error, FO_BAD_INPUT, "`entity` must be an id");
+    }
+    const fo_world *world = world_asked_for(call);
     if (!world) {
         return false;
     }
     fo_state state = fo_world_state(world);
-    fo_writer *out = order->result;
+    fo_writer *out = call->result;
     fo_write_map(out);
     fo_write_integer(fo_key(out, "tick"), state.tick);
     size_t table, row;
@@ -108,14 +150,14 @@ bool fo_report_entity(fo_order *order) {
     return true;
 }
 
-bool fo_report_game(fo_order *order) {
+bool fo_report_game(fo_command_call *call) {
     fo_buffer text = {0};
     fo_unpacked game = {0};
-    bool is_described = (fo_game_describe(fo_room_game(order->room), true, &text) ||
-                         fo_fail_memory(&order->error)) &&
-                        fo_unpack_json(&game, (fo_bytes){text.bytes, text.size}, &order->error);
+    bool is_described = (fo_game_describe(fo_match_game(call->match), true, &text) ||
+                         fo_fail_memory(&call->error)) &&
+                        fo_unpack_json(&game, (fo_bytes){text.bytes, text.size}, &call->error);
     if (is_described) {
-        fo_write_object(order->result, &game.root);
+        fo_write_object(call->result, &game.root);
     }
     fo_unpacked_free(&game);
     fo_buffer_free(&text);
@@ -123,47 +165,47 @@ bool fo_report_game(fo_order *order) {
 }
 
 // Ends the open map with the file's bytes, as text in either encoding.
-static bool end_with_data(fo_order *order, fo_bytes file) {
+static bool end_with_data(fo_command_call *call, fo_bytes file) {
     size_t size = sodium_base64_encoded_len(file.size, sodium_base64_VARIANT_ORIGINAL);
     char *text = malloc(size);
     if (!text) {
-        return fo_fail_memory(&order->error);
+        return fo_fail_memory(&call->error);
     }
     sodium_bin2base64(text, size, (const uint8_t *)file.data, file.size,
                       sodium_base64_VARIANT_ORIGINAL);
-    fo_write_sized_text(fo_key(order->result, "data"), text, size - 1);
-    fo_write_end(order->result);
+    fo_write_sized_text(fo_key(call->result, "data"), text, size - 1);
+    fo_write_end(call->result);
     free(text);
     return true;
 }
 
-bool fo_report_save(fo_order *order) {
-    const fo_world *world = world_asked_for(order);
+bool fo_report_save(fo_command_call *call) {
+    const fo_world *world = world_asked_for(call);
     if (!world) {
         return false;
     }
-    fo_write_map(order->result);
-    fo_write_integer(fo_key(order->result, "tick"), fo_world_tick(world));
+    fo_write_map(call->result);
+    fo_write_integer(fo_key(call->result, "tick"), fo_world_tick(world));
     fo_buffer file = {0};
-    bool is_saved = fo_save_write(world, &file, &order->error) &&
-                    end_with_data(order, (fo_bytes){file.bytes, file.size});
+    bool is_saved = fo_save_write(world, &file, &call->error) &&
+                    end_with_data(call, (fo_bytes){file.bytes, file.size});
     fo_buffer_free(&file);
     return is_saved;
 }
 
-bool fo_report_history(fo_order *order) {
-    const fo_stage *stage = &order->room->stage;
-    fo_tick_range range = fo_stage_range(stage);
-    fo_write_map(order->result);
-    fo_write_integer(fo_key(order->result, "first"), range.first);
-    fo_write_integer(fo_key(order->result, "last"), range.last);
-    if (!stage->timeline) {
-        return end_with_data(order, stage->def.file);
+bool fo_report_history(fo_command_call *call) {
+    const fo_room_session *session = &call->match->session;
+    fo_tick_range range = fo_room_session_range(session);
+    fo_write_map(call->result);
+    fo_write_integer(fo_key(call->result, "first"), range.first);
+    fo_write_integer(fo_key(call->result, "last"), range.last);
+    if (!session->timeline) {
+        return end_with_data(call, session->def.file);
     }
     fo_buffer file = {0};
-    bool is_written = fo_timeline_write_history(stage->timeline, range.first, range.last,
-                                                fo_buffer_sink(&file), &order->error) &&
-                      end_with_data(order, (fo_bytes){file.bytes, file.size});
+    bool is_written = fo_timeline_write_history(session->timeline, range.first, range.last,
+                                                fo_buffer_sink(&file), &call->error) &&
+                      end_with_data(call, (fo_bytes){file.bytes, file.size});
     fo_buffer_free(&file);
     return is_written;
 }

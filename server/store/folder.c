@@ -1,9 +1,11 @@
 #include "server/store/folder.h"
 
+#include "proto/json.h"
 #include "server/system/clock.h"
 
 #include <fnmatch.h>
 #include <sodium.h>
+#include <string.h>
 #include <time.h>
 
 #define DIGITS "[0-9][0-9]"
@@ -28,7 +30,33 @@ typedef struct pruning {
     uint64_t budget, total;
     size_t removed;
     fo_log *log;
+    json_t *needed; // A map whose keys are the recordings that notes name.
+    bool is_unsure; // Some note could not be read, so any recording may be needed.
 } pruning;
+
+static void read_note(void *context, const char *name) {
+    pruning *job = context;
+    if (fnmatch("*" FO_NOTE_ENDING, name, 0) != 0) {
+        return;
+    }
+    fo_file_path path = fo_path_format("%s/%s", job->folder, name);
+    fo_buffer text = {0};
+    fo_error error = {0};
+    json_t *note = fo_disk_read(path.text, &text, &error)
+                       ? fo_parse_json((fo_bytes){text.bytes, text.size}, 0, &error)
+                       : NULL;
+    const char *recording = json_string_value(json_object_get(note, FO_NOTE_RECORDING));
+    if (recording && json_object_set_new(job->needed, recording, json_true()) != 0) {
+        fo_fail_memory(&error);
+    }
+    // A note that is damaged, or has just gone, needs nothing.
+    if (error.code != FO_OK && error.code != FO_BAD_INPUT && fo_disk_examine(path.text).version) {
+        fo_log_error(job->log, FO_ALARM, NULL, "cannot keep to the disk budget", &error);
+        job->is_unsure = true;
+    }
+    json_decref(note);
+    fo_buffer_free(&text);
+}
 
 static void measure(void *context, const char *name) {
     pruning *job = context;
@@ -39,7 +67,8 @@ static void measure(void *context, const char *name) {
 
 static void remove_if_over(void *context, const char *name) {
     pruning *job = context;
-    if (job->total <= job->budget || fnmatch(PATTERN, name, 0) != 0) {
+    if (job->total <= job->budget || fnmatch(PATTERN, name, 0) != 0 || job->is_unsure ||
+        json_object_get(job->needed, name)) {
         return;
     }
     fo_file_path path = fo_path_format("%s/%s", job->folder, name);
@@ -55,7 +84,10 @@ size_t fo_prune_recordings(const char *folder, uint64_t budget, fo_log *log) {
     pruning job = {.folder = folder, .budget = budget, .log = log};
     fo_disk_list(folder, measure, &job);
     if (job.total > budget) {
+        job.needed = json_object();
+        fo_disk_list(folder, read_note, &job);
         fo_disk_list(folder, remove_if_over, &job);
+        json_decref(job.needed);
     }
     return job.removed;
 }

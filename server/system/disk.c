@@ -1,48 +1,87 @@
+// With no loop and no callback, each of libuv's file calls does its work on the caller's thread.
 #include "server/system/disk.h"
 
+#include "sim/base/list.h"
 #include "sim/base/mix.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
+#include <uv.h>
 
-static bool refuse(fo_error *error, const char *verb, const char *path) {
-    return fo_fail(error, FO_IO, "cannot %s %s: %s", verb, path, strerror(errno));
+enum { MOST_AT_ONCE = 1 << 30 }; // A uv_buf_t counts in 32 bits.
+
+// Frees a request, and passes on its result: a negative one is an error's code.
+static int finish(uv_fs_t *request, int result) {
+    uv_fs_req_cleanup(request);
+    return result;
 }
 
-// A file system without locks has nothing locked.
+static bool refuse(fo_error *error, const char *verb, const char *path, int code) {
+    return fo_fail(error, FO_IO, "cannot %s %s: %s", verb, path, strerror(-code));
+}
+
+static int open_file(const char *path, int flags) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_open(NULL, &request, path, flags, 0666, NULL));
+}
+
+static int examine_open(int file, uv_stat_t *facts) {
+    uv_fs_t request = {0};
+    int result = uv_fs_fstat(NULL, &request, file, NULL);
+    *facts = request.statbuf;
+    return finish(&request, result);
+}
+
+static int examine(const char *path, bool follows_link, uv_stat_t *facts) {
+    uv_fs_t request = {0};
+    int result = (follows_link ? uv_fs_stat : uv_fs_lstat)(NULL, &request, path, NULL);
+    *facts = request.statbuf;
+    return finish(&request, result);
+}
+
+static int unlink_file(const char *path) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
+}
+
+// libuv has no locks, and every Unix has flock. A file system without it has nothing locked.
 static bool is_taken(int file) {
     return flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
+// Writing -----------------------------------------------------------------------------------------
+
+int fo_disk_open_to_append(const char *path, fo_error *error) {
+    int file = open_file(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND);
+    return file >= 0 || refuse(error, "create", path, file) ? file : -1;
+}
+
 int fo_disk_create(const char *path, fo_error *error) {
-    int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    struct stat facts;
-    if (file < 0 || fstat(file, &facts) != 0) {
-        refuse(error, "create", path);
-    } else if (S_ISREG(facts.st_mode) && (facts.st_size > 0 || is_taken(file))) {
+    int file = fo_disk_open_to_append(path, error);
+    uv_stat_t facts;
+    if (file >= 0 && examine_open(file, &facts) == 0 && S_ISREG(facts.st_mode) &&
+        (facts.st_size > 0 || is_taken(file))) {
         fo_fail(error, FO_IO, "%s already exists; remove it or choose another name", path);
-    } else {
-        return file;
+        fo_disk_close(file);
+        return -1;
     }
-    fo_disk_close(file);
-    return -1;
+    return file;
 }
 
 size_t fo_disk_append(int file, const char *bytes, size_t size, fo_error *error) {
     size_t done = 0;
     while (done < size) {
-        ssize_t written = write(file, bytes + done, size - done);
+        uv_fs_t request;
+        uv_buf_t rest =
+            uv_buf_init((char *)bytes + done, (unsigned)FO_MIN(size - done, MOST_AT_ONCE));
+        int written = finish(&request, uv_fs_write(NULL, &request, file, &rest, 1, -1, NULL));
         if (written >= 0) {
             done += (size_t)written;
-        } else if (errno != EINTR) {
-            fo_fail(error, FO_IO, "%s", strerror(errno));
+        } else if (written != UV_EINTR) {
+            fo_fail(error, FO_IO, "%s", strerror(-written));
             break;
         }
     }
@@ -50,62 +89,141 @@ size_t fo_disk_append(int file, const char *bytes, size_t size, fo_error *error)
 }
 
 void fo_disk_close(int file) {
+    uv_fs_t request;
     if (file >= 0) {
-        (void)close(file);
+        (void)finish(&request, uv_fs_close(NULL, &request, file, NULL));
     }
 }
 
+bool fo_disk_sync(int file, fo_error *error) {
+    uv_stat_t facts;
+    if (examine_open(file, &facts) == 0 && !S_ISREG(facts.st_mode)) {
+        return true;
+    }
+    uv_fs_t request;
+    int result = finish(&request, uv_fs_fdatasync(NULL, &request, file, NULL));
+    return result == 0 || fo_fail(error, FO_IO, "%s", strerror(-result));
+}
+
+void fo_disk_sync_folder_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    fo_file_path name = fo_path_format("%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    int folder = open_file(name.text, UV_FS_O_RDONLY | UV_FS_O_DIRECTORY);
+    uv_fs_t request;
+    if (folder >= 0) {
+        (void)finish(&request, uv_fs_fsync(NULL, &request, folder, NULL));
+        fo_disk_close(folder);
+    }
+}
+
+fo_file_place fo_disk_locate(int file, const char *path) {
+    uv_stat_t open, named;
+    if (examine_open(file, &open) != 0) {
+        return FO_FILE_REMOVED; // As when another machine removes it from a shared volume.
+    }
+    if (!S_ISREG(open.st_mode) || (examine(path, true, &named) == 0 &&
+                                   named.st_ino == open.st_ino && named.st_dev == open.st_dev)) {
+        return FO_FILE_IN_PLACE;
+    }
+    return open.st_nlink > 0 ? FO_FILE_MOVED : FO_FILE_REMOVED;
+}
+
+// Whole files -------------------------------------------------------------------------------------
+
 bool fo_disk_read(const char *path, fo_buffer *bytes, fo_error *error) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int file = open_file(path, UV_FS_O_RDONLY);
     if (file < 0) {
-        return refuse(error, "read", path);
+        return refuse(error, "read", path, file);
     }
     fo_buffer_clear(bytes);
     char block[16384];
-    ssize_t size;
+    uv_buf_t space = uv_buf_init(block, sizeof block);
+    int size;
     do {
-        size = read(file, block, sizeof block);
+        uv_fs_t request;
+        size = finish(&request, uv_fs_read(NULL, &request, file, &space, 1, -1, NULL));
         fo_buffer_add(bytes, block, size > 0 ? (size_t)size : 0);
-    } while (!bytes->failed && (size > 0 || (size < 0 && errno == EINTR)));
-    bool is_read = size >= 0 || refuse(error, "read", path);
+    } while (!bytes->failed && (size > 0 || size == UV_EINTR));
     fo_disk_close(file);
-    return is_read && (!bytes->failed || fo_fail_memory(error));
+    return bytes->failed ? fo_fail_memory(error) : size == 0 || refuse(error, "read", path, size);
 }
 
-bool fo_disk_write_private(const char *path, const char *bytes, size_t size, fo_error *error) {
-    fo_file_path draft = fo_path_format("%s.XXXXXX", path);
-    int file = mkstemp(draft.text);
-    if (file < 0) {
-        return refuse(error, "write", path);
+static bool replace(const char *path, const char *bytes, size_t size, bool syncs, fo_error *error) {
+    uv_fs_t request;
+    int file = uv_fs_mkstemp(NULL, &request, fo_path_format("%s.XXXXXX", path).text, NULL);
+    fo_file_path draft = fo_path_format("%s", file >= 0 ? request.path : "");
+    if (finish(&request, file) < 0) {
+        return refuse(error, "write", path, file);
     }
-    bool is_written = fo_disk_append(file, bytes, size, NULL) == size;
-    if (!is_written || rename(draft.text, path) != 0) {
-        is_written = refuse(error, "write", path);
-        (void)unlink(draft.text);
-    }
+    fo_error cause;
+    bool is_written = (fo_disk_append(file, bytes, size, &cause) == size &&
+                       (!syncs || fo_disk_sync(file, &cause))) ||
+                      fo_fail(error, FO_IO, "cannot write %s: %.200s", path, cause.message);
     fo_disk_close(file);
+    if (is_written) {
+        int result = finish(&request, uv_fs_rename(NULL, &request, draft.text, path, NULL));
+        is_written = result == 0 || refuse(error, "write", path, result);
+    }
+    if (!is_written) {
+        (void)unlink_file(draft.text);
+    } else if (syncs) {
+        fo_disk_sync_folder_of(path);
+    }
     return is_written;
 }
 
+bool fo_disk_write_private(const char *path, const char *bytes, size_t size, fo_error *error) {
+    return replace(path, bytes, size, false, error);
+}
+
+bool fo_disk_write_private_synced(const char *path, const char *bytes, size_t size,
+                                  fo_error *error) {
+    return replace(path, bytes, size, true, error);
+}
+
 bool fo_disk_remove(const char *path) {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    bool is_removed = file >= 0 && !is_taken(file) && unlink(path) == 0;
+    int file = open_file(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK);
+    bool is_removed = file >= 0 && !is_taken(file) && unlink_file(path) == 0;
     fo_disk_close(file);
     return is_removed;
+}
+
+fo_file_facts fo_disk_examine(const char *path) {
+    uv_stat_t facts;
+    if (examine(path, true, &facts) != 0) {
+        return (fo_file_facts){0};
+    }
+    uint64_t version = fo_mix(facts.st_ino, facts.st_size);
+    version = fo_mix(version, (uint64_t)facts.st_mtim.tv_sec);
+    version = fo_mix(version, (uint64_t)facts.st_mtim.tv_nsec);
+    return (fo_file_facts){.size = facts.st_size, .version = version | 1};
+}
+
+// Folders -----------------------------------------------------------------------------------------
+
+// A folder that is made is synced into its parent, or a power cut could take all that is in it.
+static int make_one_folder(const char *path, int mode) {
+    uv_fs_t request;
+    int result = finish(&request, uv_fs_mkdir(NULL, &request, path, mode, NULL));
+    if (result == 0) {
+        fo_disk_sync_folder_of(path);
+    }
+    return result;
 }
 
 bool fo_disk_make_folder(const char *path, bool is_private, fo_error *error) {
     fo_file_path parent = fo_path_format("%s", path);
     for (char *slash = strchr(parent.text, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        (void)mkdir(parent.text, 0777); // If this matters, the last one fails too.
+        (void)make_one_folder(parent.text, 0777); // If this matters, the last one fails too.
         *slash = '/';
     }
-    if (mkdir(path, is_private ? 0700 : 0777) != 0 && errno != EEXIST) {
-        return refuse(error, "make the folder", path);
+    int result = make_one_folder(path, is_private ? 0700 : 0777);
+    if (result != 0 && result != UV_EEXIST) {
+        return refuse(error, "make the folder", path, result);
     }
-    struct stat facts;
-    if (is_private && (lstat(path, &facts) != 0 || !S_ISDIR(facts.st_mode) ||
+    uv_stat_t facts;
+    if (is_private && (examine(path, false, &facts) != 0 || !S_ISDIR(facts.st_mode) ||
                        facts.st_uid != geteuid() || (facts.st_mode & 0077))) {
         return fo_fail(error, FO_IO, "%s must be a folder of yours with mode 0700", path);
     }
@@ -113,10 +231,12 @@ bool fo_disk_make_folder(const char *path, bool is_private, fo_error *error) {
 }
 
 int fo_disk_lock_folder(const char *path, fo_error *error) {
-    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int folder = open_file(path, UV_FS_O_RDONLY | UV_FS_O_DIRECTORY);
     if (folder < 0) {
-        refuse(error, "open", path);
-    } else if (is_taken(folder)) {
+        refuse(error, "open", path, folder);
+        return -1;
+    }
+    if (is_taken(folder)) {
         fo_fail(error, FO_IO, "another server is using %s", path);
         fo_disk_close(folder);
         return -1;
@@ -124,30 +244,15 @@ int fo_disk_lock_folder(const char *path, fo_error *error) {
     return folder;
 }
 
-fo_file_facts fo_disk_examine(const char *path) {
-    struct stat facts;
-    if (stat(path, &facts) != 0) {
-        return (fo_file_facts){0};
-    }
-    uint64_t version = fo_mix(facts.st_ino, (uint64_t)facts.st_size);
-    version = fo_mix(version, (uint64_t)facts.st_mtim.tv_sec);
-    version = fo_mix(version, (uint64_t)facts.st_mtim.tv_nsec);
-    return (fo_file_facts){.size = (uint64_t)facts.st_size, .version = version | 1};
-}
-
-static int compare_entries(const struct dirent **left, const struct dirent **right) {
-    return strcmp((*left)->d_name, (*right)->d_name);
-}
-
 void fo_disk_list(const char *folder, void (*visit)(void *context, const char *name),
                   void *context) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, compare_entries);
-    for (int i = 0; i < count; i++) {
-        visit(context, entries[i]->d_name);
-        free(entries[i]);
+    uv_fs_t request;
+    uv_dirent_t entry;
+    int count = uv_fs_scandir(NULL, &request, folder, 0, NULL);
+    while (count > 0 && uv_fs_scandir_next(&request, &entry) == 0) {
+        visit(context, entry.name);
     }
-    free((void *)entries);
+    uv_fs_req_cleanup(&request);
 }
 
 fo_file_path fo_path_format(const char *format, ...) {

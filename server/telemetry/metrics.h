@@ -49,6 +49,9 @@ typedef struct fo_histogram {
 typedef struct fo_metrics {
     _Atomic uint64_t values[FO_METRIC_COUNT];
     fo_histogram tick_time, tick_lateness;
+    // Those that wait and those that are lost. If there are any at the end, the exit status says
+    // so.
+    _Atomic uint64_t bytes_not_on_disk;
 } fo_metrics;
 
 static inline void fo_count(fo_metrics *metrics, fo_metric metric, uint64_t amount) {

@@ -292,7 +292,7 @@ def test_a_reload_keeps_the_inputs_that_wait_and_an_unchanged_file_keeps_history
     assert operator.ask("status")["first"] == 0
     server.ctl("edit", 1, "health", 1.5)
     foliot.write("game.yaml", GAME + "# edited\n")
-    eventually(lambda: operator.ask("status")["first"] == 10)
+    eventually(lambda: "reloaded yard" in server.log)
     operator.ask("step")
     assert operator.ask("inspect", entity=1)["entity"]["health"] == 1.5
 
@@ -320,7 +320,7 @@ def test_watch_reloads_a_good_edit_and_only_reports_a_bad_one(foliot, serve):
     eventually(lambda: "game.yaml:12:" in server.log)
     foliot.write("game.yaml", GAME.replace("resting", "sitting"))
     eventually(lambda: "main: not reloaded" in server.log)
-    assert operator.ask("status") == before
+    assert {**operator.ask("status"), "notice": None} == before
 
     foliot.write("game.yaml", GAME.replace("input.move * 100", "input.move * 300"))
     assert ann.expect("welcome")["player"] == 1

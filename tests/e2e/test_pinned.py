@@ -16,7 +16,9 @@ import facts  # noqa: E402
 pytest_plugins = ["serving"]
 
 # Facts that were wrong when they were pinned. Each has a comment that says why.
-CORRECTED = set()
+CORRECTED = {
+    # A reload erased the history, so the first tick that could be reached was the reload's own.
+    f"{name}.wire.step 14: reply.0.result.first = 6" for name in ("json", "packed", "plain")}
 
 
 def each(pattern):

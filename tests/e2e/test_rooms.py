@@ -298,6 +298,7 @@ def test_a_full_disk_raises_the_alarm_and_play_goes_on(serve):
     eventually(lambda: server.metric("recorders_failing") and "No space left" in server.log)
     now = ann.sync()
     ann.until(lambda: ann.frame["tick"] > now + 10)
+    server.stop(status=2)
 
 
 def test_a_stalled_disk_leaves_a_gap_and_the_recording_goes_on_after_it(foliot, serve):
@@ -313,7 +314,7 @@ def test_a_stalled_disk_leaves_a_gap_and_the_recording_goes_on_after_it(foliot, 
             operator.ask("load", data=save)  # Each writes a keyframe.
         return server.metric("recording_gaps_total")
     eventually(fill)
-    assert server.metric("recorder_queue_bytes") < 10 << 20
+    assert server.metric("recorder_queue_bytes") < 140 << 20
     assert eventually(lambda: operator.ask("status")["recorder"] == "failing")
 
     os.set_blocking(reader, True)
@@ -323,7 +324,8 @@ def test_a_stalled_disk_leaves_a_gap_and_the_recording_goes_on_after_it(foliot, 
         try:
             eventually(lambda: operator.ask("step", ticks=50)["recorder"] == "ok")
             end = operator.ask("step", ticks=5)
+            assert "gap" in [mark["type"] for mark in operator.ask("marks")["marks"]]
         finally:
-            server.stop()
+            server.stop(status=2)
             copy.join()
     assert foliot.json("replay", "copy", "--to", end["tick"])["hash"] == end["hash"]

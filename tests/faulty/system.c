@@ -10,6 +10,8 @@
 //     FAULT_FAIL_AT  the one call to the disk that fails
 //     FAULT_STARVE   the one allocation, from 1, that fails
 //     FAULT_SLOW     how many times slower the clock runs
+//     FAULT_SYNCED   a folder that gets what a power cut would leave of the server's files
+//     FAULT_SYNC_WAITS  a path; for as long as it exists, the server's syncs do not return
 //
 // It also takes the user's locale, as a program that embeds the library might.
 #include "sim/base/mix.h"

@@ -1,6 +1,8 @@
 #include "sim/base/text.h"
 #include "tools/hosting/control.h"
 
+#include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 typedef struct action {
@@ -33,7 +35,7 @@ static const action actions[] = {
     {"rooms", "", NULL, fo_show_rooms},
     {"create", "ROOM [GAME]", fo_ask_create, fo_show_status},
     {"close", "ROOM", fo_ask_close, fo_show_nothing},
-    {"link", "", NULL, fo_show_link, "rooms"},
+    {"link", "", NULL, fo_show_link, "status"},
 };
 
 static bool takes(const action *row, size_t count) {
@@ -45,6 +47,32 @@ static bool takes(const action *row, size_t count) {
     return count <= most && count + optional >= most;
 }
 
+// Going on from a past tick drops the ticks after it. A person is asked first, and a script is
+// told.
+static bool check_future(fo_control *control) {
+    const char *command = fo_text_at(control->request, "command");
+    if (fo_flag_given(control->args, "force") ||
+        (strcmp(command, "resume") != 0 && strcmp(command, "input") != 0 &&
+         strcmp(command, "load") != 0 && strcmp(command, "reload") != 0)) {
+        return true;
+    }
+    json_t *status = fo_ask_first(control, "status");
+    int64_t tick = fo_whole_at(status, "tick"), last = fo_whole_at(status, "last");
+    bool has_status = status,
+         drops = tick < last && strcmp(fo_text_at(status, "mode"), "live") == 0;
+    json_decref(status);
+    if (!drops) {
+        return has_status;
+    }
+    fo_warn("this drops ticks %" PRId64 " to %" PRId64 ", and their bookmarks", tick + 1, last);
+    if (!fo_is_terminal(stdin) || !fo_is_terminal(stderr)) {
+        return true;
+    }
+    fo_print(stderr, "Go on? [y/N] ");
+    return tolower(getchar()) == 'y' ||
+           fo_fail(&control->error, FO_BAD_INPUT, "nothing was changed");
+}
+
 static bool perform(const action *row, fo_control *control) {
     if (!fo_remote_open(&control->remote, control->args, &control->error)) {
         return false;
@@ -54,8 +82,14 @@ static bool perform(const action *row, fo_control *control) {
     if (row->ask && !row->ask(control)) {
         return false;
     }
+    if (!check_future(control)) {
+        return false;
+    }
     control->result =
         fo_remote_ask(&control->remote, json_incref(control->request), &control->error);
+    if (fo_text_at(control->result, "warning")[0]) {
+        fo_warn("%s", fo_text_at(control->result, "warning"));
+    }
     bool is_raw = fo_flag_given(control->args, "json") && row->show != fo_keep_data &&
                   row->show != fo_show_link;
     return control->result && (is_raw ? fo_show_json : row->show)(control);
@@ -102,7 +136,7 @@ const fo_command fo_command_ctl = {
         "  seek TICK                      Pause and show a tick; the future is kept.\n"
         "  rewind [TICK]                  Go back, and drop what came after.\n"
         "  takeover [TICK]                Turn a recording into live play.\n"
-        "  marks, bookmark NAME           List waves, deaths and bookmarks; add one.\n"
+        "  marks, bookmark NAME           List the timeline's marks; name the tick shown.\n"
         "  state [TICK], game             Print the state, or the game, as JSON.\n"
         "  inspect ID [TICK]              Print one entity.\n"
         "  save FILE [TICK]               Save any tick in history.\n"
@@ -124,7 +158,7 @@ const fo_command fo_command_ctl = {
         {"timeout", FO_FLAG_SPAN, "TIME", "How long to wait for the server.", "60s"},
         {"seed", FO_FLAG_WHOLE, "S", "A new room's seed; random unless given."},
         {"paused", FO_FLAG_SWITCH, NULL, "Create the room paused."},
-        {"force", FO_FLAG_SWITCH, NULL, "Let save and history overwrite any file."},
+        {"force", FO_FLAG_SWITCH, NULL, "Overwrite any file, and drop a future without asking."},
         {"json", FO_FLAG_SWITCH, NULL, "Print the result as JSON."}),
     .run = run,
     .action = nth_action,

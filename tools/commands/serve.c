@@ -77,18 +77,23 @@ static void read_settings(const fo_args *args, fo_server_def *def) {
     def->budget_bytes = fo_flag_whole(args, "disk-budget");
     def->resumes = fo_flag_given(args, "resume");
     def->logs_json = strcmp(fo_flag_text(args, "log"), "json") == 0;
+    def->sync_time = fo_flag_nanoseconds(args, "sync");
+    def->max_tick_time = fo_flag_nanoseconds(args, "max-tick-time");
+    def->max_room_bytes = fo_flag_whole(args, "room-memory");
+}
 
-    fo_room_def *room = &def->main;
-    room->record_path = fo_flag_text(args, "record");
-    room->is_paused = fo_flag_given(args, "paused");
-    room->awaits_player = fo_flag_given(args, "takeover");
-    room->has_tick_limit = fo_flag_given(args, "ticks");
-    room->stage.is_playback = fo_flag_given(args, "play") && !room->awaits_player;
-    room->stage.history_bytes = amount(args, "history");
-    room->stage.seed = fo_flag_whole(args, "seed");
+static void read_first_match(const fo_args *args, fo_match_def *match) {
+    bool takes_over = fo_flag_given(args, "takeover");
+    match->record_path = fo_flag_text(args, "record");
+    match->is_paused = fo_flag_given(args, "paused");
+    match->awaits_player = match->are_seats_free = match->session.keeps_lead_up = takes_over;
+    match->has_tick_limit = fo_flag_given(args, "ticks");
+    match->session.is_playback = fo_flag_given(args, "play") && !takes_over;
+    match->session.history_bytes = amount(args, "history");
+    match->session.seed = fo_flag_whole(args, "seed");
     if (!fo_flag_given(args, "seed")) {
         FO_ASSERT(sodium_init() >= 0);
-        randombytes_buf(&room->stage.seed, sizeof room->stage.seed);
+        randombytes_buf(&match->session.seed, sizeof match->session.seed);
     }
 }
 
@@ -116,11 +121,12 @@ static bool open_world(const fo_args *args, setup *all, fo_error *error) {
     if (start_file(args) && !fo_serving_start_from(&all->serving, args, start_file(args), error)) {
         return false;
     }
-    if (def->main.stage.is_playback && fo_file_type_of(def->main.stage.file) != FO_RECORDING_FILE) {
+    if (def->main.match.session.is_playback &&
+        fo_file_type_of(def->main.match.session.file) != FO_RECORDING_FILE) {
         return fo_fail(error, FO_BAD_INPUT, "%s is not a recording; a save needs --load",
                        start_file(args));
     }
-    def->main.tick_limit = fo_flag_ticks(args, "ticks", fo_game_tick_rate(def->game));
+    def->main.match.tick_limit = fo_flag_ticks(args, "ticks", fo_game_tick_rate(def->game));
     return all->game_files.count > 0 || !fo_flag_given(args, "watch") ||
            fo_fail(error, FO_BAD_INPUT, "--watch needs a GAME that is a file");
 }
@@ -132,6 +138,7 @@ static int serve(const fo_args *args, setup *all) {
         return fo_complain(NULL, &error);
     }
     read_settings(args, &serving->def);
+    read_first_match(args, &serving->def.main.match);
     const char *game = args->operands[0];
     fo_opening opening = {fo_error_complainer(), .files = &all->game_files};
     if ((game || !start_file(args)) && !(serving->def.game = fo_open_game(game, opening, &error))) {
@@ -155,8 +162,7 @@ static int run(const fo_args *args) {
         return fo_misuse(args, "%s", misuse);
     }
     setup all = {0};
-    int status = serve(args, &all);
-    fo_serving_end(&all.serving);
+    int status = fo_serving_end(&all.serving, serve(args, &all));
     fo_error error;
     if (!fo_agent_finish(all.agent, &error)) {
         fo_warn("%s", error.message);
@@ -193,6 +199,8 @@ static const fo_flag flags[] = {
     {"rotate", FO_FLAG_BYTES, "BYTES", "Start a new file at this size; 0 never.", "256M", SETTING},
     {"disk-budget", FO_FLAG_BYTES, "BYTES", "Remove the oldest recordings past this; 0 never.",
      "10G", SETTING},
+    {"sync", FO_FLAG_SPAN, "TIME", "Sync each recording to the disk this often; 0s never.", "1s",
+     SETTING},
     {"resume", FO_FLAG_SWITCH, NULL, "Keep rooms and their players across a restart.",
      .excludes = "play", SETTING},
 
@@ -204,6 +212,10 @@ static const fo_flag flags[] = {
     {"io-threads", FO_FLAG_WHOLE, "N", "Threads for players' sockets; half the cores unless given.",
      NULL, 1, 64, SETTING},
     {"room-history", FO_FLAG_BYTES, "BYTES", "History for each other room.", "256K", SETTING},
+    {"room-memory", FO_FLAG_BYTES, "BYTES", "The most for a room's world and frames; 0 any.", "1G",
+     SETTING},
+    {"max-tick-time", FO_FLAG_SPAN, "TIME", "Fail a room whose tick computes this long; 0s never.",
+     "10s", SETTING},
     {"grace", FO_FLAG_SPAN, "TIME", "How long a disconnected player stays.", "10s", SETTING},
     {"empty-timeout", FO_FLAG_SPAN, "TIME", "How long an empty room stays.", "60s", SETTING},
     {"hello-timeout", FO_FLAG_SPAN, "TIME", "How long a client has to say hello.", "10s", SETTING},

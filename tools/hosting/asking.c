@@ -13,14 +13,14 @@ static bool put(fo_control *control, const char *key, json_t *value) {
            fo_fail(&control->error, FO_BAD_INPUT, "the %s is not UTF-8", key);
 }
 
-static json_t *ask_first(fo_control *control, const char *command) {
-    json_t *request = json_copy(control->request);
-    (void)json_object_set_new(request, "command", json_string(command));
+json_t *fo_ask_first(fo_control *control, const char *command) {
+    json_t *request = json_pack("{s:s, s:O*}", "command", command, "room",
+                                json_object_get(control->request, "room"));
     return fo_remote_ask(&control->remote, request, &control->error);
 }
 
 static bool find_named_tick(fo_control *control, const char *name, int64_t *tick) {
-    json_t *result = ask_first(control, "marks"), *mark;
+    json_t *result = fo_ask_first(control, "marks"), *mark;
     size_t i;
     *tick = -1;
     json_array_foreach (json_object_get(result, "marks"), i, mark) {
@@ -37,7 +37,7 @@ static bool find_named_tick(fo_control *control, const char *name, int64_t *tick
         return fo_fail(&control->error, FO_BAD_INPUT,
                        "\"%.100s\" is not a tick, a time, \"start\", \"end\" or a bookmark", name);
     }
-    json_t *status = ask_first(control, "status");
+    json_t *status = fo_ask_first(control, "status");
     *tick = fo_whole_at(status, name[0] == 's' ? "first" : "last");
     json_decref(status);
     return status;
@@ -52,7 +52,7 @@ static bool read_ticks(fo_control *control, const char *text, bool is_place, int
                         : fo_fail(&control->error, FO_BAD_INPUT,
                                   "\"%.100s\" is not a number of ticks or a time", text);
     }
-    json_t *status = ask_first(control, "status");
+    json_t *status = fo_ask_first(control, "status");
     if (status) {
         *ticks = fo_time_ticks(time, (unsigned)fo_whole_at(status, "tick_rate"));
         *ticks *= text[0] == '-' ? -1 : 1;

@@ -15,6 +15,9 @@ typedef struct fo_control {
 
 typedef bool fo_control_step(fo_control *control);
 
+// Asks the same room something else, ahead of the request. Returns the result, or NULL.
+json_t *fo_ask_first(fo_control *control, const char *command);
+
 // asking.c. Each adds its words to the request.
 fo_control_step fo_ask_tick, fo_ask_steps, fo_ask_entity, fo_ask_save, fo_ask_spawn, fo_ask_signal,
     fo_ask_edit, fo_ask_bookmark, fo_ask_load, fo_ask_reload, fo_ask_create, fo_ask_close;

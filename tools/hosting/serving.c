@@ -15,7 +15,8 @@ bool fo_serving_begin(fo_serving *serving, const fo_args *args, fo_error *error)
                                 .hello_time = 10 * FO_SECOND,
                                 .stall_time = 120 * FO_SECOND,
                                 .grace_time = 10 * FO_SECOND,
-                                .main.stage.history_bytes = 64 << 20,
+                                .max_tick_time = 10 * FO_SECOND,
+                                .main.match.session.history_bytes = 64 << 20,
                             }};
     serving->def.site = fo_viewer_files(&serving->def.site_count);
     if (!fo_read_operator_token(args, &serving->token, error)) {
@@ -45,12 +46,21 @@ static fo_game *game_in(fo_bytes file, fo_error *error) {
     return loaded.game;
 }
 
-static bool find_tick(fo_stage_def *stage, const char *path, const char *text, fo_error *error) {
-    if (fo_file_type_of(stage->file) != FO_RECORDING_FILE) {
+fo_game *fo_game_in_file(fo_bytes file, const char *path, fo_error *error) {
+    fo_game *game = game_in(file, error);
+    if (!game && !error->file[0]) {
+        (void)snprintf(error->file, sizeof error->file, "%s", path);
+    }
+    return game;
+}
+
+static bool find_tick(fo_room_session_def *session, const char *path, const char *text,
+                      fo_error *error) {
+    if (fo_file_type_of(session->file) != FO_RECORDING_FILE) {
         return fo_fail(error, FO_BAD_INPUT, "--from needs a recording, and %s is not one", path);
     }
-    fo_archive archive = {path, stage->file, fo_recording_open(stage->file, error)};
-    bool ok = archive.recording && fo_archive_tick(&archive, text, &stage->tick, error);
+    fo_archive archive = {path, session->file, fo_recording_open(session->file, error)};
+    bool ok = archive.recording && fo_archive_tick(&archive, text, &session->tick, error);
     fo_archive_close(&archive);
     return ok;
 }
@@ -58,20 +68,17 @@ static bool find_tick(fo_stage_def *stage, const char *path, const char *text, f
 bool fo_serving_start_from(fo_serving *serving, const fo_args *args, const char *path,
                            fo_error *error) {
     fo_server_def *def = &serving->def;
-    fo_stage_def *stage = &def->main.stage;
+    fo_room_session_def *session = &def->main.match.session;
     if (!fo_read_file(path, FO_MAX_DATA_FILE, &serving->file, error)) {
         return false;
     }
-    stage->file = (fo_bytes){serving->file.bytes, serving->file.size};
-    stage->has_tick = fo_flag_given(args, "from");
-    stage->keeps_file_game = !def->game;
-    if (!def->game && !(def->game = game_in(stage->file, error))) {
-        if (!error->file[0]) {
-            (void)snprintf(error->file, sizeof error->file, "%s", path);
-        }
+    session->file = (fo_bytes){serving->file.bytes, serving->file.size};
+    session->has_tick = fo_flag_given(args, "from");
+    session->keeps_file_game = !def->game;
+    if (!def->game && !(def->game = fo_game_in_file(session->file, path, error))) {
         return false;
     }
-    return !stage->has_tick || find_tick(stage, path, fo_flag_text(args, "from"), error);
+    return !session->has_tick || find_tick(session, path, fo_flag_text(args, "from"), error);
 }
 
 static bool leave_file(unsigned port, const char *ending, const fo_file_path *text,
@@ -91,7 +98,7 @@ static void leave_token(fo_serving *serving) {
     fo_file_path line = fo_path_format("%s\n", serving->token.text);
     fo_file_path page = fo_path_format("<!doctype html>\n<title>foliot</title>\n"
                                        "<meta http-equiv=\"refresh\" content=\"0; url=%s\">\n",
-                                       fo_page_address(address, serving->token.text).text);
+                                       fo_page_address(address, NULL, serving->token.text).text);
     fo_error error;
     if (!leave_file(address->port, ".token", &line, &serving->token_file, &error) ||
         !leave_file(address->port, ".html", &page, &serving->launcher, &error)) {
@@ -117,7 +124,8 @@ int fo_serving_run(fo_serving *serving) {
     fo_print(stdout, "listening on %s\n", address->text);
     (void)fflush(stdout);
     fo_log *log = fo_server_log(serving->server);
-    fo_log_write(log, FO_INFO, NULL, "open %s in a browser", fo_page_address(address, NULL).text);
+    fo_log_write(log, FO_INFO, NULL, "open %s in a browser",
+                 fo_page_address(address, NULL, NULL).text);
     if (serving->launcher.text[0]) {
         fo_log_write(log, FO_INFO, NULL,
                      "for the debugger, open file://%s, or paste the token in %s",
@@ -126,7 +134,7 @@ int fo_serving_run(fo_serving *serving) {
     return fo_server_run(serving->server) ? FO_EXIT_FINE : FO_EXIT_FINDING;
 }
 
-void fo_serving_end(fo_serving *serving) {
+int fo_serving_end(fo_serving *serving, int status) {
     // The port is free by now, so the files may already be those of the next server.
     fo_word left;
     if (serving->token_file.text[0] && fo_read_token_file(serving->token_file.text, &left, NULL) &&
@@ -134,7 +142,9 @@ void fo_serving_end(fo_serving *serving) {
         (void)fo_disk_remove(serving->token_file.text);
         (void)fo_disk_remove(serving->launcher.text);
     }
-    fo_server_destroy(serving->server);
+    bool is_all_written = fo_server_destroy(serving->server);
     fo_game_destroy(serving->def.game);
     fo_buffer_free(&serving->file);
+    fo_buffer_free(&serving->second_file);
+    return is_all_written ? status : FO_EXIT_BAD;
 }

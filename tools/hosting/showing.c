@@ -1,3 +1,4 @@
+#include "server/admission/gate.h"
 #include "tools/hosting/control.h"
 #include "tools/play/outputs.h"
 
@@ -27,6 +28,10 @@ bool fo_show_status(fo_control *control) {
     if (fo_text_at(status, "failure")[0]) {
         fo_paint(stdout, FO_RED, "stopped: %s\n", fo_text_at(status, "failure"));
     }
+    const char *notice = fo_text_at(json_object_get(status, "notice"), "text");
+    if (notice[0]) {
+        fo_paint(stdout, FO_RED, "%s\n", notice);
+    }
     return true;
 }
 
@@ -39,6 +44,12 @@ bool fo_show_marks(fo_control *control) {
         int64_t number = fo_whole_at(mark, "wave") + fo_whole_at(mark, "entity");
         if (number > 0) {
             fo_print(stdout, " %" PRId64, number);
+        }
+        if (fo_whole_at(mark, "player") > 0) {
+            fo_print(stdout, " (player %" PRId64 ")", fo_whole_at(mark, "player"));
+        }
+        if (fo_whole_at(mark, "until") > 0) {
+            fo_print(stdout, " (until %" PRId64 ")", fo_whole_at(mark, "until"));
         }
         fo_print(stdout, "\n");
     }
@@ -71,8 +82,11 @@ bool fo_show_nothing(fo_control *control) {
 }
 
 bool fo_show_link(fo_control *control) {
-    fo_print(stdout, "%s\n",
-             fo_page_address(&control->remote.address, control->remote.token.text).text);
+    const char *room = fo_flag_text(control->args, "room");
+    fo_file_path link =
+        fo_page_address(&control->remote.address, strcmp(room, FO_MAIN_ROOM) == 0 ? NULL : room,
+                        control->remote.token.text);
+    fo_print(stdout, "%s\n", link.text);
     return true;
 }
 

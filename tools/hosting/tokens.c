@@ -65,7 +65,7 @@ bool fo_token_path(unsigned port, const char *ending, fo_file_path *path, fo_err
     return fo_disk_make_folder(folder.text, true, error);
 }
 
-fo_file_path fo_page_address(const fo_address *address, const char *token) {
+fo_file_path fo_page_address(const fo_address *address, const char *room, const char *token) {
     char escaped[3 * FO_MAX_WORD + 1] = "";
     for (size_t size = 0; token && *token; token++) {
         unsigned char byte = (unsigned char)*token;
@@ -73,6 +73,7 @@ fo_file_path fo_page_address(const fo_address *address, const char *token) {
                                        : snprintf(escaped + size, 4, "%%%02X", byte));
     }
     fo_file_path local = fo_path_format("127.0.0.1:%u", address->port);
-    return fo_path_format("http://%s/%s%s", address->is_any ? local.text : address->text,
-                          escaped[0] ? "#token=" : "", escaped);
+    return fo_path_format("http://%s/%s%s%s%s", address->is_any ? local.text : address->text,
+                          room ? "?room=" : "", room ? room : "", escaped[0] ? "#token=" : "",
+                          escaped);
 }

@@ -24,5 +24,5 @@ bool fo_read_operator_token(const fo_args *args, fo_word *token, fo_error *error
 // PORT`ending` in the folder where a server leaves a token that it made, which this makes private.
 bool fo_token_path(unsigned port, const char *ending, fo_file_path *path, fo_error *error);
 
-// The viewer's address. With a token, it is the debugger's.
-fo_file_path fo_page_address(const fo_address *address, const char *token);
+// The viewer's address, for a room unless that is NULL. With a token, it is the debugger's.
+fo_file_path fo_page_address(const fo_address *address, const char *room, const char *token);

@@ -8,7 +8,8 @@ typedef struct watch {
     fo_server *server;
     const char *path;
     fo_paths files;
-    uint64_t loaded, seen; // Versions of the files: as last tried, and as of the last beat.
+    uint64_t loaded, seen; // Versions of the files: as last tried, and as of the last poll.
+    fo_error mistake;      // The first one in the last try.
 } watch;
 
 static uint64_t version_of(fo_paths *files) {
@@ -20,14 +21,17 @@ static uint64_t version_of(fo_paths *files) {
 }
 
 static void hear_mistake(void *context, const fo_error *problem) {
+    watch *state = context;
     if (problem->code != FO_OK) {
-        fo_log_error(context, FO_ALARM, NULL, "not reloaded", problem);
+        fo_log_error(fo_server_log(state->server), FO_ALARM, NULL, "not reloaded", problem);
+        state->mistake = state->mistake.code == FO_OK ? *problem : state->mistake;
     }
 }
 
 static void reload(watch *state) {
     fo_paths files = {0};
-    fo_opening opening = {{hear_mistake, fo_server_log(state->server)}, .files = &files};
+    fo_opening opening = {{hear_mistake, state}, .files = &files};
+    state->mistake.code = FO_OK;
     fo_error error;
     fo_game *game = fo_open_game(state->path, opening, &error);
     // An edit made while we read must not pass for loaded.
@@ -39,11 +43,13 @@ static void reload(watch *state) {
     state->loaded = is_current ? version_of(&state->files) : 0;
     if (game) {
         fo_server_reload(state->server, game);
+    } else {
+        fo_server_tell_bad_game(state->server, state->mistake.code ? &state->mistake : &error);
     }
 }
 
-// It waits for the files to stay the same for one beat, so as not to read a half-written one.
-static void beat(void *context) {
+// It waits for the files to stay the same for one poll, so as not to read a half-written one.
+static void poll_files(void *context) {
     watch *state = context;
     uint64_t version = version_of(&state->files);
     if (version == state->seen && version != state->loaded) {
@@ -65,6 +71,6 @@ bool fo_watch_game(fo_server *server, const char *path, fo_paths *files, fo_erro
     }
     *state = (watch){server, path, *files, .loaded = version_of(files)};
     *files = (fo_paths){0};
-    fo_server_attach(server, (fo_companion){state, beat, close_watch});
+    fo_server_attach(server, (fo_server_hook){state, poll_files, close_watch});
     return true;
 }

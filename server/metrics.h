@@ -1,3 +1,0 @@
-#pragma once
-
-#include "server/telemetry/metrics.h"
