@@ -35,9 +35,10 @@ class Relay:
                     threading.Thread(target=self.carry, args=ends, daemon=True).start()
 
     def carry(self, source, sink):
+        is_from_server = source is self.server
         with source, contextlib.suppress(OSError):
             while data := source.recv(1 if self.trickle else 65536):
-                if source is self.server:
+                if is_from_server:
                     self.flowing.wait()
                     sink.sendall(data)
                 else:
@@ -46,6 +47,10 @@ class Relay:
                         sink.sendall(data)
                 time.sleep(0.00005 if self.trickle else 0)
             sink.shutdown(socket.SHUT_WR)
+
+    def stall(self):
+        """Passes on nothing more from the server, until `flowing` is set."""
+        self.flowing.clear()
 
     def drop(self):
         """Breaks the connection, but takes the next."""

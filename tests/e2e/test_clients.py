@@ -13,6 +13,7 @@ from clients import CLIENTS, NODE, WITNESS, connect, library
 from conftest import PATIENCE
 from relay import Relay
 from serving import TOKEN, eventually
+from witnesses import GODOT, SANITIZERS, build_csharp, godot_environment
 
 pytest_plugins = ["serving"]
 
@@ -72,6 +73,17 @@ def test_each_example_says_when_no_server_is_there(binary, language):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         done = example(language, binary, deaf.getsockname()[1])
+    assert done.returncode == 1 and "refused" in done.stderr.lower()
+
+
+@pytest.mark.skipif(bool(SANITIZERS), reason="a sanitizer can learn nothing from it")
+def test_the_csharp_sample_walks_or_says_that_no_server_is_there(foliot, port):
+    command = build_csharp(foliot.folder / "Walk.exe", CLIENTS / "csharp/Samples~/Walk/Walk.cs")
+    done = run(*command, f"tcp://localhost:{port}")
+    assert re.fullmatch(r"walked from 0 to [3-9]\d\S*\n", done.stdout), done.stderr
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        done = run(*command, f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
     assert done.returncode == 1 and "refused" in done.stderr.lower()
 
 
@@ -139,6 +151,39 @@ class Display:
             self.process.terminate()
 
 
+def play_by_keyboard(display, port):
+    """The hero is 20 units wide, in the middle of the window, at one pixel to a unit."""
+    eventually(lambda: (display.pixel(486, 306), display.pixel(280, 400)) == (0x00FF00, 0xFF0000))
+    eventually(lambda: display.pixel(955, 5) == 0x102030)
+
+    display.key("d", True)  # It stops at the wall, with the camera 90 further right.
+    eventually(lambda: (display.pixel(190, 400), display.pixel(280, 400)) == (0xFF0000, 0x102030))
+    with connect(port, "spectator", token=TOKEN) as client:
+        client.until(lambda world: world.of_kind("hero")[0]["position"] == [90, 0])
+        display.key("n", True)
+        client.until(lambda world: world.of_kind("hero")[0]["vars"]["leaning"] == -3)
+        display.key(" ", True)
+        world = client.until(lambda world: world.events)
+        assert world.events[0]["name"] == "shout" and world.players[0]["name"] == "sam"
+        client.request("close", room="main")
+
+
+@pytest.mark.skipif(bool(SANITIZERS), reason="a sanitizer can learn nothing from it")
+def test_the_godot_sample_draws_the_game_and_plays_it_by_keyboard(foliot, port, request):
+    display = Display(foliot)
+    request.addfinalizer(display.close)
+    env = {**os.environ, **godot_environment(foliot.folder, display.name),
+           "FOLIOT_URL": f"tcp://127.0.0.1:{port}", "FOLIOT_NAME": "sam"}
+    with (foliot.folder / "godot.txt").open("w+") as log:
+        godot = subprocess.Popen([*GODOT, "--position", "0,0", "--frame-delay", "30"], env=env,
+                                 stdout=log, stderr=log)
+        foliot.started.append(godot)
+        play_by_keyboard(display, port)
+        godot.kill()
+        log.seek(0)
+        assert "SCRIPT ERROR" not in log.read()
+
+
 def test_the_sdl_renderer_draws_the_game_and_plays_it_by_keyboard(foliot, binary, port, request):
     program = binary.parent / "foliot_sdl"
     if not program.exists():
@@ -152,19 +197,7 @@ def test_the_sdl_renderer_draws_the_game_and_plays_it_by_keyboard(foliot, binary
     renderer = subprocess.Popen([program, "127.0.0.1", str(port), "sam"], env=env,
                                 stdout=subprocess.PIPE, text=True)
     foliot.started.append(renderer)
-    eventually(lambda: (display.pixel(486, 306), display.pixel(280, 400)) == (0x00FF00, 0xFF0000))
-    eventually(lambda: display.pixel(5, 5) == 0x102030)
-
-    display.key("d", True)  # It stops at the wall, with the camera 90 further right.
-    eventually(lambda: (display.pixel(190, 400), display.pixel(280, 400)) == (0xFF0000, 0x102030))
-    with connect(port, "spectator", token=TOKEN) as client:
-        client.until(lambda world: world.of_kind("hero")[0]["position"] == [90, 0])
-        display.key("n", True)
-        client.until(lambda world: world.of_kind("hero")[0]["vars"]["leaning"] == -3)
-        display.key(" ", True)
-        world = client.until(lambda world: world.events)
-        assert world.events[0]["name"] == "shout" and world.players[0]["name"] == "sam"
-        client.request("close", room="main")
+    play_by_keyboard(display, port)
     assert renderer.wait(PATIENCE) == 0
     assert "shout        Space" in renderer.stdout.read()
 

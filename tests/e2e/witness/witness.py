@@ -1,4 +1,4 @@
-"""witness.py PORT ENCODING RATE: plays, and prints a line of JSON for the world of each frame."""
+"""The Python library's witness. tests/e2e/witnesses.py says what one does."""
 
 import dataclasses
 import json
@@ -6,8 +6,23 @@ import sys
 
 import foliot
 
-with foliot.Client("127.0.0.1", int(sys.argv[1]), encoding=sys.argv[2], view="all", name="Zoë",
-                   rate=int(sys.argv[3]), timeout=300) as client:
-    client.set(move=[0, 1])
-    for world in client.frames():
-        print(json.dumps(dataclasses.asdict(world)), flush=True)
+
+def say(**keys):
+    print(json.dumps(keys), flush=True)
+
+
+url, encoding, rate, silence, radius = sys.argv[1:]
+view = {"radius": float(radius)} if float(radius) else "all"
+try:
+    with foliot.Client("127.0.0.1", int(url.rsplit(":", 1)[1]), encoding=encoding, view=view,
+                       name="Zoë", rate=int(rate), timeout=300, silence=float(silence),
+                       receipts=True) as client:
+        client.set(move=[0, 1])
+        while True:
+            try:
+                say(world=dataclasses.asdict(client.next()))
+            except foliot.FoliotError as error:
+                if error.code != "bad_input":
+                    raise
+except foliot.FoliotError as error:
+    say(ended=error.code)
