@@ -1,57 +1,46 @@
-// The world's space, and zones with their bounds, portals and waves.
-#include "sim/load/loader.h"
+// Zones, with their portals, neighbours and waves.
+#include "sim/load/space.h"
 
 #include <string.h>
 
-static const fo_form box_form = {"a box", 2, {"min", "max"}};
 static const fo_form zone_form = {"a zone",
                                   0,
                                   {"waves", "entities", "start", "repeat", "bounds", "solids",
-                                   "portals", "on_entry", "on_exit", "look"}};
-
-static fo_box load_box(fo_loader *loader, const fo_node *node) {
-    return fo_read_form(loader->reader, node, &box_form) ? fo_load_box(loader, node) : (fo_box){0};
-}
-
-static uint32_t load_space(fo_loader *loader, const fo_node *node) {
-    fo_game *game = loader->game;
-    const fo_node *solids = fo_read_list(loader->reader, fo_child(node, "solids"), "boxes");
-    size_t errors = loader->reader->report->error_count;
-    fo_space *space = FO_ADD(loader->arena, game->spaces);
-    space->has_bounds = fo_child(node, "bounds");
-    space->bounds = load_box(loader, fo_child(node, "bounds"));
-    bool has_walls = space->has_bounds && errors == loader->reader->report->error_count;
-    FO_MAKE_ROOM(loader, space->solids, fo_count_of(solids, FO_SEQUENCE));
-    FO_EACH_ITEM (solid, solids) {
-        space->solids.items[space->solids.count++] = (fo_solid){load_box(loader, solid)};
-    }
-    fo_terrain_def terrain = {.dimensions = game->dimensions,
-                              .solids = space->solids.items,
-                              .solid_count = space->solids.count,
-                              .has_bounds = has_walls,
-                              .bounds = space->bounds,
-                              .gravity = game->gravity};
-    if (!fo_terrain_build(&space->terrain, &terrain)) {
-        fo_arena_give_up(loader->arena);
-    }
-    return (uint32_t)game->spaces.count - 1;
-}
-
-void fo_load_world(fo_loader *loader, const fo_node *world) {
-    static const fo_form form = {"\"world\"", 0, {"gravity", "solids", "bounds"}};
-    fo_read_form(loader->reader, world, &form);
-    loader->game->gravity = fo_load_vec(loader, fo_child(world, "gravity"));
-    load_space(loader, world);
-}
+                                   "portals", "on_entry", "on_exit", "look", "regions",
+                                   "neighbours", "id"}};
 
 static void declare_zone(fo_loader *loader, const fo_pair *pair) {
     fo_game *game = loader->game;
     fo_zone zone = {fo_read_text(loader->reader, &pair->key)};
     fo_read_form(loader->reader, &pair->value, &zone_form);
     zone.symbol = fo_intern(game, zone.name);
-    zone.space = fo_child(&pair->value, "bounds") ? load_space(loader, &pair->value) : 0;
+    zone.id = fo_read_text(loader->reader, fo_format_2_key(loader, &pair->value, "id"));
+    zone.space = fo_child(&pair->value, "bounds") ? fo_load_space(loader, &pair->value) : 0;
     fo_meaning_to_edit(game, zone.symbol)->zone = (uint32_t)game->zones.count;
     *FO_ADD(loader->arena, game->zones) = zone;
+}
+
+// The bounded zone that `node` names, or 0.
+static fo_symbol load_destination(fo_loader *loader, const fo_node *node, const char *what) {
+    uint32_t index = fo_load_index(loader, node, FO_AS_ZONE);
+    const fo_zone *target = index == FO_NO_INDEX ? NULL : &loader->game->zones.items[index];
+    if (target && !target->space) {
+        fo_refuse(loader->reader, node, "%s, and the zone \"%s\" has no \"bounds\"", what,
+                  target->name);
+    }
+    return target && target->space ? target->symbol : 0;
+}
+
+static void load_neighbour(fo_loader *loader, const fo_node *node, fo_zone *zone) {
+    static const fo_form form = {"a neighbour", 2, {"zone", "offset"}};
+    if (!fo_read_form(loader->reader, node, &form)) {
+        return;
+    }
+    fo_neighbour neighbour = {.offset = fo_load_vec(loader, fo_child(node, "offset"))};
+    neighbour.zone = load_destination(loader, fo_child(node, "zone"), "a neighbour is a room");
+    if (neighbour.zone) {
+        *FO_ADD(loader->arena, zone->neighbours) = neighbour;
+    }
 }
 
 static void load_portal(fo_loader *loader, const fo_node *node, fo_zone *zone) {
@@ -62,13 +51,8 @@ static void load_portal(fo_loader *loader, const fo_node *node, fo_zone *zone) {
     fo_portal portal = {fo_load_box(loader, node)};
     portal.at = fo_load_vec(loader, fo_child(node, "at"));
     portal.look = fo_read_json(loader->reader, fo_child(node, "look"));
-    uint32_t index = fo_load_index(loader, fo_child(node, "to"), FO_AS_ZONE);
-    const fo_zone *target = index == FO_NO_INDEX ? NULL : &loader->game->zones.items[index];
-    if (target && !target->space) {
-        fo_refuse(loader->reader, fo_child(node, "to"),
-                  "a portal leads to a room, and the zone \"%s\" has no \"bounds\"", target->name);
-    } else if (target) {
-        portal.to = target->symbol;
+    portal.to = load_destination(loader, fo_child(node, "to"), "a portal leads to a room");
+    if (portal.to) {
         *FO_ADD(loader->arena, zone->portals) = portal;
     }
 }
@@ -110,10 +94,15 @@ static void load_bounded_zone(fo_loader *loader, const fo_node *node, fo_zone *z
     FO_EACH_ITEM (portal, fo_read_list(loader->reader, fo_child(node, "portals"), "portals")) {
         load_portal(loader, portal, zone);
     }
+    const fo_node *neighbours = fo_format_2_key(loader, node, "neighbours");
+    FO_EACH_ITEM (neighbour, fo_read_list(loader->reader, neighbours, "neighbours")) {
+        load_neighbour(loader, neighbour, zone);
+    }
 }
 
 static void refuse_keys_that_need_bounds(fo_loader *loader, const fo_node *node) {
-    static const char *const keys[] = {"solids", "portals", "start", "on_entry", "on_exit"};
+    static const char *const keys[] = {"solids",  "portals", "start",     "on_entry",
+                                       "on_exit", "regions", "neighbours"};
     for (size_t i = 0; i < FO_COUNT(keys); i++) {
         const fo_pair *pair = fo_find_pair(node, keys[i]);
         if (pair) {

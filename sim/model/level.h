@@ -3,6 +3,7 @@
 
 #include "sim/model/kind.h"
 #include "sim/space/terrain.h"
+#include "sim/state.h"
 
 // What most placements leave out, kept apart because a game may have a million of them.
 typedef struct fo_placement_extras {
@@ -25,13 +26,38 @@ typedef struct fo_placement {
 
 typedef FO_LIST(fo_placement) fo_placements;
 
+// A named area that stops nothing.
+typedef struct fo_region {
+    fo_symbol name;
+    FO_LIST(fo_box) boxes;
+    fo_tree tree;
+} fo_region;
+
 // A set of coordinates with its walls. Space 0 is `world`; each zone with `bounds` has its own.
 typedef struct fo_space {
     bool has_bounds;
     fo_box bounds;
     FO_LIST(fo_solid) solids;
-    fo_terrain terrain; // The index of its solids and bounds. Freed with the game.
+    fo_terrain terrain; // The index of its solids and bounds.
+    FO_LIST(fo_region) regions;
 } fo_space;
+
+// Frees the indexes, which are not in the game's arena.
+static inline void fo_free_space(fo_space *space) {
+    fo_terrain_free(&space->terrain);
+    FO_EACH (region, space->regions) {
+        fo_tree_free(&region->tree);
+    }
+}
+
+static inline const fo_region *fo_find_region(const fo_space *space, fo_cell name) {
+    FO_EACH (region, space->regions) {
+        if (region->name == name) {
+            return region;
+        }
+    }
+    return NULL;
+}
 
 typedef struct fo_wave {
     fo_number delay;
@@ -45,15 +71,23 @@ typedef struct fo_portal {
     const char *look;
 } fo_portal;
 
+// A bounded zone that a player can walk into, over the edge of another.
+typedef struct fo_neighbour {
+    fo_symbol zone;
+    fo_vec offset; // Where its origin is, in the other's coordinates.
+} fo_neighbour;
+
 typedef enum fo_on_exit { FO_EXIT_KEEP, FO_EXIT_PAUSE, FO_EXIT_CLEAR } fo_on_exit;
 
 typedef struct fo_zone {
     const char *name;
     fo_symbol symbol;
+    const char *id; // If it has one, a save follows the zone by this when its name changes.
     uint32_t space;
     fo_placements entities;
     FO_LIST(fo_wave) waves;
     FO_LIST(fo_portal) portals;
+    FO_LIST(fo_neighbour) neighbours;
     bool starts_on_entry, repeats;
     bool resets_on_entry;
     fo_symbol entry_signal; // Sent to all in the zone when a player enters; or 0.

@@ -3,7 +3,7 @@
 
 #include "sim/number/wide.h"
 
-static inline int fo_sign_of(int64_t value) {
+static inline int fo_signum(int64_t value) {
     return (value > 0) - (value < 0);
 }
 

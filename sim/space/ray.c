@@ -173,10 +173,12 @@ static void try_solid(fo_ray *ray, const fo_solid *solid, fo_id id) {
 
 // Walking a tree ---------------------------------------------------------------------------------
 
+typedef bool visit_box(void *context, uint32_t item, fo_box box);
+
 typedef struct walk {
     const fo_ray *ray;
     const fo_tree *tree;
-    fo_visit_item *visit;
+    visit_box *visit;
     void *context;
 } walk;
 
@@ -208,7 +210,8 @@ static bool walk_node(const walk *w, const fo_tree_node *node, const fo_query_bo
         uint32_t child = node->child[slot];
         if (may_reach(w->ray, node, slot) &&
             !(child ? walk_node(w, &w->tree->nodes.items[child], bounds)
-                    : w->visit(w->context, node->lowest[slot]))) {
+                    : w->visit(w->context, node->lowest[slot],
+                               fo_slot_box(node, slot, w->tree->dimensions)))) {
             return false;
         }
     }
@@ -216,7 +219,7 @@ static bool walk_node(const walk *w, const fo_tree_node *node, const fo_query_bo
 }
 
 // Like fo_tree_visit, for the items that the line may touch no later than its first hit so far.
-static bool walk_tree(const fo_ray *ray, const fo_tree *tree, fo_visit_item *visit, void *context) {
+static bool walk_tree(const fo_ray *ray, const fo_tree *tree, visit_box *visit, void *context) {
     fo_query_box bounds;
     for (unsigned axis = 0; axis < 3; axis++) {
         bounds.min[axis] = (double)(FO_MIN(ray->from.axis[axis], ray->to.axis[axis]) - 1);
@@ -231,18 +234,18 @@ typedef struct cast {
     bool wants_first; // Otherwise any hit will do.
 } cast;
 
-static bool try_fixed(void *context, uint32_t item) {
+static bool try_fixed(void *context, uint32_t item, fo_box box) {
     cast *c = context;
+    (void)box;
     try_solid(&c->ray, fo_terrain_solid(c->ray.collider.terrain, item), FO_NONE);
     return c->wants_first || !c->ray.found;
 }
 
-static bool try_mover(void *context, uint32_t item) {
+static bool try_mover(void *context, uint32_t item, fo_box box) {
     cast *c = context;
-    const fo_movers *movers = c->ray.collider.movers;
-    const fo_mover *mover = &movers->list.items[item];
+    const fo_mover *mover = &c->ray.collider.movers->list.items[item];
     if (mover->id != c->ray.collider.asker) {
-        try_solid(&c->ray, &(fo_solid){movers->index.boxes.items[item], mover->type}, mover->id);
+        try_solid(&c->ray, &(fo_solid){box, mover->type}, mover->id);
     }
     return c->wants_first || !c->ray.found;
 }
@@ -264,24 +267,24 @@ bool fo_ray_is_blocked(const fo_collider *collider, fo_vec from, fo_vec to) {
     return cast_line(collider, from, to, false).found;
 }
 
-void fo_ray_try_box(fo_ray *ray, fo_box box, fo_id id) {
-    fo_solid solid = {box};
+typedef struct targets {
+    fo_ray *ray;
+    fo_identify_item *identify;
+    void *context;
+} targets;
+
+static bool try_target(void *context, uint32_t item, fo_box box) {
+    const targets *t = context;
+    fo_id id = t->identify(t->context, item);
     stretch s;
-    if (find_stretch(ray, &solid, &s) && passes_inside(&s)) {
-        note_hit(ray, &s, NULL, id);
+    if (id && find_stretch(t->ray, &(fo_solid){box}, &s) && passes_inside(&s)) {
+        note_hit(t->ray, &s, NULL, id);
     }
+    return true;
 }
 
-static bool list_item(void *context, uint32_t item) {
-    fo_indices *found = context;
-    return FO_PUSH(*found, item);
-}
-
-bool fo_ray_candidates(const fo_ray *ray, const fo_tree *tree, fo_indices *found) {
-    found->count = 0;
-    bool had_memory = walk_tree(ray, tree, list_item, found);
-    fo_sort_items(found);
-    return had_memory;
+void fo_ray_try_tree(fo_ray *ray, const fo_tree *tree, fo_identify_item *identify, void *context) {
+    walk_tree(ray, tree, try_target, &(targets){ray, identify, context});
 }
 
 // The result -------------------------------------------------------------------------------------
@@ -301,7 +304,7 @@ static bool leaves_uncovered(void *context, const fo_solid *solid, fo_id id) {
 static bool is_covered(const fo_ray *ray, fo_vec point, unsigned face) {
     cover c = {{point, point}, ray->collider.terrain->def.dimensions};
     for (unsigned axis = 0; axis < c.dimensions; axis++) {
-        int64_t onward = fo_sign_of(ray->to.axis[axis] - ray->from.axis[axis]);
+        int64_t onward = fo_signum(ray->to.axis[axis] - ray->from.axis[axis]);
         int64_t next = point.axis[axis] + (axis == face ? -onward : onward);
         c.cell.min.axis[axis] = FO_MIN(point.axis[axis], next);
         c.cell.max.axis[axis] = FO_MAX(point.axis[axis], next);

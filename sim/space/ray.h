@@ -2,7 +2,7 @@
 // docs/solids.md has the rules.
 //
 //     fo_ray ray = fo_ray_cast(collider, from, to);
-//     fo_ray_try_box(&ray, box, id); // For any other boxes that it may hit, in any order.
+//     fo_ray_try_tree(&ray, tree, identify, context); // If it may hit other boxes too.
 //     fo_ray_hit hit = fo_ray_result(&ray);
 #pragma once
 
@@ -28,12 +28,11 @@ typedef struct fo_ray_hit {
 } fo_ray_hit;
 
 fo_ray fo_ray_cast(const fo_collider *collider, fo_vec from, fo_vec to);
-void fo_ray_try_box(fo_ray *ray, fo_box box, fo_id id);
 fo_ray_hit fo_ray_result(const fo_ray *ray);
 
-// Replaces `found` with the items of a tree that are worth trying: all that the ray could hit, and
-// perhaps some that it only touches. False if memory runs out.
-bool fo_ray_candidates(const fo_ray *ray, const fo_tree *tree, fo_indices *found);
+// Lets the ray hit the boxes of a tree too. `identify` gives an item's id, or FO_NONE to pass it.
+typedef fo_id fo_identify_item(void *context, uint32_t item);
+void fo_ray_try_tree(fo_ray *ray, const fo_tree *tree, fo_identify_item *identify, void *context);
 
 // Whether a cast would find a solid. It is quicker, since any solid will do.
 bool fo_ray_is_blocked(const fo_collider *collider, fo_vec from, fo_vec to);

@@ -1,5 +1,7 @@
 #include "sim/space/terrain.h"
 
+const char *const fo_solid_type_words[] = {"solid", "one_way", "rising", "falling", NULL};
+
 fo_direction fo_down_of(fo_vec gravity) {
     unsigned axis = fo_abs(gravity.x) > fo_abs(gravity.y) ? 0 : 1;
     axis = fo_abs(gravity.z) > fo_abs(gravity.axis[axis]) ? 2 : axis;

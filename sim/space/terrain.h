@@ -11,6 +11,9 @@ typedef enum fo_solid_type {
     FO_SOLID_FALLING, // The same, with a floor that drops toward +x.
 } fo_solid_type;
 
+// How a game writes each type. The list ends in NULL.
+extern const char *const fo_solid_type_words[];
+
 typedef struct fo_solid {
     fo_box box;
     fo_solid_type type;
