@@ -22,20 +22,42 @@ fo_number fo_packed_step(const fo_game *game) {
     return is_given ? FO_MAX(step, 1) : FO_ONE / 16;
 }
 
-// Position is predicted from the new velocity, so these neighbours go in the other order.
-const fo_field *fo_packed_field(const fo_scene *scene, size_t table, size_t n,
-                                fo_packing *packing) {
-    const fo_field *field = &scene->tables[table].fields[n];
-    *packing = FO_PACK_EXACT;
-    if (table >= FO_FIRST_KIND_TABLE && field->column == FO_POSITION) {
-        *packing = FO_PACK_VELOCITY;
-        field++;
-        FO_ASSERT(field->column == FO_VELOCITY);
-    } else if (table >= FO_FIRST_KIND_TABLE && field->column == FO_VELOCITY) {
-        *packing = FO_PACK_POSITION;
-        field--;
+// The fields go in the table's order, with two changes. Velocity goes before position, which is
+// predicted from it. The lengths of lists go last, so that a client has a list before it trims it.
+bool fo_next_packed_field(const fo_scene *scene, size_t table, fo_packed_field *each) {
+    size_t count = scene->tables[table].field_count;
+    do {
+        if (each->step == 2 * count) {
+            return false;
+        }
+        each->field = &scene->tables[table].fields[each->step++ % count];
+    } while (!!(each->field->flags & FO_LIST_LENGTH) != (each->step > count));
+
+    each->packing = FO_PACK_EXACT;
+    if (table >= FO_FIRST_KIND_TABLE && each->field->column == FO_POSITION) {
+        each->packing = FO_PACK_VELOCITY;
+        each->field++;
+        FO_ASSERT(each->field->column == FO_VELOCITY);
+    } else if (table >= FO_FIRST_KIND_TABLE && each->field->column == FO_VELOCITY) {
+        each->packing = FO_PACK_POSITION;
+        each->field--;
     }
-    return field;
+    return true;
+}
+
+// The state has a list's length at "vars.bag.length", where a version 1 decoder would mistake the
+// list for a map. As "lengths.vars.bag" it is only one more key to such a decoder.
+static void write_path(fo_writer *writer, const fo_field *field) {
+    if (!(field->flags & FO_LIST_LENGTH)) {
+        fo_write_text(writer, field->path);
+        return;
+    }
+    fo_buffer path = {0};
+    fo_buffer_text(&path, "lengths.");
+    fo_buffer_add(&path, field->path, strlen(field->path) - strlen(".length"));
+    writer->out->failed |= path.failed;
+    fo_write_text(writer, path.failed ? NULL : path.bytes);
+    fo_buffer_free(&path);
 }
 
 static const char *type_name(const fo_field *field, fo_packing packing) {
@@ -44,7 +66,7 @@ static const char *type_name(const fo_field *field, fo_packing packing) {
         [FO_ENTITY] = "entity", [FO_NAME] = "name", [FO_INTEGER] = "integer",
         [FO_TEXT] = "text",
     };
-    FO_ASSERT(names[field->type]); // A key is as secret as the seed.
+    FO_ASSERT(names[field->type]); // A random key is never streamed.
     return packing == FO_PACK_VELOCITY   ? "velocity"
            : packing == FO_PACK_POSITION ? "position"
                                          : names[field->type];
@@ -66,12 +88,11 @@ static void write_table(fo_writer *writer, const fo_scene *scene, size_t table, 
     fo_write_map(writer);
     fo_write_text(fo_key(writer, "name"), scene->tables[table].name);
     fo_write_list(fo_key(writer, "fields"));
-    for (size_t n = 0; n < scene->tables[table].field_count; n++) {
-        fo_packing packing;
-        const fo_field *field = fo_packed_field(scene, table, n, &packing);
+    for (fo_packed_field each = {0}; fo_next_packed_field(scene, table, &each);) {
+        const fo_field *field = each.field;
         fo_write_map(writer);
-        fo_write_text(fo_key(writer, "path"), field->path);
-        fo_write_text(fo_key(writer, "type"), type_name(field, packing));
+        write_path(fo_key(writer, "path"), field);
+        fo_write_text(fo_key(writer, "type"), type_name(field, each.packing));
         if (field->type == FO_NAME) {
             write_list_index(fo_key(writer, "names"), lists, field->names);
         }

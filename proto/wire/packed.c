@@ -229,9 +229,9 @@ static bool reorder_motion(const job *work, motion *tracks) {
 }
 
 static void write_columns(const job *work, const fo_scene *scene, size_t index) {
-    for (size_t n = 0; n < work->table->field_count; n++) {
-        fo_packing packing;
-        const fo_field *field = fo_packed_field(scene, index, n, &packing);
+    for (fo_packed_field each = {0}; fo_next_packed_field(scene, index, &each);) {
+        const fo_field *field = each.field;
+        fo_packing packing = each.packing;
         for (size_t axis = 0; axis < field->width; axis++) {
             size_t column = field->column + axis;
             if (packing != FO_PACK_EXACT) {

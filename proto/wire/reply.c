@@ -123,26 +123,6 @@ void fo_write_error(fo_buffer *out, fo_encoding encoding, const char *code, cons
     fo_write_end(&writer);
 }
 
-void fo_write_pong(fo_buffer *out, fo_encoding encoding, const json_t *id, int64_t tick) {
-    fo_writer writer = open_message(out, encoding, "pong");
-    write_tree(fo_key(&writer, "id"), id);
-    fo_write_integer(fo_key(&writer, "tick"), tick);
-    fo_write_end(&writer);
-}
-
-void fo_write_refusal(fo_buffer *out, fo_encoding encoding, const char *code, const char *message,
-                      const json_t *id) {
-    fo_writer writer = open_message(out, encoding, "error");
-    fo_write_text(fo_key(&writer, "code"), code);
-    // A message that was cut to fit may end in half a character.
-    fo_write_sized_text(fo_key(&writer, "message"), message,
-                        fo_utf8_prefix(message, strlen(message)));
-    if (id) {
-        write_tree(fo_key(&writer, "id"), id);
-    }
-    fo_write_end(&writer);
-}
-
 void fo_write_message(fo_buffer *out, fo_encoding encoding, const json_t *message) {
     fo_writer writer = fo_wire_writer(out, encoding);
     write_tree(&writer, message);

@@ -29,12 +29,5 @@ void fo_write_ping_reply(fo_buffer *out, fo_encoding encoding, const fo_request 
 void fo_write_error(fo_buffer *out, fo_encoding encoding, const char *code, const char *message,
                     const msgpack_object *id);
 
-// `id` is the ping's own, or NULL.
-void fo_write_pong(fo_buffer *out, fo_encoding encoding, const json_t *id, int64_t tick);
-
-// `id` is optional: the `id` of the request, or the `seq` of the input, that is refused.
-void fo_write_refusal(fo_buffer *out, fo_encoding encoding, const char *code, const char *message,
-                      const json_t *id);
-
 // Any other message. `message` is a map with a `type`.
 void fo_write_message(fo_buffer *out, fo_encoding encoding, const json_t *message);

@@ -1,7 +1,6 @@
 #include "proto/wire/request.h"
 
 #include "proto/inputs.h"
-#include "proto/json.h"
 #include "sim/model/game.h"
 
 #include <inttypes.h>
@@ -41,10 +40,6 @@ static bool read_type(fo_request *request, fo_error *error) {
                                                         [FO_REQUEST_INPUT] = "input",
                                                         [FO_REQUEST_PING] = "ping",
                                                         [FO_REQUEST_RECEIPT] = "receipt"};
-    request->body = fo_object_to_json(&request->unpacked.root);
-    if (!request->body) {
-        return fo_fail_memory(error);
-    }
     if (!fo_request_text(request, "type", FO_MAX_WORD, &request->name, NULL) || !request->name) {
         return fo_fail(error, FO_BAD_INPUT,
                        "a message is a map with a \"type\", such as \"hello\"");
@@ -70,7 +65,6 @@ bool fo_request_read(fo_request *request, const void *bytes, size_t size, fo_err
 }
 
 void fo_request_free(fo_request *request) {
-    json_decref(request->body);
     fo_unpacked_free(&request->unpacked);
     free(request->bytes);
     *request = (fo_request){.is_json = request->is_json};

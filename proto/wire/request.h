@@ -7,8 +7,6 @@
 #include "proto/wire/wire.h"
 #include "sim/input.h"
 
-#include <jansson.h>
-
 typedef enum fo_request_type {
     FO_REQUEST_HELLO,
     FO_REQUEST_INPUT,
@@ -21,7 +19,6 @@ typedef enum fo_request_type {
 typedef struct fo_request {
     fo_request_type type;
     const char *name;     // Its `type`, as sent.
-    json_t *body;         // A Jansson copy of the tree, until its last callers use fo_request_get.
     fo_unpacked unpacked; // The tree. Every text in it ends in a zero.
     char *bytes;          // A copy of a msgpack message, which the tree's texts point into.
     size_t size;          // See fo_request_size.

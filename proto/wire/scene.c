@@ -8,9 +8,7 @@
 #include <string.h>
 
 const fo_zone *fo_find_zone(const fo_game *game, const char *name) {
-    fo_symbol symbol = name ? fo_find_symbol(game, name) : 0;
-    uint32_t zone = symbol ? game->symbols.meanings.items[symbol].zone : FO_NO_INDEX;
-    return zone == FO_NO_INDEX ? NULL : &game->zones.items[zone];
+    return fo_zone_named(game, name ? fo_find_symbol(game, name) : 0);
 }
 
 static const fo_zone *zone_at(const fo_game *game, const fo_table *table, const fo_field *field,
@@ -242,12 +240,9 @@ void fo_scene_drop_events(fo_scene *log, size_t count) {
 // nothing in most frames. One that has ended stops counting, so its start is no longer known.
 static void find_animation_starts(const fo_scene *scene, const fo_table *table) {
     const fo_field *lag = fo_find_field(table, "lag");
-    const fo_game *game = scene->game;
     for (size_t row = 0; row < table->row_count; row++) {
         fo_cell name = table->columns[FO_ANIMATION][row], *cell = &table->columns[FO_PLAYED][row];
-        uint32_t index = name ? game->symbols.meanings.items[name].animation : FO_NO_INDEX;
-        const fo_animation *animation =
-            index == FO_NO_INDEX ? NULL : &game->animations.items[index];
+        const fo_animation *animation = fo_animation_named(scene->game, name);
         bool is_playing =
             animation && (animation->loops || *cell < animation->frame_time * animation->frames);
         fo_number clock = scene->state.tick * FO_ONE - (lag ? fo_cell_at(table, lag, 0, row) : 0);

@@ -8,6 +8,7 @@
 typedef struct describer {
     const fo_game *game;
     fo_writer *out;
+    bool for_operators;
 } describer;
 
 static const char *text_of(describer d, fo_symbol symbol) {
@@ -32,15 +33,25 @@ static void open_box(describer d, fo_box box) {
     write_vec(d, "max", box.max);
 }
 
-static void write_public(describer d, const fo_settings *vars) {
-    fo_write_map(fo_key(d.out, "public"));
+static void write_types(describer d, const char *key, const fo_settings *vars, bool private_too) {
+    fo_write_map(fo_key(d.out, key));
     FO_EACH (var, *vars) {
-        if (var->is_public) {
+        if (var->is_public || private_too) {
             fo_write_text(fo_key(d.out, var->name), fo_type_word(var->value.type));
         }
     }
     fo_write_end(d.out);
 }
+
+static void write_vars(describer d, const fo_settings *vars) {
+    write_types(d, "public", vars, false);
+    if (d.for_operators) {
+        write_types(d, "vars", vars, true);
+    }
+}
+
+static const char *const solid_types[] = {
+    [FO_SOLID_ONE_WAY] = "one_way", [FO_SOLID_RISING] = "rising", [FO_SOLID_FALLING] = "falling"};
 
 static void write_inputs(describer d) {
     fo_write_map(fo_key(d.out, "inputs"));
@@ -108,6 +119,11 @@ static void write_kind(describer d, const fo_kind *kind) {
     if (kind->health) {
         fo_write_number(fo_key(d.out, "health"), kind->health);
     }
+    if (kind->has_solid && kind->solid_type == FO_SOLID_FULL) {
+        fo_write_bool(fo_key(d.out, "solid"), true);
+    } else if (kind->has_solid) {
+        fo_write_text(fo_key(d.out, "solid"), solid_types[kind->solid_type]);
+    }
     fo_write_list(fo_key(d.out, "tags"));
     for (size_t i = 1; i < kind->groups.count; i++) {
         fo_write_text(d.out, text_of(d, d.game->groups.items[kind->groups.items[i]].symbol));
@@ -118,7 +134,7 @@ static void write_kind(describer d, const fo_kind *kind) {
         fo_write_text(d.out, d.game->machines.items[*index].name);
     }
     fo_write_end(d.out);
-    write_public(d, &kind->vars);
+    write_vars(d, &kind->vars);
     write_skeleton(d, kind);
     end_with_look(d, kind->look);
 }
@@ -132,6 +148,9 @@ static void write_space(describer d, const fo_space *space) {
     fo_write_list(fo_key(d.out, "solids"));
     FO_EACH (solid, space->solids) {
         open_box(d, solid->box);
+        if (solid->type != FO_SOLID_FULL) {
+            fo_write_text(fo_key(d.out, "type"), solid_types[solid->type]);
+        }
         fo_write_end(d.out);
     }
     fo_write_end(d.out);
@@ -208,7 +227,7 @@ static void write_machine(describer d, const fo_machine *machine) {
 
 bool fo_game_describe(const fo_game *game, bool for_operators, fo_buffer *out) {
     fo_writer writer = fo_json_writer(out);
-    describer d = {game, &writer};
+    describer d = {game, &writer, for_operators};
     fo_write_map(d.out);
     fo_write_text(fo_key(d.out, "name"), game->name);
     fo_write_integer(fo_key(d.out, "tick_rate"), game->tick_rate);
@@ -216,7 +235,10 @@ bool fo_game_describe(const fo_game *game, bool for_operators, fo_buffer *out) {
     if (game->has_player) {
         fo_write_text(fo_key(d.out, "player"), game->kinds.items[game->player.kind].name);
     }
-    write_public(d, &game->shared);
+    if (game->respawns) {
+        fo_write_number(fo_key(d.out, "respawn"), game->respawn);
+    }
+    write_vars(d, &game->shared);
     write_inputs(d);
     write_animations(d);
     fo_write_map(fo_key(d.out, "kinds"));
