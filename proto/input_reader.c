@@ -9,7 +9,7 @@ enum { NAME_SIZE = 1024 };
 #define NUMBER_RANGE "from -2147483647 to 2147483647"
 
 // The keys that say what an input is come first, in the order of fo_input_type.
-enum { TICK = FO_EDIT + 1, PLAYER, ENTITY, VALUE, VECTOR, AT, ZONE, KEY_COUNT };
+enum { TICK = FO_EDIT + 1, PLAYER, ENTITY, VALUE, VECTOR, AT, ZONE, LABEL, VARS, KEY_COUNT };
 #define BIT(type) (1U << (type))
 #define PLAYERS_INPUTS (BIT(FO_JOIN) | BIT(FO_LEAVE) | BIT(FO_SET) | BIT(FO_SIGNAL))
 
@@ -31,6 +31,8 @@ static const struct {
     [VECTOR] = {"vector", BIT(FO_SIGNAL) | BIT(FO_SEND)},
     [AT] = {"at", BIT(FO_SPAWN)},
     [ZONE] = {"zone", BIT(FO_SPAWN)},
+    [LABEL] = {"label", BIT(FO_SIGNAL) | BIT(FO_SEND)},
+    [VARS] = {"vars", BIT(FO_JOIN)},
 };
 
 typedef struct reader {
@@ -167,10 +169,31 @@ static bool read_assignments(reader *r, fo_input base) {
 
 static bool read_signal(reader *r, fo_input *input) {
     const msgpack_object *value = r->found[VALUE];
+    input->text = r->found[LABEL] ? r->text : NULL;
     return read_name(r, input) &&
+           (!input->text || fo_as_text(r->found[LABEL], r->text, NAME_SIZE) ||
+            refuse(r, "label", "a name, in quotes")) &&
            (!value || fo_as_number(value, &input->value.cell) ||
             refuse(r, "value", "a number " NUMBER_RANGE)) &&
            read_vec(r, "vector", r->found[VECTOR], &input->vector);
+}
+
+// An input holds a join's vars as JSON text, whatever they were read from.
+static bool add_join(reader *r, fo_input *input) {
+    const msgpack_object *vars = r->found[VARS];
+    if (!vars) {
+        return add(r, input);
+    }
+    if (vars->type != MSGPACK_OBJECT_MAP) {
+        return refuse(r, "vars", "a map of names to values");
+    }
+    fo_buffer text = {0};
+    fo_writer writer = fo_json_writer(&text);
+    fo_write_object(&writer, vars);
+    input->text = text.bytes;
+    bool ok = text.failed ? fo_fail_memory(r->error) : add(r, input);
+    fo_buffer_free(&text);
+    return ok;
 }
 
 static bool read_spawn(reader *r, fo_input *input) {
@@ -200,7 +223,7 @@ static bool read_one(reader *r, fo_input_type type) {
     }
     switch (type) {
     case FO_JOIN:
-        return read_name(r, &input) && add(r, &input);
+        return read_name(r, &input) && add_join(r, &input);
     case FO_LEAVE:
         return fo_as_bool(r->found[type], &leaves) && leaves ? add(r, &input)
                                                              : refuse(r, "leave", "true");

@@ -124,6 +124,21 @@ static void write_signal(fo_writer *writer, const fo_input *input, unsigned dime
     if (input->vector.x || input->vector.y || input->vector.z) {
         fo_write_vec(fo_key(writer, "vector"), input->vector, dimensions);
     }
+    if (input->text) {
+        fo_write_text(fo_key(writer, "label"), input->text);
+    }
+}
+
+static void write_join(fo_writer *writer, const fo_input *input) {
+    fo_write_text(fo_key(writer, "join"), input->name ? input->name : "");
+    fo_unpacked vars = {0};
+    fo_error error = {0};
+    if (input->text &&
+        fo_unpack_json(&vars, (fo_bytes){input->text, strlen(input->text)}, &error)) {
+        fo_write_object(fo_key(writer, "vars"), &vars.root);
+    }
+    writer->out->failed |= error.code == FO_NO_MEMORY;
+    fo_unpacked_free(&vars);
 }
 
 void fo_write_input(fo_writer *writer, const fo_input *input, unsigned dimensions) {
@@ -138,7 +153,7 @@ void fo_write_input(fo_writer *writer, const fo_input *input, unsigned dimension
     }
     switch (input->type) {
     case FO_JOIN:
-        fo_write_text(fo_key(writer, "join"), input->name ? input->name : "");
+        write_join(writer, input);
         break;
     case FO_LEAVE:
         fo_write_bool(fo_key(writer, "leave"), true);

@@ -1,8 +1,8 @@
 // Inputs that own their names, and their written form. It is the same in JSON and in msgpack:
 //
-//     {"tick": 1, "player": 1, "join": "ann"}
+//     {"tick": 1, "player": 1, "join": "ann", "vars": {"gold": 40}}
 //     {"tick": 5, "player": 1, "set": {"move": [1, 0]}}
-//     {"tick": 9, "player": 1, "signal": "punch", "value": 0, "vector": [3, 0]}
+//     {"tick": 9, "player": 1, "signal": "punch", "value": 0, "vector": [3, 0], "label": "left"}
 //     {"tick": 30, "player": 1, "leave": true}
 //     {"tick": 40, "spawn": "ghoul", "at": [10, 0], "zone": "crypt"}
 //     {"tick": 41, "entity": 2, "send": "wake", "value": 0, "vector": [3, 0]}

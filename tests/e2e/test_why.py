@@ -112,6 +112,90 @@ def test_a_field_may_never_have_changed(why):
     assert (answer["value"], answer["last_change"], answer["changes"]) == (0, None, [])
 
 
+def test_a_transition_can_be_asked_when_it_was_last_taken(why, foliot):
+    asked = ["--entity", 1, "--transition", "hinge.shut.1"]
+    answer = why(*asked, "--at", 2004)
+    assert answer["last_taken"] == 2001 and steps(answer, "taken")[-1]["to"] == "open"
+    answer = why(*asked, "--at", 2000)
+    assert answer["last_taken"] is None and not steps(answer, "tried")[-1]["held"]
+    assert "no transition 2" in foliot("why", "r.replay", *asked[:3], "hinge.shut.2", "--at", 9,
+                                       status=2).stderr
+
+
+WITCH = """\
+name: witch
+constants: {toll: 2}
+shared: {cursed: false, count: 0, spot: [0, 0]}
+zones: {bog: {bounds: {min: [-99, -99], max: [99, 99]}}, fen: {}}
+machines:
+  witch:
+    params: {patience: 9, power: 1}
+    vars: {spite: 0}
+    states:
+      brewing:
+        tick: |
+          if ticks == patience {
+            if count(toad) > 1 { spite = 1 } else { spite = power * toll }
+            %s
+          }
+          if ticks > 99 { spite = 0 }
+  toad: {states: {sitting: {transitions: [{signal: croak, do: despawn()}]}}}
+kinds:
+  witch: {machines: [witch], params: {patience: 3, power: 4}}
+  toad: {machines: [toad], health: 9}
+entities: [{kind: witch}, {kind: toad, at: [5, 0]}]
+"""
+
+
+def bewitch(foliot, action):
+    foliot.write("witch.yaml", WITCH % action)
+    foliot("run", "witch.yaml", "--ticks", 4, "--record", "r.replay")
+
+
+def test_a_write_and_an_effect_come_with_their_ifs_lines_and_params(foliot):
+    bewitch(foliot, "damage(first(toad), power)")
+    (cause,) = foliot.json("why", "r.replay", "--entity", 1, "--field", "spite"
+                           )["changes"][0]["causes"]
+    assert (cause["text"], cause["params"]) == ("brewing sets vars.spite = 8",
+                                                {"power": 4, "toll": 2})
+    assert cause["code"] == "if count(toad) > 1 { spite = 1 } else { spite = power * toll }"
+    assert [(each["expression"], each["held"]) for each in cause["because"]] == [
+        ("ticks == patience", True), ("count(toad) > 1", False)]
+
+    said = foliot("why", "r.replay", "--entity", "toad", "--field", "health").stdout
+    assert said.splitlines()[2:] == [
+        "effects: 9 -> 5",
+        "  takes 4 damage from #1 witch in brewing  (witch.yaml:14)",
+        "      witch: brewing tests if ticks == patience: yes  (witch.yaml:12)",
+        "          ticks = 3",
+        "          patience = 3"]
+    branches = steps(foliot.json("why", "r.replay", "--entity", 1), "branch")
+    assert [each["held"] for each in branches] == [True, False, False]
+
+
+@pytest.mark.parametrize("action, entity, field, words", [
+    ("shared.cursed = true", None, "cursed", "shared.cursed is set to true"),
+    ("shared.count += 2", None, "count", "shared.count has 2 added to it"),
+    ("shared.spot = vec(1, 2)", None, "spot", "shared.spot is set to [1, 2]"),
+    ("win()", None, "outcome", "win() is called"),
+    ("slow(bog, 0.5, 2t); slow(fen, 0.5)", None, "zones.bog.slow",
+     "bog is slowed to a pace of 0.5 for 2 ticks"),
+    ('emit("puff", vec(1, 0), 7)', None, "last_event",
+     "the event puff is emitted at [1, 0], with the value 7,"),
+    ("freeze(first(toad))", 2, "slow", "is frozen for good"),
+    ("travel(first(toad), bog, vec(7, 0))", 2, "position", "is moved to [7, 0] in bog"),
+    ("strike(toad, position, 20, 3)", 2, "health",
+     "takes 3 damage from a strike within 20 of [0, 0]"),
+    ("spawn(toad, vec(8, 1))", 3, "position", "is spawned at [8, 1]"),
+])
+def test_each_effect_is_worded_as_what_it_does(foliot, action, entity, field, words):
+    bewitch(foliot, action)
+    answer = foliot.json("why", "r.replay", *(["--entity", entity] if entity else []),
+                         "--field", field)
+    assert [cause["text"] for change in answer["changes"] for cause in change["causes"]] == [
+        f"{words} by #1 witch in brewing"]
+
+
 def test_a_bad_question_gets_help(why, foliot):
     for flags, words in [("--entity 1", "removed at tick 2006"), ("--entity 9", "no entity 9"),
                          ("--entity gust", '"guest"'), ("--entity 2 --at 1h", "2100"),

@@ -1,7 +1,7 @@
 // A world's values, as people read them.
 #pragma once
 
-#include "sim/state/writer.h"
+#include "proto/values.h"
 #include "sim/world.h"
 
 typedef struct fo_shown {
@@ -13,6 +13,3 @@ fo_shown fo_show_value_in(const fo_world *world, fo_value value); // An entity w
 fo_shown fo_show_entity(const fo_world *world, fo_id id);         // "#2 ghoul", "#3 (gone)"
 fo_shown fo_show_tick(const fo_game *game, int64_t tick);         // "tick 90 (1.5s)"
 const char *fo_type_phrase(fo_type type);                         // "a number"
-
-void fo_write_script_value(fo_writer *writer, const fo_game *game, fo_value value);
-void fo_write_tick(fo_writer *writer, int64_t tick); // Null if it is below 0.
