@@ -286,6 +286,7 @@ static const command commands[] = {
     {"game", READS, fo_report_game},
     {"save", READS, fo_report_save},
     {"history", READS, fo_report_history},
+    {"why", READS, fo_report_why},
     {"pause", STEERS, run_pause},
     {"resume", STEERS, run_resume},
     {"seek", STEERS, run_seek},

@@ -116,6 +116,16 @@ static void update_note(fo_match *match) {
     fo_room_recording_note(&match->recording, note, &match->seats);
 }
 
+static void report_results(const fo_match *match, bool may_resume) {
+    const fo_timeline *timeline = match->session.timeline;
+    if (timeline && !fo_timeline_about(timeline).is_broken) {
+        fo_seats_report_all(&match->seats, fo_timeline_world(timeline),
+                            may_resume ? "suspended" : "closed");
+    } else if (match->seats.list.count > 0) {
+        FO_ROOM_LOG(match->room, FO_ALARM, "its players have no results, as a tick is half done");
+    }
+}
+
 void fo_match_close(fo_match *match, bool can_resume, const char *code, const char *reason) {
     if (match->phase == FO_MATCH_CLOSED) {
         return;
@@ -124,6 +134,7 @@ void fo_match_close(fo_match *match, bool can_resume, const char *code, const ch
         FO_ROOM_LOG(match->room, FO_INFO, "closed at tick %" PRId64 ": %s",
                     fo_room_session_range(&match->session).last, reason);
         update_note(match);
+        report_results(match, can_resume && match->room->services->keeps_notes);
     }
     match->phase = FO_MATCH_CLOSED;
     match->parting_code = code;

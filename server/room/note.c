@@ -20,6 +20,9 @@ static void write_seat(fo_writer *writer, const fo_seat *seat) {
     write_digest(writer, "resume_digest", &seat->resume);
     write_digest(writer, "used_resume_digest", &seat->used_resume);
     fo_write_bool(fo_key(writer, "ticket"), seat->has_ticket);
+    if (seat->first_vars) {
+        fo_write_text(fo_key(writer, "first_vars"), seat->first_vars);
+    }
     fo_write_end(writer);
 }
 
@@ -62,6 +65,8 @@ static void read_seat(const json_t *entry, fo_seats *seats) {
         seat->resume = digest_at(entry, "resume_digest");
         seat->used_resume = digest_at(entry, "used_resume_digest");
         seat->has_ticket = json_is_true(json_object_get(entry, "ticket"));
+        const char *vars = json_string_value(json_object_get(entry, "first_vars"));
+        seat->first_vars = vars ? strdup(vars) : NULL;
     }
 }
 

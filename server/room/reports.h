@@ -11,3 +11,4 @@ bool fo_report_game(fo_command_call *call);
 bool fo_report_save(fo_command_call *call);
 bool fo_report_history(fo_command_call *call);
 bool fo_report_ghost(fo_command_call *call);
+bool fo_report_why(fo_command_call *call); // In why_report.c.

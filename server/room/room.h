@@ -8,7 +8,7 @@
 //     match, ghost                      ticks and cuts; the second run of `view A B`
 //     clients, recording, watchdog      frames; the file on disk; ticks that take too long
 //     seats, note, session, mailbox     who plays; what a restart needs; the world; other threads
-//     input_buffer, marks, metronome, shared_game, services
+//     input_buffer, results, marks, metronome, shared_game, services
 #pragma once
 
 #include "server/room/ghost.h"

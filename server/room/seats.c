@@ -1,5 +1,6 @@
 #include "server/room/seats.h"
 
+#include "server/room/results.h"
 #include "sim/model/fields.h"
 
 #include <inttypes.h>
@@ -39,7 +40,24 @@ static void forget_early(fo_seat *seat) {
 static void destroy_seat(fo_seat *seat) {
     forget_early(seat);
     fo_input_buffer_free(&seat->buffer);
+    free(seat->first_vars);
     free(seat);
+}
+
+// A player who only came with a save has no result. It would replace a newer one in the studio's
+// store.
+static void report(const fo_seats *seats, const fo_seat *seat, const fo_world *world,
+                   const char *reason) {
+    if (seat->is_joined && (seat->resume.is_set || seat->is_leaving)) {
+        fo_player_result result = {seat->player, seat->name, seat->has_ticket, reason};
+        fo_report_result(seats->room, world, result);
+    }
+}
+
+void fo_seats_report_all(const fo_seats *seats, const fo_world *world, const char *reason) {
+    FO_EACH (seat, seats->list) {
+        report(seats, *seat, world, reason);
+    }
 }
 
 void fo_seats_free(fo_seats *seats) {
@@ -77,7 +95,7 @@ static fo_seat *find_own(fo_seats *seats, const fo_pass *pass) {
     FO_EACH (each, seats->list) {
         fo_seat *seat = *each;
         bool is_unclaimed = !seat->resume.is_set && !seat->is_leaving;
-        if ((is_unclaimed || (pass->has_ticket && seat->has_ticket)) &&
+        if ((is_unclaimed || (pass->has_ticket && seat->has_ticket && !seat->is_leaving)) &&
             strcmp(seat->name, pass->name) == 0) {
             return seat;
         }
@@ -90,6 +108,7 @@ static fo_seat *add_newcomer(fo_seats *seats, const fo_pass *pass, const fo_game
                              const char **code, fo_error *error) {
     size_t most = seats->room->services->max_players;
     fo_input join = {FO_JOIN, .tick = 1, .player = seats->last_player + 1, .name = pass->name};
+    join.text = pass->has_ticket && pass->vars[0] ? pass->vars : NULL;
     fo_seat *seat = NULL;
     *code = "full";
     if (seats->is_draining) {
@@ -99,8 +118,15 @@ static fo_seat *add_newcomer(fo_seats *seats, const fo_pass *pass, const fo_game
         fo_fail(error, FO_BAD_INPUT, "the room is full, at %zu players", most);
     } else if (!fo_game_check_input(game, &join, error)) {
         *code = "bad_hello";
-    } else if (!(seat = fo_seats_add(seats, join.player, pass->name))) {
-        fo_fail_memory(error);
+    } else {
+        char *vars = join.text ? strdup(join.text) : NULL;
+        seat = vars || !join.text ? fo_seats_add(seats, join.player, pass->name) : NULL;
+        if (seat) {
+            seat->first_vars = vars;
+        } else {
+            free(vars);
+            fo_fail_memory(error);
+        }
     }
     return seat;
 }
@@ -146,7 +172,7 @@ void fo_seats_vacate(fo_seat *seat, const fo_game *game) {
 
 void fo_seats_give_up(fo_seats *seats, fo_seat *seat) {
     seat->is_leaving = true;
-    seat->has_ticket = seat->resume.is_set = seat->used_resume.is_set = false;
+    seat->resume.is_set = seat->used_resume.is_set = false;
     seats->version++;
 }
 
@@ -334,9 +360,22 @@ bool fo_add_to_batch(fo_inputs *batch, const fo_world *world, fo_input input) {
     return !fo_game_check_input(fo_world_game(world), &input, NULL) || fo_inputs_add(batch, &input);
 }
 
+static bool add_join(const fo_seats *seats, const fo_seat *seat, const fo_world *world,
+                     fo_inputs *batch) {
+    fo_input join = {FO_JOIN, .tick = 1, .player = seat->player, .name = seat->name,
+                     .text = seat->first_vars};
+    fo_error error;
+    if (join.text && !fo_game_check_input(fo_world_game(world), &join, &error)) {
+        FO_ROOM_LOG(seats->room, FO_WARNING,
+                    "player %" PRId64 " joins without the ticket's vars, since a reload: %s",
+                    seat->player, error.message);
+        join.text = NULL;
+    }
+    return fo_add_to_batch(batch, world, join);
+}
+
 static bool gather_seat(fo_seats *seats, fo_seat *seat, const fo_world *world, fo_inputs *batch) {
-    fo_input join = {FO_JOIN, .player = seat->player, .name = seat->name};
-    bool is_added = seat->is_joined || fo_add_to_batch(batch, world, join);
+    bool is_added = seat->is_joined || add_join(seats, seat, world, batch);
     FO_EACH (input, seat->buffer.next) {
         input->player = seat->player;
         is_added &= fo_add_to_batch(batch, world, *input);
@@ -370,6 +409,7 @@ bool fo_seats_gather(fo_seats *seats, const fo_world *world, fo_inputs *batch) {
         if (seat->is_joined) {
             is_added &= fo_add_to_batch(batch, world, (fo_input){FO_LEAVE, .player = seat->player});
             FO_ROOM_LOG(seats->room, FO_INFO, "player %" PRId64 " left", seat->player);
+            report(seats, seat, world, "left");
         }
         seats->version++;
         destroy_seat(seat);

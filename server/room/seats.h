@@ -20,9 +20,10 @@ typedef struct fo_early_message {
 typedef struct fo_seat {
     int64_t player; // A load can change it.
     char name[FO_TEXT_MAX + 1];
-    bool has_ticket; // A ticket has vouched for the name.
-    bool is_joined;  // The world knows of this player.
-    bool is_leaving; // The player has given it up, and leaves on the next tick.
+    bool has_ticket;  // A ticket has vouched for the name.
+    bool is_joined;   // The world knows of this player.
+    char *first_vars; // Optional; from that ticket, as JSON, for whenever the player joins.
+    bool is_leaving;  // The player has given it up, and leaves on the next tick.
 
     fo_secret resume; // Unset if the seat came with a save or a rewind, and nobody has claimed it.
     // The token that was last used. It stays good until the client is known to have the next one,
@@ -51,6 +52,8 @@ typedef struct fo_seats {
 
 // Adds a vacant seat. NULL without memory.
 fo_seat *fo_seats_add(fo_seats *seats, int64_t player, const char *name);
+// Reports the result of each player who is still in the world, as their room closes.
+void fo_seats_report_all(const fo_seats *seats, const fo_world *world, const char *reason);
 void fo_seats_free(fo_seats *seats);
 
 // Somebody who asks to play.

@@ -34,6 +34,8 @@ bool fo_watchdog_poll(void *context) {
     // Work that will soon end by itself is left to, or stopping a server would spoil sound ticks.
     if (spent >= HUNG_TIME && fo_mailbox_ending(watchdog->mailbox) >= FO_END_FOR_NOW) {
         watchdog->verdict = FO_ROOM_CLOSING;
+        watchdog->began += spent; // The timeline gets as long again to go back to a whole tick.
+        watchdog->is_tick = false;
         return true;
     }
     if (!watchdog->is_tick || spent < SLOW_TIME) {

@@ -222,3 +222,15 @@ def test_the_operators_token_plays_and_watches_where_others_need_a_secret(foliot
     server = serve("--secret-file", foliot.write("secret", "a-secret-for-players"))
     for role in "player", "spectator":
         assert server.join(role, token=TOKEN).ask("status")["room"] == "main"
+
+
+def test_why_answers_as_the_command_does_in_playback_and_in_live_play(foliot, serve):
+    record(foliot, "old.replay", {"tick": 70, "player": 1, "set": {"move": [0, 0]}})
+    expected = foliot.json("why", "old.replay", "--entity", 2, "--field", "velocity", "--at", 90)
+    operator = serve("old.replay", command="view", game=None).operator()
+    assert operator.ask("why", entity=2, field="velocity", tick=90) == expected
+    operator.ask("takeover", tick=80)
+    operator.ask("step", ticks=15)
+    assert operator.ask("why", entity=2, field="velocity", tick=90) == expected
+    with pytest.raises(Refused, match="refused: .*velocity"):
+        operator.ask("why", entity=2, field="velocty")

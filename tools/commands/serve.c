@@ -77,6 +77,7 @@ static void read_settings(const fo_args *args, fo_server_def *def) {
     def->budget_bytes = fo_flag_whole(args, "disk-budget");
     def->resumes = fo_flag_given(args, "resume");
     def->logs_json = strcmp(fo_flag_text(args, "log"), "json") == 0;
+    def->results_path = fo_flag_text(args, "results");
     def->sync_time = fo_flag_nanoseconds(args, "sync");
     def->max_tick_time = fo_flag_nanoseconds(args, "max-tick-time");
     def->max_room_bytes = fo_flag_whole(args, "room-memory");
@@ -203,6 +204,7 @@ static const fo_flag flags[] = {
      SETTING},
     {"resume", FO_FLAG_SWITCH, NULL, "Keep rooms and their players across a restart.",
      .excludes = "play", SETTING},
+    {"results", FO_FLAG_TEXT, "FILE", "Add a line of JSON for each player who leaves.", SETTING},
 
     {"create-rooms", FO_FLAG_SWITCH, NULL, "Let a hello open the room that it names.", SETTING},
     {"max-rooms", FO_FLAG_WHOLE, "N", "Rooms at once.", "256", 1, 100000, SETTING},
