@@ -47,11 +47,12 @@ static size_t size_of(const fo_letter *letter) {
 static bool charge(fo_mailbox *mailbox, const fo_letter *letter) {
     size_t size = size_of(letter);
     if (letter->type == FO_LETTER_MESSAGE) {
-        size_t own = (*letter->client_bytes += size), all = (mailbox->message_bytes += size);
+        size_t own = atomic_fetch_add(letter->client_bytes, size) + size;
+        size_t all = atomic_fetch_add(&mailbox->message_bytes, size) + size;
         return own <= (all <= MAX_ROOM_BYTES ? MAX_CLIENT_BYTES : FAIR_SHARE_BYTES);
     }
     return letter->type != FO_LETTER_COMMAND ||
-           (mailbox->command_bytes += size) <= MAX_COMMAND_BYTES;
+           atomic_fetch_add(&mailbox->command_bytes, size) + size <= MAX_COMMAND_BYTES;
 }
 
 static void refund(fo_mailbox *mailbox, const fo_letter *letter) {
