@@ -5,7 +5,8 @@ enum { MAX_CORNERS = 32, HERO_PIXELS = 20, USUAL_HEIGHT = 720 };
 
 static const SDL_Color night = {16, 20, 28, 255}, ground = {26, 32, 44, 255},
                        stone = {70, 80, 100, 255}, white = {240, 240, 240, 255},
-                       life = {90, 210, 120, 255}, magic = {150, 110, 240, 255};
+                       life = {90, 210, 120, 255}, magic = {150, 110, 240, 255},
+                       water = {36, 58, 96, 255};
 
 typedef struct box {
     point min, max;
@@ -57,9 +58,27 @@ static void fill_box(const screen *view, box area, SDL_Color color) {
     SDL_RenderFillRectF(view->renderer, &(SDL_FRect){min.x, min.y, max.x - min.x, max.y - min.y});
 }
 
+// A solid may be a slope, or a floor that is solid only from above.
+static void fill_shape(const screen *view, box area, fo_datum type, SDL_Color color) {
+    bool rises = fo_datum_is(type, "rising");
+    if (rises || fo_datum_is(type, "falling")) {
+        SDL_Vertex corners[3] = {
+            {project(view, (point){area.min.x, area.max.y}), color},
+            {project(view, area.max), color},
+            {project(view, (point){rises ? area.max.x : area.min.x, area.min.y}), color}};
+        SDL_RenderGeometry(view->renderer, NULL, corners, 3, NULL, 0);
+        return;
+    }
+    if (fo_datum_is(type, "one_way")) {
+        area.max.y = SDL_min(area.max.y, area.min.y + 4 / view->scale);
+    }
+    fill_box(view, area, color);
+}
+
 static void fill_boxes(const screen *view, fo_datum boxes, size_t count, SDL_Color color) {
     for (size_t i = 0; i < count; i++, boxes = fo_datum_next(boxes)) {
-        fill_box(view, box_of(view, boxes), color_of(get_in(boxes, "look", "color"), color));
+        fill_shape(view, box_of(view, boxes), fo_datum_get(boxes, "type"),
+                   color_of(get_in(boxes, "look", "color"), color));
     }
 }
 
@@ -67,6 +86,11 @@ static void draw_level(const screen *view, fo_datum level) {
     fo_datum solids = fo_datum_get(level, "solids"), portals = fo_datum_get(level, "portals");
     fill_boxes(view, fo_datum_get(level, "bounds"), 1,
                color_of(get_in(level, "look", "color"), ground));
+    fo_datum regions = fo_datum_get(level, "regions");
+    for (size_t i = 0; i < fo_datum_count(regions); i++) {
+        fo_datum boxes = fo_datum_at(regions, i);
+        fill_boxes(view, fo_datum_at(boxes, 0), fo_datum_count(boxes), water);
+    }
     fill_boxes(view, fo_datum_at(solids, 0), fo_datum_count(solids), stone);
     fill_boxes(view, fo_datum_at(portals, 0), fo_datum_count(portals), magic);
 }
@@ -145,10 +169,14 @@ static void draw_entity(const screen *view, const fo_client_entity *entity, fo_d
     double pixel = 1 / view->scale,
            radius = fo_datum_number(fo_datum_get(look, "radius"), 6 * pixel);
     point at = {entity->position[0], entity->position[view->down]}, whole = point_of(view, size);
+    fo_client_value own_size = fo_client_get(entity->row, "size");
+    whole = own_size.type ? (point){own_size.vec[0], own_size.vec[view->down]} : whole;
     bool is_sized = size.at && !fo_datum_get(look, "radius").at;
     point reach = is_sized ? (point){whole.x / 2, whole.y / 2} : (point){radius, radius};
     SDL_Color color = color_of(fo_datum_get(look, "color"), color_for(entity->kind));
     color = color_of(fo_datum_get(state, "color"), color);
+    fo_client_value solid = fo_client_get(entity->row, "solid");
+    color = solid.type && solid.number == 0 ? ground : color; // A door that is open.
     draw_body(view, fo_datum_get(look, "shape"), is_sized, at, reach, angle_of(view, entity, look),
               color);
 
@@ -157,7 +185,9 @@ static void draw_entity(const screen *view, const fo_client_entity *entity, fo_d
         draw_polygon(view, at, (point){ring, ring}, MAX_CORNERS, 1, 0, color, false);
     }
     double health = fo_client_get(entity->row, "health").number;
-    double most = fo_datum_number(fo_datum_get(kind, "health"), 0);
+    fo_client_value own_most = fo_client_get(entity->row, "max_health");
+    double most =
+        own_most.type ? own_most.number : fo_datum_number(fo_datum_get(kind, "health"), 0);
     if (health < most) {
         box bar = {{at.x - 14 * pixel, at.y - reach.y - 8 * pixel},
                    {at.x + 14 * pixel, at.y - reach.y - 5 * pixel}};
