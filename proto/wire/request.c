@@ -116,6 +116,11 @@ bool fo_read_receipt(const fo_request *request, int64_t *frames, fo_error *error
            fo_fail(error, FO_BAD_INPUT, "\"frames\" must be given, as a whole number from 0");
 }
 
+// The inputs outlive the message, so they borrow their names and labels from the game.
+static const char *games_own_text(const fo_game *game, const char *name) {
+    return name ? game->symbols.texts.items[fo_find_symbol(game, name)] : NULL;
+}
+
 static bool take_inputs(fo_play *play, fo_inputs *inputs, const fo_game *game, fo_error *error) {
     if (inputs->count > FO_MAX_MESSAGE_INPUTS) {
         return fo_fail(error, FO_BAD_INPUT, "one message may hold %d inputs, and this has %zu",
@@ -125,7 +130,8 @@ static bool take_inputs(fo_play *play, fo_inputs *inputs, const fo_game *game, f
         fo_input *taken = &play->inputs[play->count++];
         *taken = *input;
         taken->tick = 0;
-        taken->name = game->symbols.texts.items[fo_find_symbol(game, input->name)];
+        taken->name = games_own_text(game, input->name);
+        taken->text = games_own_text(game, input->text);
     }
     return true;
 }

@@ -65,7 +65,7 @@ typedef struct fo_play {
     int64_t seq;  // -1 if absent.
     int64_t tick; // 0 if absent. The inputs' own stamps are left at 0.
     size_t count;
-    fo_input inputs[FO_MAX_MESSAGE_INPUTS]; // Checked against the game. Names are the game's own.
+    fo_input inputs[FO_MAX_MESSAGE_INPUTS]; // Checked against the game. Texts are the game's own.
 } fo_play;
 
 // All or nothing. `seq` is set even after a failure, if it could be read.

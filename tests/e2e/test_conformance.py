@@ -352,6 +352,7 @@ def test_it_sends_no_receipt_unasked_and_stops_at_a_damaged_frame(programs, requ
         time.sleep(0.1)  # A receipt would be due by now.
         link.sendall(struct.pack(">I", len(frames[0]) // 2) + frames[0][:len(frames[0]) // 2])
         wait_for_all({name: witness}, lambda each: each.ended)
+        link.shutdown(socket.SHUT_RD)
         reader.join()
     assert witness.ended == "bad_message" and len(frames) > 1
     assert b"receipts" in b"".join(sent) and b"frames" not in b"".join(sent)
