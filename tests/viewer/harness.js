@@ -9,11 +9,12 @@ import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { connect } from "../../proto/clients/javascript/foliot.js";
 
 export const TOKEN = "operator-token-for-tests";
-const PATIENCE_MS = 120000; // Only a hang should reach it.
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120000); // Only a hang should reach it.
 const LIBRARY = new URL("../../proto/clients/javascript/", import.meta.url);
 const binary = path.resolve(process.env.FOLIOT ?? "build/foliot");
 
@@ -44,7 +45,7 @@ export async function eventually(check) {
 export class Rig {
   folder = fs.mkdtempSync(path.join(os.tmpdir(), "foliot-viewer-"));
   complaints = [];
-  pages = [];
+  contexts = [];
   servers = [];
 
   constructor(browser) {
@@ -102,6 +103,10 @@ export class Rig {
         target = next;
         for (const socket of sockets.splice(0)) socket.destroy();
       },
+      /** Stops or starts passing on what the server sends, with the connection left open. */
+      hold(isHeld) {
+        sockets.forEach((socket, i) => i % 2 && (isHeld ? socket.pause() : socket.resume()));
+      },
       stop() {
         relay.turnTo(undefined);
         listener.close();
@@ -145,21 +150,25 @@ export class Rig {
     return site;
   }
 
+  /** Opens a server's page, or `{file}`. Loading anything from elsewhere is a complaint. */
   async open(server, rest = "", options = {}) {
-    const page = await this.browser.newPage({ viewport: { width: 960, height: 600 }, ...options });
-    this.pages.push(page);
+    const context = await this.browser.newContext({ viewport: { width: 960, height: 600 }, ...options });
+    this.contexts.push(context);
+    const page = await context.newPage();
+    const url = server.file ? pathToFileURL(server.file).href : `http://${server.address}/${rest}`;
+    const home = server.file ? url : `http://${server.address}/`;
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.complaints.push(error.stack));
     page.on("console", (message) => message.type() === "error" && this.complaints.push(message.text()));
     page.on("request", (request) => {
-      if (!request.url().includes(`//${server.address}/`)) this.complaints.push(`loaded ${request.url()}`);
+      if (![home, "data:", "blob:"].some((start) => request.url().startsWith(start))) this.complaints.push(`loaded ${request.url()}`);
     });
-    await page.goto(`http://${server.address}/${rest}`);
+    await page.goto(url);
     return page;
   }
 
   async close() {
-    for (const page of this.pages) await page.close();
+    for (const context of this.contexts) await context.close();
     await Promise.all(this.servers.map((server) => server.stop()));
     fs.rmSync(this.folder, { recursive: true });
     assert.deepEqual(this.complaints, []);

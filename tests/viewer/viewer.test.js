@@ -2,57 +2,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { eventually, foliot, launch, Rig, TOKEN } from "./harness.js";
-
-const YARD = fileURLToPath(new URL("yard.yaml", import.meta.url));
-const [RED, GREEN] = [0, 1];
-
-const browser = await launch();
-
-function viewerTest(claim, body) {
-  test(claim, async () => {
-    const rig = new Rig(browser);
-    try {
-      await body(rig);
-    } finally {
-      await rig.close();
-    }
-  });
-}
-
-const read = (path) => fs.readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
-const servePaused = (rig, game = YARD, ...more) => rig.start("serve", game, "--paused", "--no-record", ...more);
-const reads = (page, selector, pattern) =>
-  eventually(async () => pattern.test((await page.locator(selector).allTextContents()).join("|")));
-
-/** Opens a page as a player, and runs the tick in which it joins. */
-async function join(rig, server, rest = "") {
-  const page = await rig.open(server, rest);
-  await page.locator("kbd").first().waitFor();
-  await server.ask("step");
-  await reads(page, "#vitals", /health/);
-  return page;
-}
-
-/** Steps until the server has heard whatever the page was made to send. */
-const stepUntil = (server, kind, check) => eventually(async () => {
-  await server.ask("step");
-  return check(await server.find(kind));
-});
-
-/** The middle of the canvas's pixels that are nearly pure in one channel, or null. */
-function locate(page, channel) {
-  return page.locator("canvas").evaluate((canvas, channel) => {
-    const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    let [x, y, count] = [0, 0, 0];
-    for (let i = 0; i < data.length; i += 4) {
-      if (data[i + channel] < 200 || data[i] + data[i + 1] + data[i + 2] > 300) continue;
-      [x, y, count] = [x + ((i / 4) % width), y + Math.floor(i / 4 / width), count + 1];
-    }
-    return count > 20 ? { x: x / count, y: y / count } : null;
-  }, channel);
-}
+import { eventually, foliot, TOKEN } from "./harness.js";
+import {
+  closeBrowser, GREEN, join, locate, read, reads, record, RED, scrubTo, servePaused, shows, stepUntil, viewerTest, YARD,
+} from "./pages.js";
 
 /** The range of brightness in the middle of the selection's brackets. A bare floor has next to none. */
 function contrastInSelection(page) {
@@ -67,11 +20,6 @@ function contrastInSelection(page) {
     const sums = Array.from({ length: 14 * 14 }, (_, i) => data[4 * i] + data[4 * i + 1] + data[4 * i + 2]);
     return Math.max(...sums) - Math.min(...sums);
   });
-}
-
-async function scrubTo(page, tick) {
-  await page.locator("#scrubber").fill(String(tick));
-  await reads(page, "#tick", new RegExp(`^tick ${tick} `));
 }
 
 viewerTest("a visitor plays at once, with keys that the game did not name", async (rig) => {
@@ -115,10 +63,10 @@ viewerTest("an operator hurts an enemy, inspects its machine, scrubs back and sa
   const server = await servePaused(rig);
   const page = await join(rig, server);
   await page.click("#debug");
-  await page.fill("#secret", "not-the-token-of-this-server");
+  await page.fill("#answer", "not-the-token-of-this-server");
   await page.keyboard.press("Enter");
-  await reads(page, "dialog[open] #hint", /refused/);
-  await page.fill("#secret", TOKEN);
+  await reads(page, "dialog[open] #problem", /refused/);
+  await page.fill("#answer", TOKEN);
   await page.keyboard.press("Enter");
   await server.ask("step", { ticks: 9 });
   await reads(page, "#tick", /^tick 10 of 10$/);
@@ -151,16 +99,16 @@ viewerTest("an operator hurts an enemy, inspects its machine, scrubs back and sa
   await scrubTo(page, 100);
   await reads(page, "#fields", /vars\.grudge42/);
   await page.click("#signals >> text=soothe");
+  await page.click("#agree");
   await stepUntil(server, "ogre", ({ vars }) => vars.grudge === 7);
   await page.click("#pause");
   await eventually(async () => !(await server.ask("status")).paused);
 });
 
 viewerTest("foliot view opens a recording, with its marks, and a save", async (rig) => {
-  const log = [{ tick: 1, join: "ann" }, { tick: 20, signal: "punch" }, { tick: 30, signal: "punch" }];
-  const inputs = rig.file("log.jsonl", log.map((line) => JSON.stringify({ player: 1, ...line })).join("\n"));
-  const [recording, save] = [rig.file("fight.replay"), rig.file("end.save")];
-  foliot("run", YARD, "--ticks", 60, "--inputs", inputs, "--record", recording, "--save", save);
+  const save = rig.file("end.save");
+  const punches = [20, 30].map((tick) => ({ tick, signal: "punch" }));
+  const recording = record(rig, "fight.replay", 60, punches, YARD, "--save", save);
 
   const server = await rig.start("view", recording);
   const page = await rig.open(server, `#token=${TOKEN}`);
@@ -170,7 +118,7 @@ viewerTest("foliot view opens a recording, with its marks, and a save", async (r
   await reads(page, "#scores", /punches1/);
   await page.click("#pause");
   await reads(page, "#progress", /lawn · cleared/);
-  await reads(page, "#marks title", /lawn: wave 1, at 0:00\.00\|ogre died, at 0:00\.6/);
+  await reads(page, "#marks title", /ogre #\d died, at 0:00\.6.*lawn: wave 1, at 0:00\.00/);
   await page.locator("#marks .wave").dispatchEvent("click");
   await eventually(() => locate(page, RED));
   await page.close();
@@ -241,10 +189,7 @@ viewerTest("the page plays and debugs under a path prefix", async (rig) => {
 
 viewerTest("the debugger shows a health bar on an entity that is whole", async (rig) => {
   const page = await rig.open(await servePaused(rig), `#token=${TOKEN}`);
-  const hasBar = () => page.locator("canvas").evaluate((canvas) => {
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    return new Uint32Array(data.buffer).includes(new Uint32Array(Uint8Array.of(0x4a, 0xde, 0x80, 0xff).buffer)[0]);
-  });
+  const hasBar = () => shows(page, "#4ade80");
   await eventually(hasBar);
   await page.uncheck("#overlay");
   await eventually(async () => !await hasBar() && await locate(page, RED));
@@ -257,29 +202,14 @@ viewerTest("a failed invariant is explained, and an edited game is played on wit
   const page = await rig.open(server);
   await reads(page, "#vitals", /health/);
   await page.keyboard.press("Space");
-  await reads(page, "#notice", /^Stopped: /);
+  await reads(page, "#condition", /stopped on an error/);
 
   rig.file("yard.yaml", yard.replace("Throw a stone", "Lob"));
   await reads(page, "#controls", /Lob/);
-  await reads(page, "#notice", /^$/);
   await server.ask("resume");
+  await reads(page, "#condition", /^$/);
   await page.keyboard.press("Space");
   await reads(page, "#scores", /punches2/);
-});
-
-viewerTest("a recording is taken over and played on", async (rig) => {
-  const recording = rig.file("empty.replay");
-  foliot("run", YARD, "--ticks", 60, "--record", recording);
-  const server = await rig.start("view", recording, "--from", 30);
-  const page = await rig.open(server, `#token=${TOKEN}`);
-  await reads(page, "#tick", /^tick 30 of 60$/);
-  await page.click("#takeover");
-  await reads(page, "#tick", /^tick 30 of 30$/);
-  await page.click("#role");
-  await page.click("#pause");
-  await page.locator("kbd").first().waitFor();
-  await page.keyboard.down("KeyA");
-  await eventually(async () => (await server.find("hero")).vars.leaning === -1);
 });
 
 viewerTest("the manual's own page plays from another origin, once that is allowed", async (rig) => {
@@ -300,7 +230,7 @@ viewerTest("the manual's own page plays from another origin, once that is allowe
 });
 
 test("the manual names every shape, and every key of a look that the viewer reads", () => {
-  const [table] = /## Look.*?\n## /s.exec(read("docs/games.md"));
+  const table = /## Look.*?\n## /s.exec(read("docs/games.md")) + read("docs/viewer.md");
   const words = [...read("tools/viewer/game.js").matchAll(/\blook\)?\.(\w+)/g),
     ...read("tools/viewer/draw/shapes.js").matchAll(/^ {2}(\w+): \{/gm)].map(([, word]) => word);
   assert.ok(words.includes("shake") && words.includes("squid"));
@@ -338,5 +268,4 @@ for (const game of builtIn) {
   });
 }
 
-// Not `after`, which Node 18 runs only once nothing, the browser included, keeps it waiting.
-test("the browser closes", () => browser.close());
+closeBrowser();

@@ -26,6 +26,19 @@ export function svg(tag, attributes = {}, ...children) {
   return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** @param {Node | string} label @param {() => void} act @param {Attributes} attributes */
+export function button(label, act, attributes = {}) {
+  return Object.assign(html("button", attributes, label), { onclick: act });
+}
+
+/** Disables a button, and has it say why when pointed at. @param {HTMLElement} element
+ * @param {string | false | undefined} reason Nothing enables it. */
+export function forbid(element, reason) {
+  element.dataset.title ??= element.title;
+  element.toggleAttribute("disabled", Boolean(reason));
+  element.title = reason || element.dataset.title;
+}
+
 /** An element of index.html, typed for the most demanding use. @param {string} id */
 export function byId(id) {
   return /** @type {HTMLInputElement} */ (document.getElementById(id));

@@ -1,6 +1,7 @@
 // A welcome's game, with a default for all that its `look` leaves out. A `look` is any data, so
 // nothing else reads one: a value of the wrong type counts as absent here.
 import { brighten, readColor } from "./draw/color.js";
+import { imageNamed } from "./draw/images.js";
 import { isShape } from "./draw/shapes.js";
 import { spaced } from "./text.js";
 
@@ -9,6 +10,7 @@ import { spaced } from "./text.js";
  * @typedef {import("./foliot.js").World} World
  * @typedef {Record<string, any>} Data
  * @typedef {{min: number[], max: number[]}} Box
+ * @typedef {Box & {type?: string}} Solid `type` is "one_way", or "rising" or "falling" for a slope.
  * @typedef {{color?: string, ring?: number, alpha?: number}} StateLook
  * @typedef {ReturnType<typeof readKind>} Kind
  * @typedef {ReturnType<typeof readSpace>} Space The world, or a room.
@@ -20,6 +22,12 @@ const KIND_COLORS = ["#fb7185", "#c084fc", "#fb923c", "#a3e635", "#60a5fa", "#f4
 const PLAYER_COLORS =
   ["#5eead4", "#fcd34d", "#93c5fd", "#f9a8d4", "#bef264", "#fdba74", "#c4b5fd", "#f1f5f9"];
 const USUAL_SIZE = 24;
+const USUAL_REGIONS = [
+  { words: /ladder/i, color: "#d6a15c", pattern: "ladder" },
+  { words: /spike/i, color: "#fb7185", pattern: "spikes" },
+  { words: /water/i, color: "#38bdf8", pattern: "tint" },
+  { words: /lava/i, color: "#f97316", pattern: "tint" },
+];
 
 /** @param {unknown} value @returns {Data} */
 const map = (value) => (value && typeof value === "object" ? value : {});
@@ -52,6 +60,37 @@ function readState(data) {
   return { color: readColor(color), ring: positive(ring), alpha: alpha === 0 ? 0 : positive(alpha) };
 }
 
+/** @param {unknown} value @returns {value is number[]} */
+const isNumbers = (value) => Array.isArray(value) && value.length >= 2 && value.every((part) => typeof part === "number");
+
+/** An animation's frames or a kind's still image, if it names a sheet. @param {unknown} data @param {number} frames */
+function readSprite(data, frames) {
+  const look = map(data);
+  const sheet = text(look.sheet);
+  if (!sheet) return undefined;
+  imageNamed(sheet); // So that it is there when the animation first plays.
+  const offset = isNumbers(look.offset) ? look.offset : [0, 0];
+  return {
+    sheet, frames, offset,
+    flippedOffset: isNumbers(look.flipped_offset) ? look.flipped_offset : [-offset[0], offset[1]],
+    columns: Math.ceil(positive(look.columns) ?? frames),
+    scale: positive(look.scale) ?? 1,
+    tint: readColor(look.tint),
+    isTintOwn: look.tint === true,
+  };
+}
+
+/** @param {unknown} data */
+function readTileLayer(data) {
+  const look = map(data);
+  return {
+    sheet: text(look.sheet) ?? "",
+    size: positive(look.size) ?? 16,
+    opacity: look.opacity === 0 ? 0 : positive(look.opacity) ?? 1,
+    tiles: [look.tiles].flat().filter(isNumbers),
+  };
+}
+
 /** @param {Data} kind @param {string} name @param {number} index @param {Game} game */
 function readKind(kind, name, index, game) {
   const look = map(kind.look);
@@ -68,6 +107,15 @@ function readKind(kind, name, index, game) {
     size: kind.size,
     halfWidth: (isSized && kind.size[0] / 2) || point,
     halfHeight: (isSized && kind.size[game.up] / 2) || point,
+    /** Whether it is drawn at its true size, which a placement or a script may change. */
+    isSized: Boolean(isSized),
+    /** @type {boolean | "one_way"} */
+    solid: kind.solid ?? false,
+    /** A solid with no shape of its own is drawn as a piece of the level. */
+    isBlock: Boolean(kind.solid && isSized && !isShape(look.shape)),
+    /** The types of its public vars. @type {Data} */
+    types: map(kind.public),
+    sprite: readSprite(look, 1),
     angle: text(look.angle),
     isBoss: look.boss === true,
     /** @type {number | undefined} */
@@ -81,6 +129,17 @@ function readKind(kind, name, index, game) {
   };
 }
 
+/** @param {string} name @param {unknown} data */
+function readRegion(name, data) {
+  const look = map(data);
+  const usual = USUAL_REGIONS.find(({ words }) => words.test(name));
+  const index = [...name].reduce((sum, letter) => sum + letter.charCodeAt(0), 0);
+  return {
+    color: readColor(look.color) ?? usual?.color ?? KIND_COLORS[index % KIND_COLORS.length],
+    pattern: text(look.pattern) ?? usual?.pattern ?? "tint",
+  };
+}
+
 /** @param {Data} space @param {string | null} name @param {Game} game */
 function readSpace(space, name, game) {
   const floor = readColor(map(space.look).color);
@@ -90,8 +149,11 @@ function readSpace(space, name, game) {
     accent: readColor(map(space.look).accent) ?? (floor ? brighten(floor) : game.accent),
     /** @type {Box | undefined} */
     bounds: space.bounds,
-    /** @type {Box[]} */
+    /** @type {Solid[]} */
     solids: space.solids ?? [],
+    tiles: [map(space.look).tiles ?? []].flat().map(readTileLayer),
+    regions: Object.entries(map(space.regions)).map(([region, boxes]) => (
+      { name: region, boxes: /** @type {Box[]} */ (boxes), ...readRegion(region, game.regionLooks[region]) })),
     portals: /** @type {(Box & Data)[]} */ (space.portals ?? []).map(({ min, max, to, look }) => (
       { min, max, to: spaced(to), color: readColor(map(look).color) ?? "#c084fc" })),
   };
@@ -108,7 +170,11 @@ function readInput(input, name) {
     label: text(look.label) ?? spaced(name),
     /** @type {string[]} */
     keys,
+    /** Whether its vector is the way to the pointer, or the place under it. */
     aims: look.aim === true,
+    points: look.aim === "point",
+    /** @type {string[]} */
+    options: input.options ?? [],
     power: positive(look.power) ?? positive(input.max) ?? 1,
   };
 }
@@ -140,6 +206,16 @@ export class Game {
     /** @type {string} */
     this.title = text(look.title) ?? spaced(game.name ?? "foliot");
     this.about = text(look.about) ?? "";
+    const usualNext = game.plays_on === false
+      ? "That is the end of this game. Its host can start another." : "Stay here for the next round.";
+    /** What comes after each outcome. */
+    this.next = { won: text(look.won) ?? usualNext, lost: text(look.lost) ?? usualNext };
+    /** Ticks until a fallen player comes back. @type {number | undefined} */
+    this.respawn = game.respawn;
+    /** The types of the public shared vars. @type {Data} */
+    this.types = map(game.public);
+    /** @type {Data} */
+    this.regionLooks = map(look.regions);
     /** @type {number} */
     this.tickRate = game.tick_rate;
     /** @type {string | undefined} */
@@ -157,6 +233,7 @@ export class Game {
     this.unit = findUnit(game);
     /** @type {Map<string, Kind>} */
     this.kinds = readAll(game.kinds, (kind, name, index) => readKind(kind, name, index, this));
+    this.sprites = readAll(game.animations, ({ look: art, frames }) => readSprite(art, frames));
     this.inputs = [...readAll(game.inputs, readInput).values()];
     this.events = readAll(look.events, (event) => readEvent(event, this.unit));
     this.usualEvent = readEvent({}, this.unit);
@@ -173,6 +250,19 @@ export class Game {
   /** @param {Entity} entity */
   kindOf(entity) {
     return /** @type {Kind} */ (this.kinds.get(entity.kind));
+  }
+
+  /** @param {Entity} entity */
+  maxHealthOf(entity) {
+    return entity.max_health ?? this.kindOf(entity).health;
+  }
+
+  /** Its true box, if it has a size. @param {Entity} entity @returns {Box | undefined} */
+  boxOf(entity) {
+    const size = entity.size ?? this.kindOf(entity).size;
+    if (!size) return undefined;
+    const [min, max] = [-0.5, 0.5].map((side) => entity.position.map((at, axis) => at + side * size[axis]));
+    return { min, max };
   }
 
   /** How an entity looks now. An inner state overrides an outer one. @param {Entity} entity */

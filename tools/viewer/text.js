@@ -25,3 +25,35 @@ export function clockTime(ticks, tickRate) {
   const seconds = ((hundredths % 6000) / 100).toFixed(2).padStart(5, "0");
   return `${Math.floor(hundredths / 6000)}:${seconds}`;
 }
+
+/** A length of time, such as "1.5 s". @param {number} ticks @param {number} tickRate */
+export const duration = (ticks, tickRate) => `${spell(ticks / tickRate, ticks < tickRate ? 2 : 1)} s`;
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A server's message, with a capital and a full stop. @param {string} message */
+export const sentence = (message) => message.charAt(0).toUpperCase() + message.slice(1) + (/[.?]$/.test(message) ? "" : ".");
+
+/** A var for players, to whom a list is its items. @param {unknown} value @param {string} [type] */
+export function spellVar(value, type) {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (!Array.isArray(value) || type === "vec") return spaced(spell(value, 1));
+  return value.map((item) => spaced(spell(item, 1))).join(", ") || "empty";
+}
+
+/**
+ * Reads "1200", "1:07.5" or "39m30s" as a tick. With a sign before it, it is a step from `now`.
+ * @param {string} text @param {number} now @param {number} tickRate
+ */
+export function readTick(text, now, tickRate) {
+  const [, sign, rest] = /^(?:tick)?\s*([+-]?)(.*)$/s.exec(text.toLowerCase()) ?? [];
+  const amount = rest.replace(/\s/g, "");
+  const clock = /^(?:(\d+):)?(\d+):(\d+(?:[.,]\d+)?)$/.exec(amount);
+  const units = /^(?=.)(?:(\d+)h)?(?:(\d+)m)?(?:(\d+(?:[.,]\d+)?)s)?$/.exec(amount);
+  const [hours, minutes, seconds] = (clock ?? units ?? []).slice(1).map((part) => Number(part?.replace(",", ".") ?? 0));
+  const ticks = /^(\d+|\d{1,3}(,\d{3})+)$/.test(amount)
+    ? Number(amount.replaceAll(",", "")) : Math.ceil((hours * 3600 + minutes * 60 + seconds) * tickRate - 1e-6);
+  if (Number.isNaN(ticks)) return undefined;
+  return sign ? now + Number(`${sign}${ticks}`) : Math.abs(ticks);
+}

@@ -1,116 +1,103 @@
-// The operator's side of the page. It has a connection of its own, so that a token pasted in the
-// middle of a game does not cost the player its place.
-import { remember, room, server } from "../address.js";
-import { askForToken } from "../ask.js";
+// The debugger's panels. They learn and do everything through the operator's requests, which a server
+// answers (operator.js) or an exported page does (export/player.js).
 import { byId, isForBrowser } from "../dom.js";
-import { Client, FoliotError } from "../foliot.js";
+import { Ghost } from "./ghost.js";
 import { Inspector } from "./inspector.js";
 import { Timeline } from "./timeline.js";
+import { Trace } from "./trace.js";
 
 /**
  * @typedef {import("../game.js").Data} Data
+ * @typedef {import("../game.js").World} World
  * @typedef {(command: string, args?: Data) => Promise<Data>} Request
  */
 
-const POLL_MS = 100;
-const RETRY_MS = 1500;
+/** @type {Record<string, string>} */
+const SHORTCUTS = {
+  KeyP: "pause", Comma: "back", Period: "forward", Escape: "deselect",
+  BracketLeft: "previous-mark", BracketRight: "next-mark", Minus: "zoom-out", Equal: "zoom-in",
+};
 
 export class Debugger {
-  /** @type {Client | undefined} */
-  #client;
-  /** @type {import("../game.js").Game | undefined} */
-  #game;
-  #isShown = false;
-  /** @type {Request} */
-  #request = async (command, args) => {
-    if (!this.#client) throw new FoliotError("disconnected", "not connected");
-    return this.#client.request(command, { room, ...args });
-  };
-  #timeline = new Timeline(this.#request);
-  #inspector = new Inspector(this.#request, (input) => this.#timeline.order("input", { input }));
+  isShown = false;
+  hasBeenShown = false;
+  #screen;
+  #timeline;
+  #inspector;
+  #ghost;
+  #trace;
 
-  /** @param {HTMLCanvasElement} canvas @param {(pixel: number[]) => number | undefined} pick */
-  constructor(canvas, pick) {
-    canvas.addEventListener("click", ({ offsetX, offsetY }) => {
-      const id = this.#isShown ? pick([offsetX, offsetY]) : undefined;
+  /** @param {import("../screen.js").Screen} screen @param {Request} request */
+  constructor(screen, request) {
+    this.#screen = screen;
+    this.#timeline = new Timeline(request);
+    this.#ghost = new Ghost(request);
+    this.#trace = new Trace(request);
+    this.#inspector = new Inspector(request, this.#timeline, this.#ghost);
+    screen.canvas.addEventListener("click", ({ offsetX, offsetY }) => {
+      const id = this.takesClicks ? screen.stage?.pick([offsetX, offsetY]) : undefined;
       if (id) this.#inspector.select(id);
     });
-    byId("debug").onclick = () => {
-      if (this.#client) this.#reveal(!this.#isShown);
-      else this.#askToOpen("`foliot ctl link` prints an address that holds it.");
-    };
     // A moment later, when it is known whether the game has taken the key for itself.
     addEventListener("keydown", (event) => setTimeout(() => this.#obey(event)));
   }
 
-  get selected() {
-    return this.#isShown ? this.#inspector.selected : undefined;
+  /** Whether a click on the picture selects. It then does not go to the game. */
+  get takesClicks() {
+    return this.isShown && (byId("selects").checked || byId("selects-label").hidden);
   }
 
-  get hasOverlay() {
-    return this.#isShown && byId("overlay").checked;
-  }
-
-  /** @param {string} token */
-  async open(token) {
-    this.#client?.close();
-    const client = new Client(server, { role: "operator", token, patience: 0 });
-    this.#client = client;
-    try {
-      await client.ready;
-      remember("token", token);
-      this.#reveal(true);
-      this.#inspector.forgetGame();
-      while (client.status === "open") await this.#poll();
-    } catch (error) {
-      if (!(error instanceof FoliotError)) throw error;
-    }
-    if (client !== this.#client) return;
-    if (client.failure?.code === "bad_token") {
-      this.#client = undefined;
-      remember("token", undefined);
-      this.#reveal(false);
-      this.#askToOpen("The server refused that token. `foliot ctl link` prints the right one.");
-    } else {
-      setTimeout(() => client === this.#client && this.open(token), RETRY_MS);
-    }
-  }
-
-  /** Takes each game that the page is welcomed to. @param {import("../game.js").Game} game */
-  meet(game) {
-    this.#game = game;
-    this.#inspector.forgetGame();
-  }
-
-  /** @param {import("../game.js").World} world */
-  show(world) {
-    if (this.#isShown && this.#game) this.#inspector.show(this.#game, world);
-  }
-
-  /** @param {string} hint */
-  #askToOpen(hint) {
-    askForToken("The debugger needs the operator's token", hint, (token) => void this.open(token));
+  /** What to add to the picture of a world. @param {World} world */
+  choicesFor(world) {
+    const hasOverlay = this.isShown && byId("overlay").checked;
+    return {
+      selected: this.isShown ? this.#inspector.selected : undefined,
+      hasOverlay,
+      ghost: this.isShown ? this.#ghost.follow(Math.floor(world.tick)) : undefined,
+      trace: hasOverlay ? this.#trace.latest : undefined,
+    };
   }
 
   /** @param {boolean} isShown */
-  #reveal(isShown) {
-    this.#isShown = isShown;
+  reveal(isShown) {
+    this.isShown = isShown;
+    this.hasBeenShown ||= isShown;
     byId("inspector").hidden = byId("timeline").hidden = !isShown;
     byId("about").hidden = isShown;
   }
 
-  async #poll() {
-    if (this.#isShown && !document.hidden) {
-      await Promise.all([this.#timeline.poll(), this.#inspector.poll()])
-        .catch((error) => this.#timeline.complain(error));
+  /** Takes each welcome that the page gets. @param {Data} welcome */
+  meet(welcome) {
+    byId("selects-label").hidden = welcome.player == null;
+    this.forget();
+  }
+
+  /** Drops what it knows of the game, which may now be another. */
+  forget() {
+    this.#inspector.forgetGame();
+    this.#timeline.forgetMarks();
+  }
+
+  /** @param {World} world @param {World} whole The same with every entity, and perhaps a little older. */
+  show(world, whole = world) {
+    const game = this.#screen.stage?.game;
+    if (this.isShown && game) this.#inspector.show(game, world, whole);
+  }
+
+  async poll() {
+    try {
+      await this.#timeline.poll();
+      const { status } = this.#timeline;
+      const traced = byId("overlay").checked ? this.#inspector.selected : undefined;
+      await Promise.all([this.#inspector.poll(), this.#ghost.poll(status), this.#trace.poll(status, traced)]);
+    } catch (error) {
+      this.#timeline.complain(error);
     }
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
 
   /** @param {KeyboardEvent} event */
   #obey(event) {
-    if (!this.#isShown || event.defaultPrevented || isForBrowser(event)) return;
-    const button = { KeyP: "pause", Comma: "back", Period: "forward", Escape: "deselect" }[event.code];
-    if (button) byId(button).click();
+    if (!this.isShown || event.defaultPrevented || isForBrowser(event) || !SHORTCUTS[event.code]) return;
+    byId(SHORTCUTS[event.code]).click();
   }
 }

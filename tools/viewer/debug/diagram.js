@@ -35,9 +35,14 @@ export class Diagram {
   #margins;
   #laneWidths;
   #active = "";
+  #explain;
 
-  /** @param {import("./layout.js").Machine} machine */
-  constructor(machine) {
+  /**
+   * @param {import("./layout.js").Machine} machine
+   * @param {(state: string, index: number, words: string) => void} explain Told of a click on a transition.
+   */
+  constructor(machine, explain) {
+    this.#explain = explain;
     const { cards, arrows, lanes, height } = layOut(machine);
     this.#laneWidths = lanes.map((count) => Math.min(9, MOST_MARGIN / count));
     this.#margins = lanes.map((count, side) => (count ? 9 + count * this.#laneWidths[side] : 2));
@@ -88,8 +93,10 @@ export class Diagram {
       const trigger = shorten(triggerOf(transition), room);
       const rest = room - trigger.length - 3; // The arrow shows the target too, so this gives way.
       const targets = rest < 5 ? "" : shorten(transition.to.map((choice) => choice.state).join(" | "), rest);
-      return svg("text", { class: "line", x: left + 10, y: lineOf(card, index) }, trigger,
+      const line = svg("text", { class: "line", x: left + 10, y: lineOf(card, index) }, trigger,
         svg("tspan", {}, targets && ` → ${targets}`), svg("title", {}, describe(transition)));
+      line.onclick = () => this.#explain(state.path, index, shorten(triggerOf(transition), 60));
+      return line;
     });
     const group = svg("g", { class: "state", "data-state": state.path },
       svg("rect", { x: left, y: top, width: right - left, height: bottom - top, rx: 7 }),

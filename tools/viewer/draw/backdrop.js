@@ -2,6 +2,7 @@
 import { DeepCamera } from "./camera.js";
 import { drawDeepScenery } from "./deep.js";
 import { drawFlatScenery } from "./flat.js";
+import { loadedCount } from "./images.js";
 
 export class Backdrop {
   #image = document.createElement("canvas");
@@ -11,7 +12,7 @@ export class Backdrop {
   draw(scene) {
     const { camera, space } = scene;
     const { width, height } = scene.pen.canvas;
-    const view = JSON.stringify([space.name, camera.pose, width, height]);
+    const view = JSON.stringify([space.name, camera.pose, width, height, loadedCount]);
     if (view !== this.#view) {
       this.#view = view;
       if (this.#image.width !== width || this.#image.height !== height) {

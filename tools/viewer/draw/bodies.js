@@ -2,6 +2,8 @@
 import { shorten } from "../text.js";
 import { darken, fade, lighten } from "./color.js";
 import { floorOf } from "./deep.js";
+import { drawFrame } from "./images.js";
+import { drawBlock } from "./level.js";
 import { fill, glow, label, stroke, TURN } from "./pen.js";
 import { SHAPES } from "./shapes.js";
 import { paintSprite } from "./sprite.js";
@@ -20,8 +22,9 @@ const DEGREE = TURN / 360;
 export function placeBody({ game, camera }, entity) {
   const kind = game.kindOf(entity);
   const { x, y, scale, depth } = camera.project(entity.position);
-  const rx = Math.max(kind.halfWidth * scale, LEAST_RADIUS);
-  const ry = Math.max(kind.halfHeight * scale, LEAST_RADIUS);
+  const size = kind.isSized && entity.size;
+  const rx = Math.max((size ? size[0] / 2 : kind.halfWidth) * scale, LEAST_RADIUS);
+  const ry = Math.max((size ? size[game.up] / 2 : kind.halfHeight) * scale, LEAST_RADIUS);
   const { color, ring, alpha } = game.lookOf(entity);
   return { entity, kind, x, y, scale, depth, rx, ry, radius: Math.max(rx, ry), color, ring, alpha };
 }
@@ -39,8 +42,8 @@ export function drawGround(scene, body) {
   const floor = game.is3d
     ? camera.project(entity.position.map((at, axis) => (axis === game.up ? floorOf(scene) : at)))
     : body;
-  if (!game.isSideOn && kind.shape !== "none" && kind.shape !== "ring" && (game.is3d || !SHAPES[kind.shape].shines)) {
-    const reach = kind.halfWidth * floor.scale;
+  if (!game.isSideOn && !kind.isBlock && kind.shape !== "none" && kind.shape !== "ring" && (game.is3d || !SHAPES[kind.shape].shines)) {
+    const reach = (body.rx / body.scale) * floor.scale;
     pen.beginPath();
     pen.ellipse(floor.x, floor.y + (game.is3d ? 0 : body.ry), reach * 1.1, reach * 0.42, 0, 0, TURN);
     fill(pen, fade("#000000", 0.38 * body.alpha));
@@ -114,6 +117,8 @@ export function drawBody(scene, body) {
   const { pen, game, world, effects } = scene;
   const { entity, kind, radius } = body;
   const { shines, floats, layers } = SHAPES[kind.shape];
+  if (drawFrame(scene, body, kind.angle ? angleOf(scene, body) : undefined)) return;
+  if (kind.isBlock) return drawBlock(scene, body);
   if (!layers.length) return;
   // Its own clock, so that it moves slowly when slowed and holds still when frozen.
   const time = (world.tick - (entity.lag ?? 0)) / game.tickRate + entity.id * 0.37;
@@ -130,7 +135,7 @@ export function drawBody(scene, body) {
   pen.rotate(angle ?? 0);
   const size = radius * effects.growthOf(entity.id);
   pen.scale(angle === undefined ? size * (entity.facing ?? 1) : size, size);
-  paintSprite(pen, kind, { color, radius, time, pace });
+  paintSprite(pen, kind.shape, { color, rx: body.rx, ry: body.ry, time, pace });
   pen.restore();
 }
 
@@ -142,9 +147,9 @@ export function drawDot({ pen }, { kind, x, y, rx, ry, color }) {
 }
 
 /** Its health once hurt, and its player's name. @param {Scene} scene @param {Body} body */
-export function drawTags({ pen, world, hasOverlay }, { entity, kind, x, y, rx, ry, color }) {
+export function drawTags({ pen, game, world, hasOverlay }, { entity, kind, x, y, rx, ry, color }) {
   let top = y - ry - 9;
-  const share = kind.health && entity.health !== null ? entity.health / kind.health : NaN;
+  const share = (entity.health ?? NaN) / (game.maxHealthOf(entity) ?? NaN);
   const isInHud = kind.isBoss || entity.id === world.you;
   if (hasOverlay ? share >= 0 : share > 0 && share < 1 && !isInHud) {
     const width = Math.min(Math.max(2 * rx, 26), 90);

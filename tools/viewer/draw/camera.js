@@ -9,6 +9,7 @@
  */
 
 const USUAL_HEIGHT = 720; // Of the window for which `look.scale` is given.
+const LEAST_HEIGHT = 540; // A lower window, such as a phone's, shows less and not smaller.
 const UNIT_PIXELS = 34; // How large a typical entity is drawn in it.
 const MARGIN = [16, 70]; // Pixels kept free beside a fitted room, and above and below for the HUD.
 const LEAST_FIT = 0.4; // A room is shown whole unless that would shrink it below this.
@@ -49,8 +50,8 @@ export class FlatCamera extends Lens {
 
   /** @param {Subject} subject @param {number} seconds */
   follow({ bounds, crowd, focus, zoom }, seconds) {
-    const room = [this.width, this.height].map((size, axis) => Math.max(size - 2 * MARGIN[axis], size / 2));
-    const usual = (this.game.scale ?? UNIT_PIXELS / this.game.unit) * this.height / USUAL_HEIGHT;
+    const room = [this.width, this.height].map((size, axis) => Math.max(size - 2 * MARGIN[axis], size * 0.8));
+    const usual = (this.game.scale ?? UNIT_PIXELS / this.game.unit) * Math.max(this.height, LEAST_HEIGHT) / USUAL_HEIGHT;
     const box = bounds ?? crowd;
     const fit = Math.min(...room.map((size, axis) => size / (box.max[axis] - box.min[axis])));
     const isWhole = !focus || (bounds && fit >= usual * LEAST_FIT);
@@ -71,6 +72,12 @@ export class FlatCamera extends Lens {
       scale,
       depth: 0,
     };
+  }
+
+  /** The point of the world at a pixel. @param {number[]} pixel @returns {number[] | undefined} */
+  unproject([right, down]) {
+    const [x, y, scale] = this.pose;
+    return scale ? [x + (right - this.width / 2) / scale, y + (down - this.height / 2) / scale] : undefined;
   }
 
   /** Adds a box to the path. @param {CanvasRenderingContext2D} pen @param {Box} box */
@@ -154,6 +161,16 @@ export class DeepCamera extends Lens {
   project(point) {
     const seen = this.#see(point);
     return seen[2] < this.#nearest ? { x: NaN, y: NaN, scale: 0, depth: 0 } : this.#flatten(seen);
+  }
+
+  /** The point of a level floor at a pixel; undefined above the horizon.
+   * @param {number[]} pixel @param {number} height The floor's. */
+  unproject([x, y], height) {
+    const [right, up] = [(x - this.width / 2) / this.focalLength, (this.height / 2 - y) / this.focalLength];
+    const way = this.alongFloor(right, -(Math.cos(PITCH) + up * Math.sin(PITCH)));
+    way[this.game.up] = up * Math.cos(PITCH) - Math.sin(PITCH);
+    const reach = (height - this.eye[this.game.up]) / way[this.game.up];
+    return reach > 0 ? this.eye.map((at, axis) => at + way[axis] * reach) : undefined;
   }
 
   /**

@@ -2,6 +2,7 @@
 import { centerOf, facesOf } from "./camera.js";
 import { darken, fade, lighten, mix } from "./color.js";
 import { spacing } from "./flat.js";
+import { drawRegions } from "./level.js";
 import { fill, glow, label, neon, scatter, stroke } from "./pen.js";
 
 /**
@@ -12,7 +13,7 @@ import { fill, glow, label, neon, scatter, stroke } from "./pen.js";
 const STARS = 140;
 const MOST_LINES = 40; // To each side of the camera.
 
-/** The height of the floor. @param {import("./stage.js").Scene} scene */
+/** The height of the floor. @param {Pick<Scene, "game" | "space">} scene */
 export const floorOf = ({ game, space }) => space.bounds?.min[game.up] ?? 0;
 
 /** @param {Scene} scene */
@@ -63,16 +64,17 @@ export function drawDeepScenery(scene) {
     traceGrid(scene, face.corners);
     stroke(pen, fade(space.accent, isFloor ? 0.2 : 0.06), 1);
   }
+  drawRegions(scene);
 }
 
-/** @param {Scene} scene @param {Box} solid */
+/** @param {Scene} scene @param {import("../game.js").Solid} solid */
 function drawSolid(scene, solid) {
   const { pen, camera, game, space } = scene;
   for (const face of facesOf(solid).filter((each) => facesCamera(scene, each))) {
     const light = face.axis === game.up ? 0.42 : face.axis === 0 ? 0.14 : 0.24;
     pen.beginPath();
     camera.trace(pen, face.corners);
-    fill(pen, fade(mix(space.floor, space.accent, light), 0.92));
+    fill(pen, fade(mix(space.floor, space.accent, light), solid.type === "one_way" ? 0.45 : 0.92));
     stroke(pen, fade(space.accent, 0.75), 1.2);
   }
 }

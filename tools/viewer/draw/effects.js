@@ -89,7 +89,8 @@ export class Effects {
   hear(world) {
     const before = this.#before;
     this.#before = world;
-    const isCut = !before || before.epoch !== world.epoch || world.tick - before.tick > this.#game.tickRate;
+    const isCut = !before || before.epoch !== world.epoch || world.tick < before.tick ||
+      world.tick - before.tick > this.#game.tickRate;
     this.#effects = isCut ? [] : this.#effects.filter((effect) => this.#since(effect.tick, world.tick) < 2);
     for (const ticks of [this.#hurtAt, this.#bornAt]) {
       for (const [id, tick] of ticks) if (isCut || this.#since(tick, world.tick) > 1) ticks.delete(id);
@@ -153,8 +154,9 @@ export class Effects {
       else if (old.health !== entity.health) this.#markHealth(entity, old, world);
       if (old && old.teleported_at !== entity.teleported_at) this.#mark(entity, "ring", 3);
     }
-    for (const old of before.entities.values()) {
-      if (!world.entities.has(old.id)) this.#mark(old, "burst", old.health === null ? 2 : 4);
+    // Not those that only left the view, or a burst would give away where one went into hiding.
+    for (const old of world.died.map((id) => before.entities.get(id))) {
+      if (old) this.#mark(old, "burst", old.health === null ? 2 : 4);
     }
   }
 
@@ -162,7 +164,7 @@ export class Effects {
   #markHealth(entity, old, world) {
     const change = (entity.health ?? 0) - (old.health ?? 0);
     const isYou = entity.id === world.you;
-    const most = this.#game.kindOf(entity).health ?? 1;
+    const most = this.#game.maxHealthOf(entity) ?? 1;
     if (change > 0 && change < most / 20) return; // Slow healing would fill the screen with numbers.
     const color = change > 0 ? "#4ade80" : isYou ? "#fb7185" : "#fef3c7";
     const text = `${change > 0 ? "+" : "−"}${spell(Math.abs(change))}`;

@@ -1,6 +1,8 @@
 // The floor, walls and portals of a 2D game.
 import { centerOf } from "./camera.js";
 import { darken, fade, lighten, mix } from "./color.js";
+import { drawTileLayers, hasTiles } from "./images.js";
+import { drawOneWay, drawRegions, traceSolid } from "./level.js";
 import { fill, glow, label, neon, scatter, stroke, TURN } from "./pen.js";
 
 /**
@@ -67,7 +69,7 @@ function drawSolids(scene) {
   const stone = game.isSideOn ? darken(space.floor, 0.35) : mix(space.floor, space.accent, 0.25);
   const traceSolids = () => {
     pen.beginPath();
-    for (const solid of space.solids) camera.traceBox(pen, solid);
+    for (const solid of space.solids) if (solid.type !== "one_way") traceSolid(scene, solid);
   };
   traceSolids();
   // Filling after stroking hides the edges where two solids meet.
@@ -87,6 +89,7 @@ function drawSolids(scene) {
     pen.fillRect(x + 1, y + 1, size - 2, size - 2);
   });
   pen.restore();
+  for (const solid of space.solids) if (solid.type === "one_way") drawOneWay(scene, solid, space.accent);
 }
 
 /** @param {Scene} scene @param {import("../game.js").Space["portals"][0]} portal */
@@ -124,7 +127,12 @@ export function drawFlatScenery(scene) {
   pen.clip();
   glow(pen, { x: width / 2, y: height / 2 }, Math.max(width, height) * 0.7, space.accent, game.isSideOn ? 0.34 : 0.16);
   (game.isSideOn ? drawDistance : drawTiles)(scene);
-  if (space.solids.length) drawSolids(scene);
+  if (hasTiles(scene)) {
+    drawTileLayers(scene);
+  } else {
+    drawRegions(scene);
+    if (space.solids.length) drawSolids(scene);
+  }
   pen.restore();
   traceRoom();
   if (space.bounds) stroke(pen, fade(space.accent, game.isSideOn ? 0.35 : 0.9), 1.5);

@@ -3,27 +3,28 @@ import { darken, lighten } from "./color.js";
 import { SHAPES } from "./shapes.js";
 
 /**
- * @typedef {import("../game.js").Kind} Kind
  * @typedef {import("./pen.js").Pen} Pen
  * @typedef {Record<import("./shapes.js").Paint | "rim", string | CanvasGradient>} Palette
  */
 
-/** @type {WeakMap<Kind, Path2D[]>} */
-const paths = new WeakMap();
+/** By shape and proportions. @type {Map<string, Path2D[]>} */
+const paths = new Map();
 /** @type {Map<string, Palette>} */
 const palettes = new Map();
 
-/** A kind's layers, stretched to its proportions so that outlines keep an even width.
- * @param {Kind} kind */
-function makePaths(kind) {
-  const longest = Math.max(kind.halfWidth, kind.halfHeight);
-  const { layers, slim = 0 } = SHAPES[kind.shape];
-  const made = layers.map(([, data]) => {
+/** A shape's layers, stretched to some proportions so that outlines keep an even width.
+ * @param {string} shape @param {number} rx @param {number} ry */
+function pathsOf(shape, rx, ry) {
+  // Rounded, so that an entity whose size keeps changing adds only so many.
+  const [width, height] = [rx, ry].map((side) => Math.ceil((side / Math.max(rx, ry)) * 100) / 100);
+  const { layers, slim = 0 } = SHAPES[shape];
+  const key = `${shape} ${width} ${height}`;
+  const made = paths.get(key) ?? layers.map(([, data]) => {
     const path = new Path2D();
-    path.addPath(new Path2D(data), { a: Math.max(kind.halfWidth / longest, slim), d: kind.halfHeight / longest });
+    path.addPath(new Path2D(data), { a: Math.max(width, slim), d: height });
     return path;
   });
-  paths.set(kind, made);
+  paths.set(key, made);
   return made;
 }
 
@@ -58,14 +59,14 @@ const MOTIONS = {
 
 /**
  * Paints at the origin, with the longer side from -1 to 1.
- * @param {Pen} pen @param {Kind} kind
- * @param {{color: string, radius: number, time: number, pace: number}} pose
- *   `radius` is in pixels, and `pace` is from 0 when standing to 1 when running.
+ * @param {Pen} pen @param {string} shape
+ * @param {{color: string, rx: number, ry: number, time: number, pace: number}} pose
+ *   `rx` and `ry` are half its size in pixels, and `pace` is from 0 when standing to 1 when running.
  */
-export function paintSprite(pen, kind, { color, radius, time, pace }) {
-  const { layers, shines } = SHAPES[kind.shape];
+export function paintSprite(pen, shape, { color, rx, ry, time, pace }) {
+  const { layers, shines } = SHAPES[shape];
   const palette = palettes.get(color) ?? makePalette(pen, color);
-  (paths.get(kind) ?? makePaths(kind)).forEach((path, i) => {
+  pathsOf(shape, rx, ry).forEach((path, i) => {
     const [paint, , motion] = layers[i];
     if (motion) {
       pen.save();
@@ -73,7 +74,7 @@ export function paintSprite(pen, kind, { color, radius, time, pace }) {
     }
     if (paint === "line" || (!shines && (paint === "body" || paint === "dark"))) {
       pen.strokeStyle = paint === "line" ? palette.line : palette.rim;
-      pen.lineWidth = 3 / radius;
+      pen.lineWidth = 3 / Math.max(rx, ry);
       pen.stroke(path);
     }
     pen.fillStyle = palette[paint];

@@ -3,10 +3,11 @@ import { Backdrop } from "./backdrop.js";
 import { drawBody, drawDot, drawGround, drawTags, placeBody } from "./bodies.js";
 import { DeepCamera, FlatCamera } from "./camera.js";
 import { fade } from "./color.js";
-import { deepFurniture } from "./deep.js";
+import { deepFurniture, floorOf } from "./deep.js";
 import { Effects } from "./effects.js";
 import { flatFurniture } from "./flat.js";
-import { drawOverlay, drawSelection } from "./overlay.js";
+import { loadedCount } from "./images.js";
+import { drawGhosts, drawOverlay, drawSelection } from "./overlay.js";
 import { fill } from "./pen.js";
 
 /**
@@ -14,7 +15,13 @@ import { fill } from "./pen.js";
  * @typedef {import("../game.js").World} World
  * @typedef {import("../game.js").Entity} Entity
  * @typedef {import("./bodies.js").Body} Body
- * @typedef {{room: string, selected: number | undefined, hasOverlay: boolean}} Choices
+ *
+ * @typedef {object} Choices
+ * @property {string} room The zone with bounds to show, or "" to follow a player.
+ * @property {number | undefined} selected
+ * @property {boolean} hasOverlay
+ * @property {import("../game.js").Data} [ghost] A second run's state.
+ * @property {import("../debug/trace.js").Traced} [trace]
  *
  * @typedef {object} Setting
  * @property {import("./pen.js").Pen} pen
@@ -70,12 +77,11 @@ function hides(near, far) {
 
 export class Stage {
   hasHeard = false;
-  #game;
   #pen;
   #effects;
   #backdrop = new Backdrop();
-  /** What the last picture showed. @type {{world?: World, view?: string}} */
-  #drawn = {};
+  /** What the last picture showed. @type {unknown[]} */
+  #drawn = [];
   /** @type {Map<number, number>} */
   #headings = new Map();
   /** Those on the screen in the last picture. @type {Body[]} */
@@ -93,7 +99,7 @@ export class Stage {
     this.camera = game.is3d ? new DeepCamera(game) : new FlatCamera(game);
     /** The room, or the world, that is shown. */
     this.space = game.world;
-    this.#game = game;
+    this.game = game;
     this.#pen = /** @type {import("./pen.js").Pen} */ (canvas.getContext("2d", { alpha: false }));
     this.#effects = new Effects(game);
   }
@@ -114,8 +120,14 @@ export class Stage {
   pick([x, y]) {
     /** @param {Body} body */
     const distance = (body) => Math.hypot(body.x - x, body.y - y);
-    const near = this.#bodies.filter((body) => distance(body) < body.radius + PICK_PIXELS);
+    const near = this.#bodies.filter((body) => (
+      Math.abs(body.x - x) < body.rx + PICK_PIXELS && Math.abs(body.y - y) < body.ry + PICK_PIXELS));
     return near.sort((a, b) => distance(a) - distance(b))[0]?.entity.id;
+  }
+
+  /** The point of the world at a pixel; in three dimensions, of the floor. @param {number[]} pixel */
+  placeAt(pixel) {
+    return this.camera.unproject(pixel, floorOf(this));
   }
 
   /** From the player to a pixel, as [right, down] along the floor. @param {number[]} pixel */
@@ -127,14 +139,14 @@ export class Stage {
   draw(world, now, choices) {
     this.#fitCanvas();
     const entities = this.#pointCamera(world, now, choices);
-    const view = JSON.stringify([choices, this.camera.pose, this.canvas.width, this.canvas.height]);
-    if (world === this.#drawn.world && view === this.#drawn.view) return; // A pause costs nothing.
-    this.#drawn = { world, view };
+    const shown = [world, ...Object.values(choices), ...this.camera.pose, this.canvas.width, this.canvas.height, loadedCount];
+    if (shown.every((part, i) => part === this.#drawn[i])) return; // A pause costs nothing.
+    this.#drawn = shown;
     this.#effects.now = world.tick;
     /** @type {Scene} */
     const scene = {
-      ...choices, world, pen: this.#pen, game: this.#game, space: this.space, camera: this.camera,
-      effects: this.#effects, headings: this.#headings, seconds: world.tick / this.#game.tickRate,
+      ...choices, world, pen: this.#pen, game: this.game, space: this.space, camera: this.camera,
+      effects: this.#effects, headings: this.#headings, seconds: world.tick / this.game.tickRate,
     };
     const bodies = entities.map((entity) => placeBody(scene, entity));
     this.#you = bodies.find((body) => body.entity.id === world.you);
@@ -169,7 +181,7 @@ export class Stage {
   /** Returns the entities of the room that it chose.
    * @param {World} world @param {number} now @param {Choices} choices */
   #pointCamera(world, now, { room, selected }) {
-    const game = this.#game;
+    const game = this.game;
     const all = [...world.entities.values()];
     const chosen = game.rooms.get(room);
     const leader = [world.you, selected, ...world.players.map((player) => player.entity)]
@@ -210,6 +222,7 @@ export class Stage {
     ];
     for (const thing of standing.sort((a, b) => b.depth - a.depth)) thing.draw();
     scene.effects.draw(scene);
+    if (scene.ghost) drawGhosts(scene, scene.ghost);
     if (scene.hasOverlay) drawOverlay(scene, detailed);
     for (const body of detailed) {
       if (body.entity.id === scene.selected) drawSelection(scene, body);

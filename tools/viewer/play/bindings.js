@@ -1,6 +1,10 @@
 // Which keys drive which of a game's inputs.
 
-/** @typedef {import("../game.js").Input} Input */
+/**
+ * @typedef {import("../game.js").Input} Input
+ * @typedef {Input & {optionKeys: string[]}} Binding
+ *   An option's key chooses it. If the input has no `keys` to send it with, that key sends it too.
+ */
 
 const WASD = ["KeyW", "KeyA", "KeyS", "KeyD"];
 const ARROWS = ["ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"];
@@ -14,6 +18,8 @@ const SPARE = {
     (key) => [key.length > 1 ? key : `${/\d/.test(key) ? "Digit" : "Key"}${key}`]),
 };
 
+const DIGITS = [..."1234567890"].map((digit) => `Digit${digit}`);
+
 const CAPS = new Map([
   ["ArrowUp", "↑"], ["ArrowLeft", "←"], ["ArrowDown", "↓"], ["ArrowRight", "→"],
   ["Mouse0", "Click"], ["Mouse1", "Middle click"], ["Mouse2", "Right click"],
@@ -25,21 +31,32 @@ export function capOf(code) {
 }
 
 /** @param {Input} input */
-export const followsPointer = (input) => input.type === "vec" && input.aims;
+export const followsPointer = (input) => input.type === "vec" && (input.aims || input.points);
 
-/** The inputs in the order in which to show them, each with its keys. @param {Input[]} inputs */
+/** The keys for an input that names none. @param {Input} input @param {Set<string>} taken */
+function spareKeys(input, taken) {
+  const isAimed = input.aims || input.points;
+  if (followsPointer(input) || (input.options.length && !isAimed)) return [];
+  const click = (input.points ? ["Mouse0", "Mouse2"] : input.aims ? ["Mouse0"] : []).find((key) => !taken.has(key));
+  if (click && input.points) return [click];
+  const choices = input.type === "vec" || input.type === "number" ? SPARE[input.type] : SPARE.button;
+  return [...(click ? [click] : []), ...choices.find((choice) => !choice.some((key) => taken.has(key))) ?? []];
+}
+
+/** The inputs in the order in which to show them, each with its keys.
+ * @param {Input[]} inputs @returns {Binding[]} */
 export function bind(inputs) {
   const order = ["vec", "number", "bool", "signal"];
   const taken = new Set(inputs.flatMap((input) => input.keys));
+  /** @param {string[]} keys */
+  const take = (keys) => keys.filter((key) => taken.add(key));
   /** @param {Input} input */
   const rank = (input) => order.indexOf(input.type) * 2 + Number(input.name !== "move");
   return [...inputs].sort((a, b) => rank(a) - rank(b)).map((input) => {
-    if (input.keys.length || followsPointer(input)) return input;
-    const choices = input.type === "vec" || input.type === "number" ? SPARE[input.type] : SPARE.button;
-    const keys = choices.find((choice) => !choice.some((key) => taken.has(key))) ?? [];
-    const click = input.aims && !taken.has("Mouse0") ? ["Mouse0"] : [];
-    for (const key of [...click, ...keys]) taken.add(key);
-    return { ...input, keys: [...click, ...keys] };
+    const { keys, options } = input;
+    if (options.length > 1 && keys.length === options.length) return { ...input, keys: [], optionKeys: keys };
+    const optionKeys = take(DIGITS.filter((key) => !taken.has(key)).slice(0, options.length));
+    return { ...input, keys: keys.length ? keys : take(spareKeys(input, taken)), optionKeys };
   });
 }
 
@@ -51,7 +68,7 @@ export function shownKeys({ type, keys }) {
 
 /**
  * Which way an input's keys point, as [right, down] for a vec and as [more] for a number.
- * @param {Input} input @param {Set<string>} down
+ * @param {Input} input @param {Set<unknown>} down
  */
 export function lean({ type, keys }, down) {
   const group = type === "vec" ? 4 : 2;

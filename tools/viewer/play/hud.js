@@ -1,7 +1,7 @@
 // The text and bars over the picture.
 import { byId, html, render, write } from "../dom.js";
-import { playerColor } from "../game.js";
-import { spaced, spell } from "../text.js";
+import { duration, spaced, spell, spellVar } from "../text.js";
+import { showPlayers } from "./scoreboard.js";
 
 /**
  * @typedef {import("../game.js").Game} Game
@@ -35,11 +35,12 @@ function vitalsOf(game, you) {
   const kind = game.kindOf(you);
   const vars = Object.entries(you.vars).filter(([name]) => name !== kind.angle).map(([name, value]) => {
     const most = kind.bars.get(name);
-    return most && typeof value === "number" ? meter(name, value, most) : { name, value: spell(value, 1) };
+    return most && typeof value === "number" ? meter(name, value, most) : { name, value: spellVar(value, kind.types[name]) };
   });
-  if (you.health === null || !kind.health) return vars;
-  const color = you.health / kind.health > 0.34 ? "var(--accent)" : "var(--danger)";
-  return [meter("health", you.health, kind.health, color), ...vars];
+  const health = game.maxHealthOf(you);
+  if (you.health === null || !health) return vars;
+  const color = you.health / health > 0.34 ? "var(--accent)" : "var(--danger)";
+  return [meter("health", you.health, health, color), ...vars];
 }
 
 /** @param {{name: string, round: number, waves: string[]}} zone */
@@ -60,7 +61,8 @@ function showProgress(game, world, space) {
     .filter(({ name, waves }) => game.spaceOf({ zone: name }) === space && (waves.length || space.name));
   const bosses = [];
   for (const entity of world.entities.values()) {
-    const { isBoss, label, health, color } = game.kindOf(entity);
+    const { isBoss, label, color } = game.kindOf(entity);
+    const health = game.maxHealthOf(entity);
     if (!isBoss || !health || game.spaceOf(entity) !== space) continue;
     bosses.push(meter(label, entity.health ?? 0, health, color));
   }
@@ -69,21 +71,22 @@ function showProgress(game, world, space) {
     (some) => [...some.zones.map(showWaves), ...some.bosses.map(showReading)]);
 }
 
-/** @param {Game} game @param {World} world @param {number | undefined} you */
-function showPlayers(game, { players }, you) {
-  const first = game.kinds.get(game.playerKind ?? "")?.color ?? playerColor(1);
-  render(byId("players"), { players, you, first }, () => [
-    ...players.slice(0, MOST_ROWS).map(({ player, name, entity }) => html("li", {
-      class: `${player === you ? "you" : ""} ${entity ? "" : "out"}`,
-      "--color": player > 1 ? playerColor(player) : first,
-    }, html("bdi", {}, name || `player ${player}`))),
-    ...(players.length > MOST_ROWS ? [`and ${players.length - MOST_ROWS} more`] : []),
-  ]);
+/** An outcome or a fall, and what comes after it. @param {Game} game @param {World} world @param {number} [player] */
+function showBanner(game, { outcome, players }, player) {
+  const isOut = game.playerKind && players.some((each) => each.player === player && !each.entity);
+  const wait = game.respawn === undefined
+    ? "You are watching until the game brings you back." : `You come back after ${duration(game.respawn, game.tickRate)}.`;
+  const words = outcome ? [OUTCOMES[outcome], player ? game.next[outcome] : ""] : isOut ? ["You are down", wait] : [];
+  render(byId("banner"), words, ([title, next]) => (title ? [html("b", {}, title), html("span", {}, next)] : []));
+  byId("banner").className = outcome ?? "";
 }
 
-/** @param {Game} game @param {boolean} isPlaying */
-export function showGame(game, isPlaying) {
-  document.title = `${game.title} · foliot`;
+/** @param {Game} game @param {import("../game.js").Data} welcome */
+export function showGame(game, { player, room = "main" }) {
+  const isPlaying = player != null;
+  const place = room === "main" ? "" : `room ${room}`;
+  document.title = [game.title, place, "foliot"].filter(Boolean).join(" · ");
+  write(byId("room"), place);
   write(byId("title"), game.title);
   write(byId("about"), game.about);
   render(byId("rooms"), isPlaying ? [] : [...game.rooms.keys()], (names) => [
@@ -96,15 +99,12 @@ export function showGame(game, isPlaying) {
 /** @param {Game} game @param {World} world @param {Space} space @param {number} [player] */
 export function showWorld(game, world, space, player) {
   const you = world.entities.get(world.you ?? 0);
-  const scores = Object.entries(world.shared).map(([name, value]) => ({ name, value: spell(value, 1) }));
+  const scores = Object.entries(world.shared).map(([name, value]) => ({ name, value: spellVar(value, game.types[name]) }));
   /** @param {Reading[]} readings */
   const list = (readings) => readings.slice(0, MOST_ROWS).map(showReading);
   render(byId("vitals"), you ? vitalsOf(game, you) : [], list);
   render(byId("scores"), scores, list);
   showProgress(game, world, space);
   showPlayers(game, world, player);
-
-  const isOut = game.playerKind && world.players.some((each) => each.player === player && !each.entity);
-  write(byId("banner"), world.outcome ? OUTCOMES[world.outcome] : isOut ? "You are down" : "");
-  byId("banner").className = world.outcome ?? "";
+  showBanner(game, world, player);
 }
