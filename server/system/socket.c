@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <unistd.h>
 
 enum { PENDING = 1, BLOCK_BYTES = 64 * 1024 };
 
@@ -144,6 +145,21 @@ int fo_duplicate_socket(const uv_tcp_t *stream) {
     if (status != 0) {
         return status;
     }
-    int copy = fcntl(original, F_DUPFD_CLOEXEC, 0);
-    return copy >= 0 ? copy : uv_translate_sys_error(errno);
+    int copy = dup(original); // ThreadSanitizer follows this, but not F_DUPFD_CLOEXEC.
+    if (copy < 0) {
+        return uv_translate_sys_error(errno);
+    }
+    (void)fcntl(copy, F_SETFD, FD_CLOEXEC);
+    return copy;
 }
+
+#ifdef __SANITIZE_THREAD__
+// libuv closes descriptors by a raw system call, which ThreadSanitizer does not see. When dup then
+// reuses a number that another thread had, it would report a race with that thread.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void) {
+    return "race:fo_duplicate_socket\n";
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#endif

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from nginx import NAME, NGINX, WebClient, proxying
-from serving import Refused
+from serving import Refused, eventually
 
 pytest_plugins = ["serving"]
 pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
@@ -56,3 +56,19 @@ def test_the_viewer_and_its_files_are_under_the_prefix_and_the_metrics_are_not(p
         assert not name.startswith("/") and proxy.get(f"/game/{name}")[0] == 200, name
     for path in "/game/metrics", "/game//metrics", "/game/%6detrics", "/game/metrics?a":
         assert proxy.get(path)[0] == 403, path
+
+
+def test_a_client_that_stops_sending_receipts_is_passed_over_and_then_catches_up(server, proxy):
+    with connect(proxy) as ann:
+        ann.send("hello", protocol=1, role="spectator", token=SECRET, receipts=True)
+        assert ann.expect("welcome")["receipts"]
+        ann.expect("frame")
+        ann.send_receipt()
+        eventually(lambda: server.metric("frames_skipped_total") > 20)
+        # So few frames fill no socket. Only the missing receipts can have stopped them.
+        sent = int(server.metric("frames_sent_total"))
+        assert sent < 500
+        ann.until(lambda: ann.frames == sent)
+        last_stale = ann.frame["tick"]
+        ann.send_receipt()
+        assert ann.expect("frame")["tick"] > last_stale + 20
