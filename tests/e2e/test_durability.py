@@ -4,7 +4,6 @@ import os
 import resource
 import shutil
 import signal
-import time
 
 import pytest
 from serving import GAME, crowd, eventually
@@ -207,6 +206,5 @@ def test_a_token_whose_welcome_was_lost_outlasts_a_restart(foliot, serve):
     server = serve("--resume", "--grace", "1h")
     token = server.join().welcome["resume"]
     server.join(resume=token)
-    time.sleep(0.05)
     server.stop()
     assert serve("--resume").join(resume=token).welcome["player"] == 1

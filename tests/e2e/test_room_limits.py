@@ -7,6 +7,8 @@ from serving import GAME, Refused, crowd, eventually
 
 pytest_plugins = ["serving"]
 
+IS_SANITIZED = bool(os.environ.get("FOLIOT_SANITIZE"))
+
 # From its third tick on, each tick would take hours, within every one of the game's own limits.
 RUNAWAY = "functions:\n  f0(a): sin(a)\n" + "".join(
     f"  f{i}(a): f{i - 1}(f{i - 1}(a))\n" for i in range(1, 12)) + """
@@ -42,14 +44,10 @@ def test_a_tick_past_its_time_fails_the_room_at_the_tick_before(foliot, serve):
     assert foliot.json("replay", "play.replay")["hash"] == status["hash"]
 
 
-def test_a_first_tick_past_its_time_refuses_the_room(serve):
-    operator = serve("--max-tick-time", "200ms").operator()
-    game = RUNAWAY.replace("tick: |", "enter: |").replace("now >= 3", "now >= 0")
-    try:
-        operator.ask("create", room="a", sources=sources(game))
-        assert "200 ms" in eventually(lambda: operator.ask("status", room="a")["failure"])
-    except Refused as refusal:
-        assert "200 ms" in str(refusal)
+def test_a_world_that_takes_too_long_to_make_is_refused(serve):
+    operator = serve("--max-tick-time", "1ms", "--paused").operator()
+    with pytest.raises(Refused, match="refused: .*after 1 ms"):
+        operator.ask("create", room="a", sources=sources(crowd(900000)), paused=True)
 
 
 def test_a_hung_room_tells_its_players_and_closing_it_ends_the_tick(serve):
@@ -72,7 +70,7 @@ def test_stopping_ends_a_runaway_tick_and_keeps_the_room(serve):
     assert serve("--resume", "--paused").operator().ask("status")["tick"] == 2
 
 
-@pytest.mark.skipif(os.environ.get("FOLIOT_SANITIZE"), reason="sanitizers keep freed memory")
+@pytest.mark.skipif(IS_SANITIZED, reason="sanitizers keep freed memory")
 def test_the_padding_of_early_inputs_is_not_kept(serve):
     server = serve("--paused", "--no-record")
     players = [server.join(text=True) for _ in range(4)]
