@@ -60,6 +60,7 @@ typedef struct fo_command {
     int (*run)(const fo_args *args);
     // Optional, for completion: the nth word that the first operand may be, or NULL after the last.
     const char *(*action)(size_t n);
+    bool opens_games; // It takes --set, though no operand or flag of it is a GAME.
 } fo_command;
 
 // A command's own flags, and then those that it has without listing them, such as --plugin.

@@ -1,8 +1,8 @@
 // From the first word of a command line to the command that it names.
 #include "sim/base/text.h"
+#include "tools/cli/common_flags.h"
 #include "tools/cli/help.h"
 #include "tools/cli/output.h"
-#include "tools/cli/plugins.h"
 
 #include <string.h>
 
@@ -43,10 +43,9 @@ static int run_command(const fo_command *command, size_t count, const char *cons
     }
     fo_args args;
     fo_error error;
-    int status = !fo_parse_args(command, count, words, &args, &error)
-                     ? fo_misuse(&args, "%s", error.message)
-                 : !fo_load_plugins(&args, &error) ? fo_complain(NULL, &error)
-                                                   : command->run(&args);
+    int status = fo_parse_args(command, count, words, &args, &error)
+                     ? fo_run_with_common_flags(&args)
+                     : fo_misuse(&args, "%s", error.message);
     fo_args_free(&args);
     return status;
 }

@@ -1,9 +1,50 @@
 #include "tools/cli/games.h"
 
+#include "sim/model/game.h"
 #include "tools/cli/output.h"
 
 #include <string.h>
 #include <unistd.h>
+
+static struct {
+    char name[FO_MAX_NAME_SIZE + 1];
+    const char *value;
+} set_flags[FO_MOST_SET_FLAGS];
+static size_t set_flag_count;
+
+bool fo_set_constant(const char *assignment, fo_error *error) {
+    size_t size = strcspn(assignment, "=");
+    if (size == 0 || size > FO_MAX_NAME_SIZE || !assignment[size] || !assignment[size + 1]) {
+        return fo_fail(error, FO_BAD_INPUT,
+                       "--set takes NAME=VALUE, such as speed=3, not \"%.100s\"", assignment);
+    }
+    if (set_flag_count == FO_MOST_SET_FLAGS) {
+        return fo_fail(error, FO_BAD_INPUT, "--set may be given %d times", FO_MOST_SET_FLAGS);
+    }
+    memcpy(set_flags[set_flag_count].name, assignment, size);
+    set_flags[set_flag_count++].value = assignment + size + 1;
+    return true;
+}
+
+static fo_game *compile(fo_game_def def, fo_opening opening, fo_error *error) {
+    def.constant_count = set_flag_count + opening.constant_count;
+    fo_constant_value *constants = calloc(def.constant_count + 1, sizeof *constants);
+    if (!constants) {
+        fo_fail_memory(error);
+        fo_hear(opening.listener, error);
+        return NULL;
+    }
+    for (size_t i = 0; i < def.constant_count; i++) {
+        constants[i] = i < set_flag_count
+                           ? (fo_constant_value){set_flags[i].name, set_flags[i].value}
+                           : opening.constants[i - set_flag_count];
+    }
+    def.constants = constants;
+    def.listener = opening.listener;
+    fo_game *game = fo_game_compile(&def, opening.explain, error);
+    free(constants);
+    return game;
+}
 
 typedef struct reader {
     fo_buffer text;
@@ -47,8 +88,7 @@ static void refuse_name(const char *name, fo_error *error) {
 fo_game *fo_open_sources(const fo_source *sources, size_t count, fo_opening opening,
                          fo_error *error) {
     reader others = {.files = opening.files};
-    fo_game_def def = {sources, count, read_disk, &others, opening.listener};
-    fo_game *game = fo_game_compile(&def, opening.explain, error);
+    fo_game *game = compile((fo_game_def){sources, count, read_disk, &others}, opening, error);
     fo_buffer_free(&others.text);
     return game;
 }
@@ -75,8 +115,7 @@ fo_game *fo_open_game(const char *name, fo_opening opening, fo_error *error) {
     if (name && (!built_in || (access(name, F_OK) == 0 && !fo_is_folder(name)))) {
         return open_file(name, opening, error);
     }
-    fo_game_def def = {built_in, 1, .listener = opening.listener};
-    return fo_game_compile(&def, opening.explain, error);
+    return compile((fo_game_def){built_in, 1}, opening, error);
 }
 
 static void hear_error(void *context, const fo_error *problem) {

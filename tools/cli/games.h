@@ -10,7 +10,16 @@ typedef struct fo_opening {
     fo_listener listener; // Optional; hears every error and warning, even that there is no file.
     bool explain;         // As for fo_game_compile.
     fo_paths *files;      // Optional; gets each path asked of the disk, so that it can be watched.
+    // Optional. New values for constants, which win over those of --set.
+    const fo_constant_value *constants;
+    size_t constant_count;
 } fo_opening;
+
+enum { FO_MOST_SET_FLAGS = 256 };
+
+// Reads NAME=VALUE, which is borrowed, and applies it to every game that is opened from now on.
+// It is for --set, and must be called before there are threads.
+bool fo_set_constant(const char *assignment, fo_error *error);
 
 // A NULL `name` is the default game.
 fo_game *fo_open_game(const char *name, fo_opening opening, fo_error *error);
