@@ -329,3 +329,32 @@ def test_watch_reloads_a_good_edit_and_only_reports_a_bad_one(foliot, serve):
     assert ann.me["position"] == [40, 0]
     server.stop()
     assert foliot.json("replay", "play.replay")["hash"] == end["hash"]
+
+
+def test_set_holds_through_a_watched_edit_and_ctl_can_set_anew(foliot, serve):
+    game = GAME.replace("* 100", "* speed") + "constants: {speed: 100}\n"
+    server = serve("--watch", "--paused", "--set", "speed=200", game=game)
+    operator, ann = server.operator(), server.join()
+    move(ann, 1)
+    operator.ask("step")
+    foliot.write("game.yaml", game + "# edited\n")
+    eventually(lambda: "reloaded yard" in server.log)
+    operator.ask("step")
+    server.ctl("reload", "game.yaml", "--set", "speed=500")
+    operator.ask("step")
+    ann.sync()
+    assert ann.me["position"] == [2 + 2 + 5, 0]
+    assert "--set is for" in server.ctl("pause", "--set", "speed=1", status=2).stderr
+
+
+def test_a_game_with_a_plugin_is_served_and_viewed(foliot, serve, root):
+    plugin = foliot.path.parent / "foliot_plugin_example.so"
+    if not plugin.exists():
+        pytest.skip("this build has no example plugin")
+    server = serve("--paused", "--record", "play.replay", "--plugin", plugin,
+                   game=(root / "proto/examples/plugin.yaml").read_text())
+    end = server.operator().ask("step", ticks=91)
+    server.stop()
+    operator = serve("play.replay", "--plugin", plugin, command="view", game=None).operator()
+    assert operator.ask("seek", tick=91)["hash"] == end["hash"]
+    assert operator.ask("inspect", entity=1)["entity"]["position"] == [100, 0]

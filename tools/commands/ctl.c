@@ -104,6 +104,10 @@ static int run_action(const action *row, const fo_args *args) {
         (fo_flag_given(args, "seed") || fo_flag_given(args, "paused"))) {
         return fo_misuse(args, "--seed and --paused are for create");
     }
+    bool sends_game = row->ask == fo_ask_reload || (row->ask == fo_ask_create && control.words[1]);
+    if (!sends_game && fo_flag_given(args, "set")) {
+        return fo_misuse(args, "--set is for reload, and for create with a GAME");
+    }
     int status = perform(row, &control) ? FO_EXIT_FINE : fo_complain(NULL, &control.error);
     json_decref(control.request);
     json_decref(control.result);
@@ -162,4 +166,5 @@ const fo_command fo_command_ctl = {
         {"json", FO_FLAG_SWITCH, NULL, "Print the result as JSON."}),
     .run = run,
     .action = nth_action,
+    .opens_games = true,
 };
