@@ -16,7 +16,7 @@ enum {
     FO_LANE_GROUP = 4, // Kernels work in groups of this many lanes.
     FO_MASK_WORDS = FO_LANES / 64,
     FO_MAX_INPUTS = 7,
-    FO_MAX_OUTPUTS = 4,
+    FO_MAX_OUTPUTS = 8,
 };
 
 // A bool is a bit a lane, in a register's first cells. Constants are stored once for a group of

@@ -100,7 +100,7 @@ void fo_game_destroy(fo_game *game) {
         return;
     }
     FO_EACH (space, game->spaces) {
-        fo_terrain_free(&space->terrain);
+        fo_free_space(space);
     }
     fo_arena_free(&game->arena);
     free(game);

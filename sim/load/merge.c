@@ -26,8 +26,9 @@ static const rule names[] = {{.how = UNIQUE}};
 static const rule constants[] = {{.how = OVERRIDE}};
 static const rule maps_of_names[] = {{NULL, INSIDE, names}};
 static const rule lists[] = {{.how = APPEND}};
-static const rule place[] = {
-    {"solids", APPEND}, {"entities", APPEND}, {"portals", APPEND}, {"regions", INSIDE, lists}, {0}};
+static const rule place[] = {{"solids", APPEND},         {"entities", APPEND},
+                             {"portals", APPEND},        {"neighbours", APPEND},
+                             {"regions", INSIDE, lists}, {0}};
 static const rule places[] = {{NULL, INSIDE, place}};
 
 static const rule included_file[] = {

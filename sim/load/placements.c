@@ -69,14 +69,16 @@ static void warn_if_stuck(fo_loader *loader, const fo_node *node, const fo_place
     fo_collider solids = {&game->spaces.items[zone ? zone->space : 0].terrain};
     fo_vec size = placement->extras->has_size ? placement->extras->size : kind->size;
     fo_vec half = {{size.x / 2, size.y / 2, size.z / 2}};
-    if (kind->has_size && loader->stuck_count < MOST_STUCK_WARNINGS &&
+    if (kind->has_size && !kind->is_solid && loader->stuck_count < MOST_STUCK_WARNINGS &&
         fo_collider_overlaps(&solids, fo_box_around(placement->at, half))) {
         loader->stuck_count++;
         fo_report_warning(loader->reader->report, fo_node_where(loader->reader, node),
                           "the \"%s\" at x %s, y %s in %s starts inside a solid or past the "
-                          "bounds, which will not stop it",
+                          "bounds, %s",
                           kind->name, fo_spell(placement->at.x).text,
-                          fo_spell(placement->at.y).text, zone ? zone->name : "the world");
+                          fo_spell(placement->at.y).text, zone ? zone->name : "the world",
+                          game->rules.ejects_from_solids ? "and will be put out as it first moves"
+                                                         : "which will not stop it");
     }
 }
 

@@ -33,6 +33,10 @@ typedef struct fo_rename {
 
 typedef FO_LIST(fo_rename) fo_renames;
 
+typedef struct fo_renaming {
+    fo_renames kinds, machines, states, vars, zones;
+} fo_renaming;
+
 struct fo_game {
     fo_arena arena;
     FO_LIST(fo_source) sources;
@@ -64,9 +68,7 @@ struct fo_game {
     fo_placement player;
     fo_number respawn;
 
-    struct {
-        fo_renames kinds, machines, states, vars, zones;
-    } renames;
+    fo_renaming renames;
 
     struct fo_layout *layout; // Compiled.
 };

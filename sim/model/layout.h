@@ -17,6 +17,9 @@ enum {
     FO_SIGNAL_ROW,                   // The row of the signal that it is reading.
     FO_DESPAWNED,                    // It is to be removed in phase 6.
     FO_DROPPING,                     // It has called drop_through(). Motion clears it.
+    // The corner that path_toward() has sent it along a wall to, if any; see physics/paths.h.
+    FO_PATH_CORNER,
+    FO_PATH_WALL = FO_PATH_CORNER + 3,
     // These are never stored, so they always read as their first values.
     FO_KIND,
     FO_ZEROS, // Stands in for a var that the kind lacks.

@@ -58,6 +58,10 @@ static void assign_word(fo_compiler *c, const fo_syntax *node, const fo_syntax *
     if (old.form == FO_TERM_WRONG) {
         return;
     }
+    if (old.form == FO_TERM_RAY) {
+        fo_mistake(c, word, "\"%s\" holds a ray, so it cannot be assigned", word->name);
+        return;
+    }
     if (!named.binding && !named.column && !fo_is_assignable(c, property)) {
         fo_mistake(c, word, "\"%s\" is a %s, so it cannot be assigned%s", word->name,
                    named.what ? named.what : "built-in value",

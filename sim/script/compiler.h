@@ -18,6 +18,7 @@ typedef enum fo_term_form {
     FO_TERM_VALUE,
     FO_TERM_NONE,    // The literal, which is an entity or a name as needed.
     FO_TERM_NOTHING, // What an action gives.
+    FO_TERM_RAY,     // What ray() gives. Its first part is the first output of FO_OP_RAY.
 } fo_term_form;
 
 // The result of compiling an expression.
@@ -157,6 +158,8 @@ fo_ref fo_number_to_whole(fo_builder *code, fo_ref number);
 // expression.c, statement.c, assign.c, loop.c and call.c ------------------------------------------
 
 fo_term fo_compile(fo_compiler *c, const fo_syntax *node);
+// The same, for a `let` or a field, which are the only places where a ray may stand.
+fo_term fo_compile_or_ray(fo_compiler *c, const fo_syntax *node);
 fo_term fo_compile_as(fo_compiler *c, const fo_syntax *node, fo_type type, const char *what);
 const char *fo_quote(fo_compiler *c, const fo_syntax *node); // Its text, for a note.
 // Applies the node's operator, or that of a `+=` or the like.

@@ -166,6 +166,13 @@ static bool is_worth_reporting(fo_compiler *c, const fo_syntax *node, fo_term te
 }
 
 fo_term fo_compile(fo_compiler *c, const fo_syntax *node) {
+    fo_term term = fo_compile_or_ray(c, node);
+    return term.form == FO_TERM_RAY
+               ? fo_mistake(c, node, "this is a ray; read its .found, .point, .normal or .entity")
+               : term;
+}
+
+fo_term fo_compile_or_ray(fo_compiler *c, const fo_syntax *node) {
     if (!fo_descend(c, node)) {
         return FO_WRONG;
     }

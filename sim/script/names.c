@@ -301,6 +301,25 @@ int fo_find_axis(fo_compiler *c, const fo_syntax *field) {
     return -1;
 }
 
+static fo_term field_of_ray(fo_compiler *c, const fo_syntax *node, fo_ref first_output) {
+    static const struct {
+        const char *name;
+        fo_type type;
+        uint32_t output;
+    } fields[] = {{"found", FO_BOOL, 0},
+                  {"entity", FO_ENTITY, 1},
+                  {"point", FO_VEC, 2},
+                  {"normal", FO_VEC, 5}};
+    for (size_t i = 0; i < FO_COUNT(fields); i++) {
+        fo_ref ref = first_output + fields[i].output;
+        if (strcmp(node->name, fields[i].name) == 0) {
+            return fo_from_cells(c, fields[i].type, (fo_ref[3]){ref, ref + 1, ref + 2});
+        }
+    }
+    return fo_mistake(c, node, "a ray has .found, .point, .normal and .entity, but no .%s",
+                      node->name);
+}
+
 fo_term fo_compile_field(fo_compiler *c, const fo_syntax *node) {
     if (fo_is_namespace(c, node->first, "input")) {
         return held_input(c, node);
@@ -313,7 +332,10 @@ fo_term fo_compile_field(fo_compiler *c, const fo_syntax *node) {
         const fo_setting *var = fo_find_shared(c, node, &column);
         return var ? fo_global(c, var->value.type, column) : FO_WRONG;
     }
-    fo_term whole = fo_compile(c, node->first);
+    fo_term whole = fo_compile_or_ray(c, node->first);
+    if (whole.form == FO_TERM_RAY) {
+        return field_of_ray(c, node, whole.parts[0]);
+    }
     if (whole.form == FO_TERM_WRONG) {
         return FO_WRONG;
     }

@@ -2,7 +2,7 @@
 #include "sim/script/compiler.h"
 
 static void compile_let(fo_compiler *c, const fo_syntax *node) {
-    fo_term term = fo_compile(c, node->first);
+    fo_term term = fo_compile_or_ray(c, node->first);
     if (term.form == FO_TERM_NONE) {
         term.form = FO_TERM_VALUE;
     }
@@ -58,7 +58,7 @@ static void compile_statement(fo_compiler *c, const fo_syntax *node) {
         fo_compile_for(c, node);
     } else {
         fo_term term = compile_bare(c, node);
-        if (term.form == FO_TERM_VALUE || term.form == FO_TERM_NONE) {
+        if (term.form != FO_TERM_WRONG && term.form != FO_TERM_NOTHING) {
             fo_mistake(c, node, "this works out %s and does nothing with it%s",
                        fo_describe_term(term), node->name[0] == '=' ? "; to assign, write =" : "");
         }

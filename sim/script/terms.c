@@ -15,6 +15,7 @@ fo_term fo_mistake(fo_compiler *c, const fo_syntax *node, const char *format, ..
 
 const char *fo_describe_term(fo_term term) {
     return term.form == FO_TERM_NOTHING ? "an action, which has no value"
+           : term.form == FO_TERM_RAY   ? "a ray"
            : term.form == FO_TERM_NONE  ? "none"
                                         : fo_describe_type(term.type);
 }

@@ -1,5 +1,6 @@
 // Phase 2: machines step. No entity can see another's step, so each worker takes a share of every
 // table and runs its rows in batches that have the same state.
+#include "sim/physics/colliders.h"
 #include "sim/tick/phases.h"
 #include "sim/vm/vm.h"
 #include "sim/world/observe.h"
@@ -320,6 +321,7 @@ static void step_share(fo_worker *worker) {
 
 void fo_freeze_view(fo_world *world) {
     fo_expire_groups(world, FO_AS_TICK_BEGAN);
+    fo_update_colliders(world);
     FO_EACH_KIND (store, world) {
         if (store->count) {
             fo_gather_all(world, FO_AS_TICK_BEGAN, &store->kind->plan->needs);

@@ -13,6 +13,7 @@ typedef struct migration {
     const fo_game *game;
     fo_report report;
     fo_arena arena;
+    fo_renaming renames; // The game's, and those that the ids of zones imply.
 } migration;
 
 #define LOSE(...) fo_report_error(&m->report, (fo_where){0}, __VA_ARGS__)
@@ -42,10 +43,10 @@ static const char *new_path(migration *m, const char *path, bool *may_drop) {
     }
     const char *done = shapes[shape].first, *rest = path + strlen(done);
     for (const char *role = shapes[shape].parts; *role; role++) {
-        const fo_renames *renames = *role == 'm'   ? &m->game->renames.machines
-                                    : *role == 's' ? &m->game->renames.states
-                                    : *role == 'v' ? &m->game->renames.vars
-                                                   : &m->game->renames.zones;
+        const fo_renames *renames = *role == 'm'   ? &m->renames.machines
+                                    : *role == 's' ? &m->renames.states
+                                    : *role == 'v' ? &m->renames.vars
+                                                   : &m->renames.zones;
         size_t size = strcspn(rest + 1, ".");
         const char *part = fo_renamed(renames, fo_arena_text(&m->arena, rest + 1, size));
         *may_drop |= strcmp(part, "none") == 0;
@@ -75,7 +76,7 @@ static void carry_field(migration *m, fo_store *to, fo_store *from, const fo_fie
     const fo_field *target = fo_schema_field(to->schema, new_path(m, field->path, &may_drop));
     if (target && target->type == field->type) {
         const fo_table *table = &m->old->tables[from - m->old->stores];
-        const char *missing = fo_copy_field(m->world, to, target, table, field, m->game);
+        const char *missing = fo_copy_field(m->world, to, target, table, field, &m->renames);
         if (missing) {
             LOSE("%s's %s is \"%s\", a name that the new game lacks", name, field->path, missing);
         }
@@ -94,7 +95,7 @@ static void carry_field(migration *m, fo_store *to, fo_store *from, const fo_fie
 
 static uint32_t counterpart(const migration *m, const fo_machine *machine,
                             const fo_state_def *old) {
-    const char *name = fo_renamed(&m->game->renames.states, old->name);
+    const char *name = fo_renamed(&m->renames.states, old->name);
     for (uint32_t s = 1; s < machine->states.count; s++) {
         if (strcmp(machine->states.items[s].name, name) == 0) {
             return s;
@@ -130,7 +131,7 @@ static uint32_t was_active(const pairing *p, uint32_t row, uint32_t state) {
 
 static bool had_var(const migration *m, const fo_state_def *old, const char *name) {
     FO_EACH (var, old->vars) {
-        if (strcmp(fo_renamed(&m->game->renames.vars, var->name), name) == 0) {
+        if (strcmp(fo_renamed(&m->renames.vars, var->name), name) == 0) {
             return true;
         }
     }
@@ -185,7 +186,7 @@ static void carry_machine(migration *m, pairing *p) {
 
 static void carry_machines(migration *m, fo_store *to, fo_store *from) {
     FO_EACH (old, from->kind->plan->machines) {
-        const char *name = fo_renamed(&m->game->renames.machines, old->machine->name);
+        const char *name = fo_renamed(&m->renames.machines, old->machine->name);
         pairing p = {old, machine_named(to, name), from, to};
         if (p.plan) {
             carry_machine(m, &p);
@@ -275,7 +276,7 @@ static void carry_all(migration *m) {
         if (!from->count || i == FO_EVENT_TABLE) { // Events are only news of the tick just gone.
             continue;
         }
-        const char *name = fo_renamed(&m->game->renames.kinds, from->schema->name);
+        const char *name = fo_renamed(&m->renames.kinds, from->schema->name);
         fo_store *to = from->kind ? fo_store_named(m->world, name) : &m->world->stores[i];
         if (to) {
             carry_table(m, to, from);
@@ -283,6 +284,23 @@ static void carry_all(migration *m) {
             LOSE("the %u of kind %s would be lost; if it was renamed, say so under `renames: "
                  "{kinds: ...}`",
                  from->count, name);
+        }
+    }
+}
+
+// A zone that has kept its id under a new name has been renamed. The game's own list comes first.
+static void follow_zone_ids(migration *m) {
+    m->renames = m->game->renames;
+    m->renames.zones = (fo_renames){0};
+    FO_EACH (rename, m->game->renames.zones) {
+        *FO_ADD(&m->arena, m->renames.zones) = *rename;
+    }
+    FO_EACH (old, m->old->game->zones) {
+        FO_EACH (zone, m->game->zones) {
+            if (old->id && zone->id && strcmp(old->id, zone->id) == 0) {
+                *FO_ADD(&m->arena, m->renames.zones) = (fo_rename){old->name, zone->name};
+                break;
+            }
         }
     }
 }
@@ -296,6 +314,7 @@ static void migrate(void *context) {
              m->game->dimensions);
         return;
     }
+    follow_zone_ids(m);
     carry_all(m);
     if (!m->report.error_count) {
         fo_validate(world, FO_LOST);

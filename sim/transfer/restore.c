@@ -38,7 +38,8 @@ static fo_cell cell_named(const fo_game *game, const fo_names *names, const char
 }
 
 static const char *copy_names(fo_world *world, fo_cell *to, const fo_names *names,
-                              const fo_table *table, const fo_field *from, const fo_game *renames) {
+                              const fo_table *table, const fo_field *from,
+                              const fo_renaming *renames) {
     const fo_cell *cells = table->columns[from->column];
     size_t count = from->names ? from->names->count : 0;
     fo_cell *known =
@@ -53,8 +54,7 @@ static const char *copy_names(fo_world *world, fo_cell *to, const fo_names *name
         if (!known[cells[row]]) {
             const char *now = text;
             if (renames && text) {
-                now =
-                    fo_renamed(&renames->renames.kinds, fo_renamed(&renames->renames.zones, text));
+                now = fo_renamed(&renames->kinds, fo_renamed(&renames->zones, text));
             }
             known[cells[row]] = cell_named(world->game, names, now) + 1;
         }
@@ -67,7 +67,7 @@ static const char *copy_names(fo_world *world, fo_cell *to, const fo_names *name
 }
 
 const char *fo_copy_field(fo_world *world, fo_store *store, const fo_field *to,
-                          const fo_table *table, const fo_field *from, const fo_game *renames) {
+                          const fo_table *table, const fo_field *from, const fo_renaming *renames) {
     if (to->type == FO_NAME) {
         return copy_names(world, store->columns[to->column], to->names, table, from, renames);
     }

@@ -1,5 +1,6 @@
 #include "sim/vm/ask.h"
 
+#include "sim/physics/colliders.h"
 #include "sim/vm/vm.h"
 #include "sim/world/limits.h"
 
@@ -7,6 +8,7 @@ fo_value fo_ask(fo_world *world, const fo_query *query, fo_observer observer) {
     fo_worker *worker = &world->workers[0];
     fo_observer watching = world->observer;
     fo_value answer = {.type = query->type};
+    fo_update_colliders(world);
     fo_gather_all(world, FO_EVERYWHERE, &query->needs);
     if (!fo_has_failed(world)) {
         world->observer = observer;
