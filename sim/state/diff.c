@@ -2,13 +2,14 @@
 
 #include "foliot/number.h"
 #include "sim/state/describe.h"
+#include "sim/state/diff_pairs.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 typedef struct side {
     const fo_state *state;
-    fo_sorter rows;        // Those being matched, as fo_list_entities gives them.
+    fo_paired_rows entities;
     const fo_table *table; // With `row`, what is being compared.
     size_t row;
     fo_buffer text;
@@ -22,6 +23,7 @@ typedef struct differ {
     uint64_t number;
     const char *kind;
     fo_buffer path;
+    bool have_ids_shifted;
     bool is_done, failed;
 } differ;
 
@@ -77,6 +79,18 @@ static void tell_if_texts_differ(differ *d, const char *path, size_t path_size) 
 
 // Fields -----------------------------------------------------------------------------------------
 
+static bool is_same_entity(const differ *d, fo_id a, fo_id b) {
+    if (!d->have_ids_shifted || !a || !b) {
+        return a == b;
+    }
+    size_t left = fo_place_of_row(&d->a.entities, (uint64_t)a);
+    size_t right = fo_place_of_row(&d->b.entities, (uint64_t)b);
+    // Two that are both gone have no keys left to compare, and their ids may have shifted too.
+    return left == FO_NO_PARTNER || right == FO_NO_PARTNER
+               ? left == right
+               : d->a.entities.partners.items[left] == right;
+}
+
 static bool fields_match(const differ *d, const fo_field *a, const fo_field *b) {
     if (a->type != b->type || a->width != b->width) {
         return false;
@@ -85,6 +99,10 @@ static bool fields_match(const differ *d, const fo_field *a, const fo_field *b) 
         const char *left = fo_name_at(d->a.table, a, d->a.row);
         const char *right = fo_name_at(d->b.table, b, d->b.row);
         return left && right ? strcmp(left, right) == 0 : left == right;
+    }
+    if (a->type == FO_ENTITY) {
+        return is_same_entity(d, fo_cell_at(d->a.table, a, 0, d->a.row),
+                              fo_cell_at(d->b.table, b, 0, d->b.row));
     }
     bool is_measure = a->type == FO_NUMBER || a->type == FO_VEC;
     for (size_t axis = 0; axis < a->width; axis++) {
@@ -148,20 +166,36 @@ static void write_or_null(side *s, fo_branch branch) {
     }
 }
 
+// A list var is one value. Its first field is its length, and its items follow.
+static bool is_list_var(const side *s, fo_branch branch) {
+    const fo_field *first = is_empty(branch) ? NULL : &s->table->fields[branch.first];
+    return first && (first->flags & FO_LIST_LENGTH) &&
+           strcmp(first->path + path_size(s, branch), ".length") == 0;
+}
+
+static bool lists_match(const differ *d, fo_branch a, fo_branch b) {
+    const fo_field *left = &d->a.table->fields[a.first], *right = &d->b.table->fields[b.first];
+    bool is_same = fields_match(d, left, right);
+    for (fo_cell i = 1; is_same && i <= fo_cell_at(d->a.table, left, 0, d->a.row); i++) {
+        is_same = fields_match(d, &left[i], &right[i]);
+    }
+    return is_same;
+}
+
 static void compare_children(differ *d, const fo_branch *a, const fo_branch *b);
 
 static void compare_branches(differ *d, fo_branch a, fo_branch b) {
-    bool a_is_leaf = !is_empty(a) && fo_is_leaf(d->a.table, a);
-    bool b_is_leaf = !is_empty(b) && fo_is_leaf(d->b.table, b);
+    bool a_is_leaf = !is_empty(a) && fo_is_leaf(d->a.table, a), a_is_list = is_list_var(&d->a, a);
+    bool b_is_leaf = !is_empty(b) && fo_is_leaf(d->b.table, b), b_is_list = is_list_var(&d->b, b);
     const side *holder = is_empty(a) ? &d->b : &d->a;
     fo_branch held = is_empty(a) ? b : a;
     // Maps at the top, such as `vars`, count as there but empty on a side that lacks them.
     bool both_have_it = held.offset == 0 || (!is_empty(a) && !is_empty(b));
     if (a_is_leaf && b_is_leaf) {
         compare_fields(d, &d->a.table->fields[a.first], &d->b.table->fields[b.first]);
-    } else if (!a_is_leaf && !b_is_leaf && both_have_it) {
+    } else if (!a_is_leaf && !b_is_leaf && !a_is_list && !b_is_list && both_have_it) {
         compare_children(d, &a, &b);
-    } else {
+    } else if (!a_is_list || !b_is_list || !lists_match(d, a, b)) {
         write_or_null(&d->a, a);
         write_or_null(&d->b, b);
         tell_if_texts_differ(d, holder->table->fields[held.first].path, path_size(holder, held));
@@ -191,12 +225,39 @@ static void compare_children(differ *d, const fo_branch *a, const fo_branch *b) 
 
 // Rows -------------------------------------------------------------------------------------------
 
-static void write_queue(side *s, fo_id id) {
-    fo_queue queue = fo_find_queue(s->state, id);
+static void write_queue(side *s, fo_queue queue) {
     if (queue.first < queue.end) {
         fo_write_queue(start_text(s), s->state, queue);
     } else {
         fo_write_null(start_text(s));
+    }
+}
+
+// Whether two queues differ in nothing but ids that have shifted.
+static bool queues_match(differ d, fo_queue a, fo_queue b) {
+    d.a.table = &d.a.state->tables[FO_SIGNAL_TABLE];
+    d.b.table = &d.b.state->tables[FO_SIGNAL_TABLE];
+    bool is_same =
+        a.end - a.first == b.end - b.first && d.a.table->field_count == d.b.table->field_count;
+    for (d.a.row = a.first, d.b.row = b.first; is_same && d.a.row < a.end; d.a.row++, d.b.row++) {
+        for (size_t i = 0; is_same && i < d.a.table->field_count; i++) {
+            is_same = fields_match(&d, &d.a.table->fields[i], &d.b.table->fields[i]);
+        }
+    }
+    return is_same;
+}
+
+static fo_queue queue_of(const side *s) {
+    return fo_find_queue(s->state, fo_cell_at(s->table, s->table->fields, 0, s->row));
+}
+
+static void compare_queues(differ *d) {
+    fo_queue a = queue_of(&d->a), b = queue_of(&d->b);
+    bool is_any = a.first < a.end || b.first < b.end;
+    if (is_any && !(d->have_ids_shifted && queues_match(*d, a, b))) {
+        write_queue(&d->a, a);
+        write_queue(&d->b, b);
+        tell_if_texts_differ(d, "signals", strlen("signals"));
     }
 }
 
@@ -208,9 +269,7 @@ static void compare_rows(differ *d) {
     }
     compare_children(d, NULL, NULL);
     if (d->kind) {
-        write_queue(&d->a, (fo_id)d->number);
-        write_queue(&d->b, (fo_id)d->number);
-        tell_if_texts_differ(d, "signals", strlen("signals"));
+        compare_queues(d);
     }
 }
 
@@ -225,46 +284,33 @@ static void write_whole_row(const differ *d, side *s) {
     }
 }
 
-static uint64_t number_at(const side *s, size_t next) {
-    return next < s->rows.count ? s->rows.items[next].key : UINT64_MAX;
-}
-
-// Moves to the next row if that has this number; else the side has no row.
-static void take_row(side *s, size_t *next, uint64_t number) {
+static void take_row(side *s, const fo_paired_rows *rows, size_t place) {
     s->table = NULL;
-    if (number_at(s, *next) == number) {
-        fo_sort_item item = s->rows.items[(*next)++];
-        s->table = &s->state->tables[fo_listed_table(item)];
-        s->row = fo_listed_row(item);
+    if (place != FO_NO_PARTNER) {
+        s->table = &s->state->tables[fo_listed_table(rows->rows.items[place])];
+        s->row = fo_listed_row(rows->rows.items[place]);
     }
 }
 
-static bool list_rows(side *s, size_t table) {
-    if (table == FO_FIRST_KIND_TABLE) {
-        return fo_list_entities(s->state, &s->rows);
-    }
-    const fo_table *listed = &s->state->tables[table];
-    s->rows.count = 0;
-    for (size_t row = 0; row < listed->row_count; row++) {
-        uint64_t number = (uint64_t)fo_cell_at(listed, listed->fields, 0, row);
-        if (!FO_PUSH(s->rows, (fo_sort_item){number, (uint64_t)table << 32 | row})) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void compare_lists(differ *d, const char *list, size_t table) {
-    d->failed |= !list_rows(&d->a, table) || !list_rows(&d->b, table);
-    d->is_done |= d->failed;
+// Goes through a's rows in order, and puts in each that only b has where its number belongs.
+static void compare_lists(differ *d, const char *list, const fo_paired_rows *a,
+                          const fo_paired_rows *b) {
     d->list = list;
-    for (size_t i = 0, j = 0; !d->is_done && (i < d->a.rows.count || j < d->b.rows.count);) {
-        d->number = FO_MIN(number_at(&d->a, i), number_at(&d->b, j));
-        take_row(&d->a, &i, d->number);
-        take_row(&d->b, &j, d->number);
+    for (size_t i = 0, j = 0; !d->is_done;) {
+        while (j < b->rows.count && b->partners.items[j] != FO_NO_PARTNER) {
+            j++;
+        }
+        uint64_t own = i < a->rows.count ? a->rows.items[i].key : UINT64_MAX;
+        uint64_t other = j < b->rows.count ? b->rows.items[j].key : UINT64_MAX;
+        d->number = FO_MIN(own, other);
+        if (d->number == UINT64_MAX) {
+            break;
+        }
+        take_row(&d->a, a, own <= other ? i : FO_NO_PARTNER);
+        take_row(&d->b, b, own <= other ? a->partners.items[i++] : j++);
         const fo_table *either = d->b.table ? d->b.table : d->a.table;
         FO_ASSERT(either);
-        d->kind = table == FO_FIRST_KIND_TABLE ? either->name : NULL;
+        d->kind = a == &d->a.entities ? either->name : NULL;
         if (d->a.table && d->b.table) {
             compare_rows(d);
         } else {
@@ -274,6 +320,28 @@ static void compare_lists(differ *d, const char *list, size_t table) {
         }
     }
     d->list = d->kind = NULL;
+}
+
+static void compare_entities(differ *d) {
+    const fo_paired_rows *a = &d->a.entities, *b = &d->b.entities;
+    d->failed |=
+        !fo_pair_rows(&d->a.entities, &d->b.entities, FO_FIRST_KIND_TABLE, d->def->matches_by_key);
+    d->is_done |= d->failed;
+    for (size_t i = 0; !d->failed && i < a->rows.count; i++) {
+        size_t partner = a->partners.items[i];
+        d->have_ids_shifted |=
+            partner != FO_NO_PARTNER && a->rows.items[i].key != b->rows.items[partner].key;
+    }
+    compare_lists(d, "entities", a, b);
+}
+
+static void compare_table(differ *d, size_t table) {
+    fo_paired_rows a = {d->a.state}, b = {d->b.state};
+    d->failed |= !fo_pair_rows(&a, &b, table, false);
+    d->is_done |= d->failed;
+    compare_lists(d, table == FO_PLAYER_TABLE ? "players" : "events", &a, &b);
+    fo_paired_rows_free(&a);
+    fo_paired_rows_free(&b);
 }
 
 static void compare_counts(differ *d, const char *path, uint64_t a, uint64_t b) {
@@ -290,20 +358,20 @@ static void compare_worlds(differ *d) {
 }
 
 static void free_side(side *s) {
-    fo_sorter_free(&s->rows);
+    fo_paired_rows_free(&s->entities);
     fo_buffer_free(&s->text);
 }
 
 bool fo_state_diff(const fo_state *a, const fo_state *b, const fo_diff_def *def) {
-    differ d = {.def = def, .a.state = a, .b.state = b};
+    differ d = {.def = def, .a = {a, {a}}, .b = {b, {b}}};
     d.a.writer = fo_json_writer(&d.a.text);
     d.b.writer = fo_json_writer(&d.b.text);
     compare_counts(&d, "tick", (uint64_t)a->tick, (uint64_t)b->tick);
     compare_counts(&d, "seed", a->seed, b->seed);
-    compare_lists(&d, "entities", FO_FIRST_KIND_TABLE);
+    compare_entities(&d);
     compare_worlds(&d);
-    compare_lists(&d, "players", FO_PLAYER_TABLE);
-    compare_lists(&d, "events", FO_EVENT_TABLE);
+    compare_table(&d, FO_PLAYER_TABLE);
+    compare_table(&d, FO_EVENT_TABLE);
     free_side(&d.a);
     free_side(&d.b);
     fo_buffer_free(&d.path);

@@ -11,6 +11,9 @@ typedef struct fo_diff_def {
     // Paths to pass over, with all below them. `*` stands for any one part.
     const char *const *ignored;
     size_t ignored_count;
+    // Match entities by their random key, and not by id. A pair whose ids differ has a change to
+    // `id`, and paths use its id in `a`. Fields that refer to the two are then equal.
+    bool matches_by_key;
 } fo_diff_def;
 
 // Tells of the tick and seed, entities in id order, then the rest. With nothing ignored, states

@@ -38,6 +38,9 @@ def damaged(foliot):
     ("why bad.replay --entity 1 --field health", "last changed at tick 260"),
     ("run --load bad.replay --ticks 1", "tick 351"),
     ("synctest --load bad.replay --ticks 1", "no difference"),
+    ("cut bad.replay end.test.yaml --from 300", ""),
+    ("explore --load bad.replay --ticks 10", ""),
+    ("edit bad.replay new.save --set shared.laps=1", "0 -> 1"),
     ("extract bad.replay out", "race.yaml"),
 ])
 def test_each_command_goes_on_from_the_next_keyframe(foliot, damaged, words, shown):

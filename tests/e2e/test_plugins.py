@@ -26,7 +26,8 @@ def recorded(foliot):
     "replay a.replay --game eight.yaml", "show a.replay", "diff a.replay a.save",
     "why a.replay --entity boss --field position", "synctest eight.yaml --ticks 3",
     "cut a.replay b.test.yaml --from 5",
-    "bench eight.yaml --ticks 5",
+    "bench eight.yaml --ticks 5", "explore eight.yaml --ticks 50",
+    "edit a.replay b.save",
 ])
 def test_a_command_plays_with_the_plugin_and_says_what_it_lacks_without(foliot, recorded, words):
     done = foliot(*words.split(), status=None)

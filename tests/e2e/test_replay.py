@@ -312,3 +312,43 @@ def test_an_input_of_a_log_that_does_nothing_says_so(foliot):
         "there is no entity 3"]
     done = foliot("run", "race.yaml", "--ticks", 9, "--inputs", "-", input=log(*lines[:1] * 25))
     assert done.stderr.endswith("15 more inputs do nothing\n")
+
+
+HERD = """\
+machines:
+  follow:
+    vars: {leader: none, pace: %s}
+    states: {going: {tick: "leader = self; send(self, moo); position.x += pace",
+                     transitions: [{signal: moo, do: pace += 0}]}}
+kinds: {cow: {machines: [follow]}, dog: {}}
+"""
+
+
+def herd(foliot, name, *extra, pace=1):
+    cows = [{"tick": 5, "spawn": "cow", "at": [0, y]} for y in range(40)]
+    foliot.write("herd.yaml", HERD % pace)
+    foliot("run", "herd.yaml", "--ticks", 6, "--inputs", "-", "--save", name,
+           input=log(*extra, *cows))
+
+
+def test_diff_matches_entities_by_key_and_follows_references_to_them(foliot):
+    herd(foliot, "a.save")
+    herd(foliot, "b.save", {"tick": 4, "spawn": "dog"})
+    assert foliot("diff", "a.save", "b.save", status=1).stdout.split("\n\n")[1:] == [
+        "entity 1 (dog)\n  only in b.save", "world\n  last_id                  40 -> 41",
+        "40 matched by key have other ids in b.save: 1 is 2 there, and so on\n"]
+    by_key = foliot.json("diff", "a.save", "b.save", "--match", "key", status=1)["changes"]
+    assert [(change["path"], change["b"]) for change in by_key if change["path"].endswith(".id")
+            ] == [(f"entities.{id}.id", id + 1) for id in range(1, 41)] and len(by_key) == 42
+    by_id = foliot.json("diff", "a.save", "b.save", status=1)["changes"]
+    assert by_id[0] == {"path": "entities.1.kind", "a": "cow", "b": "dog"}
+
+
+def test_a_long_diff_is_summed_up_unless_it_is_asked_for_in_full(foliot):
+    herd(foliot, "a.save")
+    herd(foliot, "b.save", pace=2)
+    assert foliot("diff", "a.save", "b.save", status=1).stdout.splitlines()[1:] == [
+        "80 differences, counted by kind and field; `diff --full` lists them", "", "cow",
+        "  position                 40, such as entities.1: [2,0] -> [4,0]",
+        "  vars.pace                40, such as entities.1: 1 -> 2"]
+    assert foliot("diff", "a.save", "b.save", "--full", status=1).stdout.count("1 -> 2") == 40

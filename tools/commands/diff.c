@@ -2,11 +2,10 @@
 #include "sim/state/writer.h"
 #include "tools/cli/cli.h"
 #include "tools/play/archive.h"
+#include "tools/play/diff_report.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-enum { PATH_WIDTH = 24 };
 
 typedef struct comparison {
     const fo_args *args;
@@ -20,7 +19,8 @@ typedef struct comparison {
     int64_t tick;
     unsigned tick_rate;
     size_t change_count;
-    fo_id group; // The entity whose heading was printed last; -1 before any heading.
+    fo_diff_report report;
+    const char *shorter; // The recording that merely ends sooner, if that is the difference.
 } comparison;
 
 // Printing ---------------------------------------------------------------------------------------
@@ -40,28 +40,6 @@ static void write_change(fo_writer *writer, const fo_change *change) {
     fo_write_end(writer);
 }
 
-static void print_change(comparison *c, const fo_change *change) {
-    bool needs_no_heading = strcmp(change->path, "tick") == 0 || strcmp(change->path, "seed") == 0;
-    if (change->entity != c->group && !needs_no_heading) {
-        c->group = change->entity;
-        if (change->entity) {
-            fo_paint(stdout, FO_BOLD, "\nentity %" PRId64 " (%s)\n", change->entity, change->kind);
-        } else {
-            fo_paint(stdout, FO_BOLD, "\nworld\n");
-        }
-    }
-    const char *below = change->entity ? strchr(change->path + strlen("entities."), '.') : NULL;
-    if (change->entity && !below) {
-        bool is_new = strcmp(change->a, "null") == 0;
-        fo_paint(stdout, is_new ? FO_GREEN : FO_RED, "  only in %s\n", c->files[is_new].path);
-        return;
-    }
-    fo_print(stdout, "  %-*s ", PATH_WIDTH, below ? below + 1 : change->path);
-    fo_paint(stdout, FO_RED, "%s", change->a);
-    fo_print(stdout, " -> ");
-    fo_paint(stdout, FO_GREEN, "%s\n", change->b);
-}
-
 static bool hear_change(void *context, const fo_change *change) {
     comparison *c = context;
     bool is_first = c->change_count++ == 0;
@@ -76,16 +54,18 @@ static bool hear_change(void *context, const fo_change *change) {
         fo_print(stdout, "%s -> %s, at tick %" PRId64 " (%s)\n", c->files[0].path, c->files[1].path,
                  c->tick, fo_time_label(c->tick, c->tick_rate).text);
     }
-    print_change(c, change);
-    return !fo_output_failed();
+    return fo_diff_report_add(&c->report, change);
 }
 
 static bool finish(comparison *c, fo_error *error) {
     if (!c->wants_json) {
+        bool ok = fo_diff_report_end(&c->report, error);
         if (c->change_count == 0) {
             fo_print(stdout, "no differences\n");
+        } else if (c->shorter) {
+            fo_print(stdout, "\n%s ends before this tick\n", c->shorter);
         }
-        return true;
+        return ok;
     }
     if (c->change_count == 0) {
         begin_json(c);
@@ -101,6 +81,8 @@ static bool compare_worlds(comparison *c, const fo_world *a, const fo_world *b, 
     fo_state left = fo_world_state(a), right = fo_world_state(b);
     fo_diff_def def = {hear_change, c, fo_flag_number(c->args, "tolerance"), c->ignored.items,
                        c->ignored.count};
+    const char *match = fo_flag_text(c->args, "match");
+    def.matches_by_key = match ? strcmp(match, "key") == 0 : !c->wants_json;
     c->tick = right.tick;
     c->tick_rate = fo_game_tick_rate(fo_world_game(b));
     return fo_state_diff(&left, &right, &def) || fo_fail_memory(error);
@@ -192,9 +174,7 @@ static bool compare_lengths(comparison *c, const fo_recording_info *a, const fo_
     char tick[24];
     (void)snprintf(tick, sizeof tick, "%" PRId64, c->tick);
     hear_change(c, &(fo_change){"tick", a_is_longer ? tick : "null", a_is_longer ? "null" : tick});
-    if (!c->wants_json) {
-        fo_print(stdout, "\n%s ends before this tick\n", c->files[a_is_longer].path);
-    }
+    c->shorter = c->files[a_is_longer].path;
     return true;
 }
 
@@ -235,7 +215,10 @@ static int run(const fo_args *args) {
     if (fo_flag_number(args, "tolerance") < 0) {
         return fo_misuse(args, "--tolerance cannot be negative");
     }
-    comparison c = {.args = args, .wants_json = fo_flag_given(args, "json"), .group = -1};
+    comparison c = {
+        .args = args,
+        .wants_json = fo_flag_given(args, "json"),
+        .report = {{args->operands[0], args->operands[1]}, fo_flag_given(args, "full")}};
     fo_error error;
     int status = !compare(&c, &error) ? fo_complain(c.at_fault, &error)
                  : c.change_count > 0 ? FO_EXIT_FINDING
@@ -254,6 +237,10 @@ const fo_command fo_command_diff = {
     .details = "A recording is compared with a save at the save's tick.\n",
     .flags = FO_FLAGS(
         {"json", FO_FLAG_SWITCH, NULL, "Print the changes as JSON."},
+        {"full", FO_FLAG_SWITCH, NULL, "List every change, and do not sum up a long diff."},
+        {"match", FO_FLAG_TEXT, "BY",
+         "How entities are paired: by key, or with --json by id, unless given.",
+         .choices = "key|id"},
         {"ignore", FO_FLAG_TEXT, "PATH",
          "Pass over a path and all below it; * is any one part, as in entities.*.velocity.",
          .repeats = true},
