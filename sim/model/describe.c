@@ -139,11 +139,27 @@ static void write_kind(describer d, const fo_kind *kind) {
     end_with_look(d, kind->look);
 }
 
+static void write_regions(describer d, const fo_space *space) {
+    fo_write_map(fo_key(d.out, "regions"));
+    FO_EACH (region, space->regions) {
+        fo_write_list(fo_key(d.out, text_of(d, region->name)));
+        FO_EACH (box, region->boxes) {
+            open_box(d, *box);
+            fo_write_end(d.out);
+        }
+        fo_write_end(d.out);
+    }
+    fo_write_end(d.out);
+}
+
 static void write_space(describer d, const fo_space *space) {
     if (space->has_bounds) {
         fo_key(d.out, "bounds");
         open_box(d, space->bounds);
         fo_write_end(d.out);
+    }
+    if (space->regions.count) {
+        write_regions(d, space);
     }
     fo_write_list(fo_key(d.out, "solids"));
     FO_EACH (solid, space->solids) {
