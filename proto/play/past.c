@@ -2,6 +2,7 @@
 
 #include "proto/file/keyframe.h"
 #include "proto/file/recorder.h"
+#include "proto/plugins.h"
 
 #include <string.h>
 
@@ -128,7 +129,7 @@ static fo_world *look_in_history(fo_past *past, const fo_world_def *def, const f
     if (!is_past) {
         drop_world(past);
         past->world = then.game == def->game ? fo_carry_world(&then, now, (fo_listener){0}, error)
-                                             : fo_world_create(&then, error);
+                                             : fo_create_world_with_plugins(&then, error);
     }
     if (past->world && !fo_history_visit(&past->history, past->world, is_past, tick, error)) {
         drop_world(past);

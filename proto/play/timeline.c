@@ -3,6 +3,7 @@
 #include "proto/file/keyframe.h"
 #include "proto/file/recorder.h"
 #include "proto/play/past.h"
+#include "proto/plugins.h"
 #include "sim/base/text.h"
 
 #include <inttypes.h>
@@ -53,7 +54,7 @@ fo_timeline *fo_timeline_create(const fo_timeline_def *def, fo_error *error) {
     fo_loaded first = {0};
     bool is_new = !def->start.file.data;
     if (is_new) {
-        first.world = fo_world_create(&def->start.world, error);
+        first.world = fo_create_world_with_plugins(&def->start.world, error);
     } else {
         fo_load(&def->start, &first, error);
     }

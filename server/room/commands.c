@@ -1,5 +1,6 @@
 #include "server/room/commands.h"
 
+#include "proto/file/keyframe.h"
 #include "server/room/reports.h"
 #include "sim/base/text.h"
 
@@ -230,7 +231,7 @@ static bool try_migration(fo_command_call *call, const fo_game *game) {
     }
     fo_world_def def = session->def.world;
     def.game = game;
-    fo_world *trial = fo_world_migrate(&def, session->world, session->def.listener, &call->error);
+    fo_world *trial = fo_carry_world(&def, session->world, session->def.listener, &call->error);
     fo_world_destroy(trial);
     return trial || fo_call_refuse(call);
 }
