@@ -1,9 +1,12 @@
 #include "sim/physics/colliders.h"
 
+#include "sim/physics/physics.h"
+
 static bool add_mover(fo_world *world, fo_row entity) {
     fo_vec velocity = fo_get_vec(entity, FO_VELOCITY);
     bool is_still = !velocity.x && !velocity.y && !velocity.z;
-    fo_mover mover = {fo_get(entity, FO_ID), entity.store->kind->solid_type, is_still};
+    fo_mover mover = {fo_get(entity, FO_ID), entity.store->kind->solid_type,
+                      is_still && !fo_asks_for_paths(entity.store)};
     return fo_collider_add_mover(&world->colliders[fo_space_of(world, entity)], mover,
                                  fo_box_of(entity));
 }
@@ -24,12 +27,19 @@ static bool list_solids(fo_world *world) {
     return fo_sort(sorter);
 }
 
-void fo_update_colliders(fo_world *world) {
-    bool has_solid_kinds = false;
-    FO_EACH (kind, world->game->kinds) {
-        has_solid_kinds |= fo_has_column(kind->plan, FO_SOLID);
+bool fo_has_solid_kinds(const fo_game *game) {
+    for (size_t i = 0; game->format > 1 && i < game->kinds.count; i++) {
+        if (fo_has_column(game->kinds.items[i].plan, FO_SOLID)) {
+            return true;
+        }
     }
-    if (!has_solid_kinds) {
+    return false;
+}
+
+void fo_update_colliders(fo_world *world) {
+    // Scripts are about to run, and their workers may make pathfinders that will need freeing.
+    world->free_physics = fo_free_physics;
+    if (!fo_has_solid_kinds(world->game)) {
         return;
     }
     size_t spaces = world->game->spaces.count;

@@ -11,6 +11,13 @@
 // game that has no solid kinds. If memory runs out, the tick stops.
 void fo_update_colliders(fo_world *world);
 
+bool fo_has_solid_kinds(const fo_game *game);
+
+// The entities of such a kind are no obstacle to paths, so that they can all share one search.
+static inline bool fo_asks_for_paths(const fo_store *store) {
+    return store->columns[FO_PATH_WALL];
+}
+
 // A part goes wherever its bone does, so it is never solid.
 static inline bool fo_is_solid(fo_row entity) {
     return fo_get(entity, FO_SOLID) && entity.store->kind->has_size && !fo_get(entity, FO_BONE);

@@ -28,6 +28,17 @@ static inline fo_box fo_box_around(fo_vec centre, fo_vec half) {
                     {{centre.x + half.x, centre.y + half.y, centre.z + half.z}}};
 }
 
+// A box round the whole of a straight move, and the smallest step more on every side.
+static inline fo_box fo_box_round_move(fo_vec from, fo_vec to, fo_vec half) {
+    fo_box box;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        int64_t a = from.axis[axis], b = to.axis[axis];
+        box.min.axis[axis] = (a < b ? a : b) - half.axis[axis] - 1;
+        box.max.axis[axis] = (a < b ? b : a) + half.axis[axis] + 1;
+    }
+    return box;
+}
+
 static inline fo_vec fo_box_centre(const fo_box *box) {
     return (fo_vec){{(box->min.x + box->max.x) / 2, (box->min.y + box->max.y) / 2,
                      (box->min.z + box->max.z) / 2}};
@@ -73,6 +84,15 @@ static inline bool fo_boxes_overlap_on(const fo_box *a, const fo_box *b, unsigne
 static inline bool fo_boxes_overlap(const fo_box *a, const fo_box *b, unsigned dimensions) {
     return fo_boxes_overlap_on(a, b, 0) && fo_boxes_overlap_on(a, b, 1) &&
            (dimensions == 2 || fo_boxes_overlap_on(a, b, 2));
+}
+
+// Whether they overlap, or share an edge or a corner.
+static inline bool fo_boxes_touch(const fo_box *a, const fo_box *b) {
+    bool touch = true;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        touch &= a->min.axis[axis] <= b->max.axis[axis] && b->min.axis[axis] <= a->max.axis[axis];
+    }
+    return touch;
 }
 
 // How far `box` can go that way until it is flush with `other`. Negative if it would never get

@@ -69,13 +69,10 @@ bool fo_collider_visit(const fo_collider *collider, const fo_box *area, fo_visit
             fo_tree_visit(&collider->movers->index.tree, area, visit_mover, &v));
 }
 
-static bool end_visit(void *context, const fo_solid *solid, fo_id id) {
-    (void)context, (void)solid, (void)id;
-    return false;
-}
-
-bool fo_collider_touches(const fo_collider *collider, const fo_box *box) {
-    return !fo_collider_visit(collider, box, end_visit, NULL);
+bool fo_collider_overlaps_any(const fo_collider *collider, const fo_box *box) {
+    return fo_tree_overlaps(&collider->terrain->tree, *box) ||
+           (fo_collider_mover_count(collider) &&
+            fo_tree_overlaps(&collider->movers->index.tree, *box));
 }
 
 // Solids that are buried under a slope -----------------------------------------------------------

@@ -55,10 +55,11 @@ typedef bool fo_visit_solid(void *context, const fo_solid *solid, fo_id id);
 bool fo_collider_visit(const fo_collider *collider, const fo_box *area, fo_visit_solid *visit,
                        void *context);
 
-// Whether `box` overlaps or shares an edge with the box of any solid.
-bool fo_collider_touches(const fo_collider *collider, const fo_box *box);
+// Whether `box` overlaps the box of a solid of any type.
+bool fo_collider_overlaps_any(const fo_collider *collider, const fo_box *box);
 
-// A quicker form of that, which spares most moving boxes the exact tests. It may be wrongly true.
+// A quick test that spares most moving boxes the exact ones. False only if `box` neither overlaps
+// nor shares an edge with any solid.
 static inline bool fo_collider_may_touch(const fo_collider *collider, const fo_box *box) {
     const fo_terrain *terrain = collider->terrain;
     const fo_box *bounds = &terrain->def.bounds;

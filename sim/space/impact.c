@@ -33,3 +33,30 @@ bool fo_hulls_meet(const fo_hull *a, const fo_hull *b, unsigned dimensions, fo_f
     *when = open.opens;
     return fo_compare_fractions(open.opens, open.closes) < 0;
 }
+
+// Narrows the window to when a depth is zero or more. False if it never is.
+static bool while_not_negative(window *open, int64_t start, int64_t end) {
+    if (start < 0 && end >= 0) {
+        fo_fraction rises = {(uint64_t)-start, (uint64_t)(end - start)};
+        open->opens = fo_compare_fractions(rises, open->opens) > 0 ? rises : open->opens;
+    } else if (start >= 0 && end < 0) {
+        fo_fraction falls = {(uint64_t)start, (uint64_t)(start - end)};
+        open->closes = fo_compare_fractions(falls, open->closes) < 0 ? falls : open->closes;
+    }
+    return start >= 0 || end >= 0;
+}
+
+bool fo_hull_touches(const fo_hull *hull, const fo_box *box, fo_fraction *when) {
+    window open = {FO_AT_ONCE, {1, 1}};
+    for (unsigned axis = 0; axis < 3; axis++) {
+        int64_t min = box->min.axis[axis], max = box->max.axis[axis];
+        if (!while_not_negative(&open, hull->start.max.axis[axis] - min,
+                                hull->end.max.axis[axis] - min) ||
+            !while_not_negative(&open, max - hull->start.min.axis[axis],
+                                max - hull->end.min.axis[axis])) {
+            return false;
+        }
+    }
+    *when = open.opens;
+    return fo_compare_fractions(open.opens, open.closes) <= 0;
+}

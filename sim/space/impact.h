@@ -21,3 +21,6 @@ static inline int fo_compare_fractions(fo_fraction a, fo_fraction b) {
 
 // False if they never overlap. Otherwise `when` is the moment at which they begin to.
 bool fo_hulls_meet(const fo_hull *a, const fo_hull *b, unsigned dimensions, fo_fraction *when);
+
+// The same for a moving box and a still one, except that a shared edge or corner is enough.
+bool fo_hull_touches(const fo_hull *hull, const fo_box *box, fo_fraction *when);

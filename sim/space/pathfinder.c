@@ -77,21 +77,11 @@ static bool pay(fo_pathfinder *finder, identity what, int64_t cost) {
 
 // The floor plane --------------------------------------------------------------------------------
 
-// The axes of the floor, and then the one that is left out.
-typedef struct plane {
-    unsigned axes[3];
-} plane;
-
-static plane plane_of(const fo_terrain *terrain) {
-    unsigned up = terrain->def.dimensions == 2 ? 2 : terrain->down.axis;
-    return (plane){{up == 0, up == 2 ? 1 : 2, up}};
-}
-
-static fo_point flattened(plane floor, fo_vec v) {
+static fo_point flattened(fo_floor_plane floor, fo_vec v) {
     return (fo_point){{v.axis[floor.axes[0]], v.axis[floor.axes[1]]}};
 }
 
-static fo_vec raised(plane floor, fo_point point, fo_vec level) {
+static fo_vec raised(fo_floor_plane floor, fo_point point, fo_vec level) {
     level.axis[floor.axes[0]] = point.at[0];
     level.axis[floor.axes[1]] = point.at[1];
     return level;
@@ -103,8 +93,8 @@ typedef struct extent {
     int64_t low, high;
 } extent;
 
-static extent extent_of(const fo_path_query *query, plane floor) {
-    int64_t level = query->from.axis[floor.axes[2]], half = query->half.axis[floor.axes[2]];
+static extent extent_of(const fo_path_query *query, fo_floor_plane floor) {
+    int64_t level = query->from.axis[floor.up], half = query->half.axis[floor.up];
     bool is_low_up = query->collider->terrain->down.sign > 0;
     return half ? (extent){level - half, level + half}
                 : (extent){level - is_low_up, level + !is_low_up};
@@ -156,7 +146,7 @@ static bool check_blockers(fo_pathfinder *finder, space_maps *space, const fo_co
     return true;
 }
 
-static fo_rect grown(plane floor, const fo_box *box, int64_t x, int64_t y) {
+static fo_rect grown(fo_floor_plane floor, const fo_box *box, int64_t x, int64_t y) {
     fo_point min = flattened(floor, box->min), max = flattened(floor, box->max);
     return (fo_rect){{{min.at[0] - x, min.at[1] - y}}, {{max.at[0] + x, max.at[1] + y}}};
 }
@@ -179,8 +169,8 @@ static bool is_level_with(map *m, extent asker, int64_t min, int64_t max) {
 
 static bool add_obstacle(map *m, const fo_path_query *query, const fo_box *box) {
     const fo_terrain *terrain = query->collider->terrain;
-    plane floor = plane_of(terrain);
-    unsigned up = floor.axes[2];
+    fo_floor_plane floor = fo_floor_plane_of(terrain);
+    unsigned up = floor.up;
     if (terrain->def.dimensions == 3 &&
         !is_level_with(m, extent_of(query, floor), box->min.axis[up], box->max.axis[up])) {
         return true;
@@ -193,8 +183,8 @@ static bool list_obstacles(map *m, const fo_path_query *query, const space_maps 
     const fo_terrain_def *def = &query->collider->terrain->def;
     fo_rect *area = &m->graph.grid.area;
     *area = def->has_bounds
-                ? grown(plane_of(query->collider->terrain), &def->bounds, -m->identity.half[0],
-                        -m->identity.half[1])
+                ? grown(fo_floor_plane_of(query->collider->terrain), &def->bounds,
+                        -m->identity.half[0], -m->identity.half[1])
                 : (fo_rect){{{-FO_NUMBER_MAX, -FO_NUMBER_MAX}}, {{FO_NUMBER_MAX, FO_NUMBER_MAX}}};
     bool has_memory = true;
     for (size_t i = 0; i < def->solid_count && has_memory; i++) {
@@ -232,7 +222,7 @@ static map *add_map(fo_pathfinder *finder, const fo_path_query *query, fo_point 
     return NULL;
 }
 
-static map *find_map(fo_pathfinder *finder, const fo_path_query *query, plane floor) {
+static map *find_map(fo_pathfinder *finder, const fo_path_query *query, fo_floor_plane floor) {
     space_maps *space = &finder->spaces[query->space];
     if (space->tick != finder->tick && !check_blockers(finder, space, query->collider)) {
         return NULL;
@@ -352,7 +342,8 @@ static bool find_route(fo_pathfinder *finder, const map *m, goal *g, fo_point fr
 
 // Answers ----------------------------------------------------------------------------------------
 
-static fo_direction wall_beside(const map *m, plane floor, fo_point from, const fo_route *route) {
+static fo_direction wall_beside(const map *m, fo_floor_plane floor, fo_point from,
+                                const fo_route *route) {
     for (unsigned axis = 0; axis < 2 && route->corner != FO_THE_GOAL; axis++) {
         if (from.at[axis] == route->next.at[axis]) {
             return (fo_direction){floor.axes[axis],
@@ -364,7 +355,7 @@ static fo_direction wall_beside(const map *m, plane floor, fo_point from, const 
 
 static bool list_waypoints(const fo_path_query *query, const goal *g, fo_point start,
                            fo_route route, fo_waypoints *waypoints) {
-    plane floor = plane_of(query->collider->terrain);
+    fo_floor_plane floor = fo_floor_plane_of(query->collider->terrain);
     bool has_memory = FO_PUSH(*waypoints, query->from) &&
                       (fo_is_same_point(start, flattened(floor, query->from)) ||
                        FO_PUSH(*waypoints, raised(floor, start, query->from)));
@@ -379,7 +370,7 @@ static bool list_waypoints(const fo_path_query *query, const goal *g, fo_point s
 
 fo_path_answer fo_find_path(fo_pathfinder *finder, const fo_path_query *query,
                             fo_waypoints *waypoints) {
-    plane floor = plane_of(query->collider->terrain);
+    fo_floor_plane floor = fo_floor_plane_of(query->collider->terrain);
     if (waypoints) {
         waypoints->count = 0;
     }

@@ -57,3 +57,13 @@ static inline const fo_solid *fo_terrain_solid(const fo_terrain *terrain, uint32
 
 // The way that things fall.
 fo_direction fo_down_of(fo_vec gravity);
+
+// The plane that crowds and paths lie in: all of a flat game, or the plane across down.
+typedef struct fo_floor_plane {
+    unsigned axes[2], up;
+} fo_floor_plane;
+
+static inline fo_floor_plane fo_floor_plane_of(const fo_terrain *terrain) {
+    unsigned up = terrain->def.dimensions == 2 ? 2 : terrain->down.axis;
+    return (fo_floor_plane){{up == 0, up == 2 ? 1 : 2}, up};
+}

@@ -1,20 +1,15 @@
-// Phase 4: motion, the one place where forces act.
+// Phase 4: motion, the one place where forces act. This file turns them into velocities, and
+// sim/physics/ takes boxes through the solids.
 #include "sim/tick/phases.h"
 
 #include "sim/number/vec.h"
-#include "sim/world/limits.h"
+#include "sim/physics/apart.h"
+#include "sim/physics/boxes.h"
+#include "sim/physics/colliders.h"
+#include "sim/physics/paths.h"
+#include "sim/physics/solids.h"
 
 #include <string.h>
-
-// What a rate per second comes to in one tick at this pace.
-static fo_number per_tick(const fo_game *game, fo_number rate, fo_number pace) {
-    return rate ? fo_multiply(rate, pace) / game->tick_rate : 0;
-}
-
-static fo_vec vec_per_tick(const fo_game *game, fo_vec rate, fo_number pace) {
-    return (fo_vec){
-        {per_tick(game, rate.x, pace), per_tick(game, rate.y, pace), per_tick(game, rate.z, pace)}};
-}
 
 // max_speed holds back only acceleration, never knockback or a fall.
 static fo_vec accelerated(const fo_kind *kind, fo_vec velocity, fo_vec gain) {
@@ -40,28 +35,26 @@ static fo_number fallen(const fo_kind *kind, fo_number velocity, fo_number pull)
 
 static fo_vec next_velocity(const fo_game *game, fo_row body, fo_number pace) {
     const fo_kind *kind = body.store->kind;
-    fo_vec gain = vec_per_tick(game, fo_get_vec(body, FO_ACCELERATION), pace);
+    fo_vec gain = fo_vec_per_tick(game, fo_get_vec(body, FO_ACCELERATION), pace);
     fo_vec velocity = accelerated(kind, fo_get_vec(body, FO_VELOCITY), gain);
-    fo_vec pull = fo_get(body, FO_FLYING) ? (fo_vec){{0}} : vec_per_tick(game, game->gravity, pace);
+    fo_vec pull =
+        fo_get(body, FO_FLYING) ? (fo_vec){{0}} : fo_vec_per_tick(game, game->gravity, pace);
     for (size_t axis = 0; axis < 3; axis++) {
         velocity.axis[axis] = fallen(kind, velocity.axis[axis], pull.axis[axis]);
     }
-    return fo_vec_multiply(velocity, FO_ONE - per_tick(game, kind->drag, pace));
+    return fo_vec_multiply(velocity, FO_ONE - fo_per_tick(game, kind->drag, pace));
 }
 
 // Moving as if there were no solids --------------------------------------------------------------
 
-static bool is_moving(fo_row body) {
-    return fo_get(body, FO_PACE) && !fo_get(body, FO_SPENT) && !fo_get(body, FO_BONE);
-}
-
 static void move_one(const fo_game *game, fo_row body) {
-    if (is_moving(body)) {
+    if (fo_has_move(body)) {
         fo_number pace = fo_get(body, FO_PACE);
         fo_vec velocity = next_velocity(game, body, pace);
         fo_put_vec(body, FO_VELOCITY, velocity);
-        fo_put_vec(body, FO_POSITION,
-                   fo_vec_add(fo_get_vec(body, FO_POSITION), vec_per_tick(game, velocity, pace)));
+        fo_put_vec(
+            body, FO_POSITION,
+            fo_vec_add(fo_get_vec(body, FO_POSITION), fo_vec_per_tick(game, velocity, pace)));
     }
     if (fo_keeps(body, FO_ACCELERATION)) {
         fo_put_vec(body, FO_ACCELERATION, (fo_vec){{0}});
@@ -116,67 +109,6 @@ static void move_freely(const fo_world *world, fo_store *store, uint32_t first, 
     }
 }
 
-// Solids -----------------------------------------------------------------------------------------
-
-static void note_bump(fo_worker *worker, fo_row body, unsigned axis, fo_number side) {
-    fo_contact bump = {.row = body};
-    bump.normal.axis[axis] = -side;
-    if (fo_charge(worker, fo_cost_of_kind(worker->world->game, body.store->kind))) {
-        worker->is_out_of_memory |= !FO_PUSH(worker->contacts, bump);
-    }
-}
-
-// Moves a box again from where it started, an axis at a time, up to whatever is in its way.
-static void slide(fo_worker *worker, fo_row body, const fo_collider *solids) {
-    static const unsigned order[] = {1, 0, 2};
-    const fo_game *game = worker->world->game;
-    fo_vec position = fo_get_vec(body, FO_MOVED_FROM), velocity = fo_get_vec(body, FO_VELOCITY);
-    fo_vec step = vec_per_tick(game, velocity, fo_get(body, FO_PACE)), stopped = {{0}};
-    bool is_grounded = false;
-    for (size_t i = 0; i < FO_COUNT(order); i++) {
-        unsigned axis = order[i];
-        fo_number side = fo_sign(velocity.axis[axis]), reach = fo_abs(step.axis[axis]);
-        fo_box box = fo_box_around(position, fo_half_size(body));
-        int64_t gap = side ? fo_collider_clearance(solids, box, axis, side < 0 ? -1 : 1, reach) : 1;
-        if (gap < reach || gap == 0) {
-            step.axis[axis] = side < 0 ? -gap : gap;
-            stopped.axis[axis] = side;
-            is_grounded |= side == fo_sign(game->gravity.axis[axis]);
-            fo_put(body, FO_VELOCITY + axis, 0);
-            if (fo_get(body, FO_STOPPED + axis) != side) {
-                note_bump(worker, body, axis, side);
-            }
-        }
-        position.axis[axis] = fo_add(position.axis[axis], step.axis[axis]);
-    }
-    fo_put_vec(body, FO_POSITION, position);
-    fo_put_vec(body, FO_STOPPED, stopped);
-    fo_put(body, FO_GROUNDED, is_grounded && !fo_get(body, FO_FLYING));
-}
-
-// Most boxes go nowhere near a solid, and their free move stands.
-static bool is_in_the_open(const fo_game *game, const fo_collider *solids, fo_row body) {
-    fo_box swept = fo_swept_box(game, body);
-    return !fo_collider_may_touch(solids, &swept) || !fo_collider_overlaps(solids, swept);
-}
-
-static void meet_solids(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end) {
-    const fo_game *game = worker->world->game;
-    for (fo_row body = {store, first}; body.index < end && !fo_is_interrupted(worker);
-         body.index++) {
-        const fo_collider *solids = &worker->world->colliders[fo_space_of(worker->world, body)];
-        if (!is_moving(body)) {
-            continue;
-        }
-        if (is_in_the_open(game, solids, body)) {
-            fo_put_vec(body, FO_STOPPED, (fo_vec){{0}});
-            fo_put(body, FO_GROUNDED, 0);
-        } else {
-            slide(worker, body, solids);
-        }
-    }
-}
-
 // The phase --------------------------------------------------------------------------------------
 
 static void begin_axis(fo_store *store, size_t axis, uint32_t first, uint32_t end) {
@@ -193,32 +125,87 @@ static void begin_axis(fo_store *store, size_t axis, uint32_t first, uint32_t en
     }
 }
 
-static void move_share(fo_worker *worker) {
-    worker->contacts.count = 0;
+static void begin_rows(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end) {
+    for (size_t axis = 0; axis < worker->world->game->dimensions; axis++) {
+        begin_axis(store, axis, first, end);
+    }
+    move_freely(worker->world, store, first, end);
+}
+
+// Without solid entities, each row's whole move is made while the row is at hand.
+static void move_rows(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end) {
+    begin_rows(worker, store, first, end);
+    if (store->kind->has_size) {
+        fo_move_boxes(worker, store, first, end, false);
+    }
+}
+
+// With them, boxes keep their new velocities but wait where they were until the solids have moved.
+static void accelerate_rows(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end) {
+    begin_rows(worker, store, first, end);
+    for (size_t axis = 0; store->kind->has_size && axis < worker->world->game->dimensions; axis++) {
+        memcpy(store->columns[FO_POSITION + axis] + first,
+               store->columns[FO_MOVED_FROM + axis] + first, (end - first) * sizeof(fo_cell));
+    }
+}
+
+static void move_waiting_rows(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end) {
+    if (store->kind->has_size) {
+        fo_move_boxes(worker, store, first, end, true);
+    }
+}
+
+typedef void row_job(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end);
+
+static void do_share(fo_worker *worker, row_job *job) {
     FO_EACH_KIND (store, worker->world) {
         uint32_t first, end;
         fo_worker_rows(worker, store, &first, &end);
-        if (first >= end) {
-            continue;
+        if (first < end) {
+            job(worker, store, first, end);
         }
-        for (size_t axis = 0; axis < worker->world->game->dimensions; axis++) {
-            begin_axis(store, axis, first, end);
-        }
-        move_freely(worker->world, store, first, end);
-        if (store->kind->has_size) {
-            meet_solids(worker, store, first, end);
+    }
+}
+
+static void move_share(fo_worker *worker) {
+    do_share(worker, move_rows);
+}
+
+static void accelerate_share(fo_worker *worker) {
+    do_share(worker, accelerate_rows);
+}
+
+static void move_waiting_share(fo_worker *worker) {
+    do_share(worker, move_waiting_rows);
+}
+
+static void send_bumps(fo_world *world) {
+    for (size_t w = 0; w < world->busy_workers && !fo_has_failed(world); w++) {
+        FO_EACH (bump, world->workers[w].contacts) {
+            fo_id sender = bump->victim.store ? fo_get(bump->victim, FO_ID) : FO_NONE;
+            fo_queue_signal(world, fo_get(bump->row, FO_ID),
+                            (fo_signal){.name = FO_BUMP, .sender = sender, .vector = bump->normal});
         }
     }
 }
 
 void fo_move_bodies(fo_world *world) {
-    fo_run_on_workers(world, move_share);
-    for (size_t w = 0; w < world->busy_workers && !fo_has_failed(world); w++) {
-        FO_EACH (bump, world->workers[w].contacts) {
-            fo_queue_signal(world, fo_get(bump->row, FO_ID),
-                            (fo_signal){.name = FO_BUMP, .vector = bump->normal});
-        }
+    fo_count_paths(world);
+    for (size_t w = 0; w < world->worker_count; w++) {
+        world->workers[w].contacts.count = 0;
     }
-    fo_place_parts(world, true);
-    fo_find_portals(world);
+    if (fo_has_solid_kinds(world->game)) {
+        fo_update_colliders(world);
+        fo_run_on_workers(world, accelerate_share);
+        fo_move_solids(world);
+        fo_run_on_workers(world, move_waiting_share);
+    } else {
+        fo_run_on_workers(world, move_share);
+    }
+    send_bumps(world);
+    fo_move_apart(world);
+    if (!fo_has_failed(world)) {
+        fo_place_parts(world, true);
+        fo_find_portals(world);
+    }
 }

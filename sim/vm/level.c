@@ -1,9 +1,16 @@
-// The operations that ask about the solids and bounds of the entity's space.
-#include "foliot/number.h"
+// The operations that ask about the solids, bounds and regions of the entity's space.
+#include "sim/number/vec.h"
+#include "sim/physics/colliders.h"
+#include "sim/physics/paths.h"
+#include "sim/space/box_queries.h"
+#include "sim/space/ray.h"
 #include "sim/vm/vm.h"
+#include "sim/world/limits.h"
+#include "sim/world/observe.h"
 
-static const fo_collider *collider_of(const fo_worker *worker, size_t lane) {
-    return &worker->world->colliders[fo_own_space(worker, lane)];
+static fo_collider solids_of(const fo_worker *worker, size_t lane) {
+    return worker->store ? fo_solids_around(worker->world, fo_self(worker, lane))
+                         : worker->world->colliders[0];
 }
 
 void fo_op_bound(fo_worker *worker, const fo_instruction *step) {
@@ -21,7 +28,8 @@ void fo_op_solid_at(fo_worker *worker, const fo_instruction *step) {
     fo_vec_lanes points = fo_in_vec(&worker->frame, step, 0);
     fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
-        out[lane] = fo_collider_holds(collider_of(worker, lane), fo_vec_lane(points, lane));
+        fo_collider solids = solids_of(worker, lane);
+        out[lane] = fo_collider_holds(&solids, fo_vec_lane(points, lane));
     }
 }
 
@@ -29,8 +37,9 @@ void fo_op_crosses(fo_worker *worker, const fo_instruction *step) {
     fo_vec_lanes from = fo_in_vec(&worker->frame, step, 0), to = fo_in_vec(&worker->frame, step, 3);
     fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
-        out[lane] = fo_collider_blocks_line(collider_of(worker, lane), fo_vec_lane(from, lane),
-                                            fo_vec_lane(to, lane));
+        fo_collider solids = solids_of(worker, lane);
+        out[lane] =
+            fo_collider_blocks_line(&solids, fo_vec_lane(from, lane), fo_vec_lane(to, lane));
     }
 }
 
@@ -43,10 +52,94 @@ void fo_op_clearance(fo_worker *worker, const fo_instruction *step) {
         unsigned axis = fo_abs(direction.y) > fo_abs(direction.x) ? 1 : 0;
         axis = fo_abs(direction.z) > fo_abs(direction.axis[axis]) ? 2 : axis;
         fo_box box = fo_box_around(fo_vec_lane(from, lane), fo_half_size(fo_self(worker, lane)));
-        out[lane] =
-            direction.axis[axis]
-                ? fo_collider_clearance(collider_of(worker, lane), box, axis,
-                                        direction.axis[axis] < 0 ? -1 : 1, FO_NUMBER_MAX - 1)
-                : FO_NUMBER_MAX;
+        fo_collider solids = solids_of(worker, lane);
+        out[lane] = direction.axis[axis] ? fo_collider_clearance(&solids, box, axis,
+                                                                 direction.axis[axis] < 0 ? -1 : 1,
+                                                                 FO_NUMBER_MAX - 1)
+                                         : FO_NUMBER_MAX;
+    }
+}
+
+void fo_op_in_region(fo_worker *worker, const fo_instruction *step) {
+    fo_vec_lanes points = fo_in_vec(&worker->frame, step, 0);
+    fo_lanes names = fo_in(&worker->frame, step, 3);
+    fo_cell *out = fo_blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        const fo_space *space = &worker->world->game->spaces.items[fo_own_space(worker, lane)];
+        const fo_region *region = fo_find_region(space, fo_lane(names, lane));
+        out[lane] = region && fo_tree_holds(&region->tree, fo_vec_lane(points, lane));
+    }
+}
+
+// Rays -------------------------------------------------------------------------------------------
+
+typedef struct targets {
+    const fo_local_group *group;
+    fo_id asker;
+} targets;
+
+static fo_id identify_target(void *context, uint32_t item) {
+    const targets *t = context;
+    fo_id id = t->group->members[item].id;
+    return id == t->asker ? FO_NONE : id;
+}
+
+static fo_ray_hit cast_ray(const fo_worker *worker, const fo_instruction *step, size_t lane) {
+    const fo_world *world = worker->world;
+    fo_collider solids = solids_of(worker, lane);
+    fo_ray ray = fo_ray_cast(&solids, fo_vec_lane(fo_in_vec(&worker->frame, step, 0), lane),
+                             fo_vec_lane(fo_in_vec(&worker->frame, step, 3), lane));
+    const fo_local_group *group =
+        step->index == FO_NO_INDEX
+            ? NULL
+            : &world->groups[worker->view][step->index].spaces[fo_own_space(worker, lane)];
+    if (group && group->count) {
+        fo_ray_try_tree(&ray, &group->trees[FO_AS_BOXES], identify_target,
+                        &(targets){group, solids.asker});
+    }
+    fo_ray_hit hit = fo_ray_result(&ray);
+    if (worker->store && fo_is_watched(world, FO_NOTE_RAY, solids.asker)) {
+        fo_vec points[] = {ray.from, ray.to, hit.point, hit.normal};
+        fo_note note = {FO_NOTE_RAY, .other = hit.id, .points = points,
+                        .point_count = 3U + hit.found};
+        fo_notify(world, note, fo_self(worker, lane), step->site);
+    }
+    return hit;
+}
+
+void fo_op_ray(fo_worker *worker, const fo_instruction *step) {
+    fo_cell *out[FO_MAX_OUTPUTS];
+    for (size_t i = 0; i < FO_COUNT(out); i++) {
+        out[i] = fo_blank_output(worker, step, i);
+    }
+    FO_EACH_LANE (lane, worker, step) {
+        fo_ray_hit hit = cast_ray(worker, step, lane);
+        out[0][lane] = hit.found;
+        out[1][lane] = hit.id;
+        fo_give_vec((fo_vec_output){out[2], out[3], out[4]}, lane, hit.point);
+        fo_give_vec((fo_vec_output){out[5], out[6], out[7]}, lane, hit.normal);
+    }
+}
+
+// Paths ------------------------------------------------------------------------------------------
+
+void fo_op_path(fo_worker *worker, const fo_instruction *step) {
+    fo_vec_lanes from = fo_in_vec(&worker->frame, step, 0),
+                 goals = fo_in_vec(&worker->frame, step, 3);
+    fo_lanes there = fo_in(&worker->frame, step, 6);
+    fo_vec_output directions = fo_blank_vec_output(worker, step);
+    fo_cell *lengths = fo_blank_output(worker, step, 3);
+    FO_EACH_LANE (lane, worker, step) {
+        fo_row self = fo_self(worker, lane);
+        fo_vec start = fo_vec_lane(from, lane);
+        fo_path_answer answer = {0};
+        if (fo_lane(there, lane) && !fo_is_interrupted(worker)) {
+            answer = fo_ask_the_way(worker, self, start, fo_vec_lane(goals, lane), step->site);
+        }
+        lengths[lane] = answer.found ? answer.length : FO_NUMBER_MAX;
+        if (step->index) {
+            fo_give_vec(directions, lane, fo_unit(answer.leg));
+            fo_keep_path_corner(self, start, &answer);
+        }
     }
 }
