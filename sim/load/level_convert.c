@@ -207,6 +207,7 @@ static void put_level(fo_converter *converter, const fo_ldtk_level *level, const
     fo_put_point(out, level->size);
     fo_buffer_format(out, "}\n    on_exit: %s\n", on_exit ? on_exit->text : "keep");
     put_on_entry(converter, level);
+    fo_convert_tiles(converter, level);
     fo_buffer_text(out, "    solids:\n");
     FO_EACH (layer, level->layers) {
         put_solids(converter, layer);

@@ -22,6 +22,9 @@ void fo_convert_project(fo_converter *converter);
 void fo_convert_fields(fo_converter *converter, const fo_ldtk_entity *entity, const fo_pair *rule,
                        const fo_kind *kind);
 
+// Writes the level's layers that the mapping's `tiles` chooses, as its zone's `look`.
+void fo_convert_tiles(fo_converter *converter, const fo_ldtk_level *level);
+
 // The kind that a value in the mapping's `entities` names. NULL, with the cause reported, if none.
 const fo_kind *fo_mapped_kind(fo_converter *converter, const fo_node *rule);
 // The number of the IntGrid value that `node` gives by number or name; or 0, with the cause

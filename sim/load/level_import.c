@@ -4,7 +4,7 @@
 static const fo_form mapping_form = {
     "\"levels\"",
     1,
-    {"file", "solids", "entities", "player", "portals", "ignore", "on_entry", "on_exit"}};
+    {"file", "solids", "entities", "player", "portals", "ignore", "on_entry", "on_exit", "tiles"}};
 
 typedef struct project_file {
     fo_loader *loader;

@@ -119,6 +119,12 @@ void fo_check_mapping(fo_converter *converter) {
     FO_EACH_ITEM (name, fo_read_list(reader, fo_child(mapping, "ignore"), "entities")) {
         find_entity(converter, name);
     }
+    fo_node layers = fo_as_list(fo_child(mapping, "tiles"));
+    FO_EACH_ITEM (name, &layers) {
+        if (name->shape != FO_SCALAR || strcmp(name->text, "all") != 0) {
+            find(converter, definitions(converter, "layers"), name, "layer");
+        }
+    }
     if (find_entity(converter, start) && !fo_child(converter->player, "kind")) {
         fo_refuse(reader, start,
                   "this says where players start, so the game needs a \"player\" "
