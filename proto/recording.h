@@ -1,4 +1,9 @@
 // A recording, checked and indexed but not played. It never changes, so threads can share it.
+//
+// The file holds each tick's inputs and hash, and every so often a keyframe, which is a whole
+// world. A load, rewind or reload is called a cut: it writes a keyframe too, and abandons whatever
+// was recorded for later ticks. The ticks that no cut abandoned are the timeline that survived.
+// Marks say where the cuts, gaps, bookmarks and failures are. replay.h plays a recording.
 #pragma once
 
 #include "proto/inputs.h"

@@ -1,4 +1,7 @@
 // Playing a recording: simulating it again, and checking each tick's hash.
+//
+// A replay owns one world. To seek, it loads the nearest keyframe and steps on from there with the
+// recorded inputs. Each replay is for one thread, and any number can share a recording.
 #pragma once
 
 #include "proto/timeline.h"

@@ -1,4 +1,5 @@
-// Saves: one world and its game, in one self-contained file.
+// Saves: one world and its game, in one self-contained file. A save is stored as a recording of no
+// length, so whatever loads a save can load any tick of a recording too.
 #pragma once
 
 #include "proto/msgpack.h"

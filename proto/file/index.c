@@ -1,5 +1,5 @@
-// One pass over a file, which checks every checksum and unpacks as little as it can: it is all that
-// a seek pays for the ticks that it passes over.
+// Indexing a file takes one pass, which checks every checksum. It unpacks as little as it can,
+// because this pass is the whole cost of the ticks that a seek skips.
 #include "proto/file/index.h"
 
 #include "proto/file/recovery.h"
@@ -12,7 +12,7 @@ typedef struct scanner {
     fo_recording *recording;
     fo_cursor cursor;
     fo_unpacked scratch;
-    fo_error unpacking;         // Why a record did not fit in it.
+    fo_error unpacking;         // Why the last record could not be unpacked.
     FO_LIST(size_t) live_marks; // Those not abandoned so far, in the order of their ticks.
     uint64_t last_hash;
     size_t bad_records;
@@ -125,10 +125,7 @@ static bool take_mark(scanner *s, fo_bytes record, fo_mark_type type) {
         !fo_as_integer(fo_map_get(&s->scratch.root, "tick"), earliest, latest, &tick)) {
         return false;
     }
-    // A tick that was stopped for its time would not fail again, and might run for hours.
-    bool was_interrupted = fo_map_get(&s->scratch.root, "interrupted");
-    s->has_inputs |= tick > played;
-    s->recording->info.hit_limit |= tick > played && !was_interrupted;
+    s->recording->info.hit_limit |= tick > played;
     return add_mark(s, type, tick, text->via.str);
 }
 

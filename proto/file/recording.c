@@ -117,7 +117,7 @@ static void walk_on(hash_walk *walk) {
     } else {
         walk->tick = next ? next->frame.tick : INT64_MAX;
     }
-    // A cut at this tick has the last word on it.
+    // If there is a cut at this tick, its keyframe's hash replaces the one that was played.
     while (next && next->frame.tick == walk->tick) {
         walk->hash = next->frame.hash;
         walk->records = next->records;

@@ -12,7 +12,7 @@ struct fo_replay {
     const fo_span *span;
     fo_cursor records;
     fo_world *world;
-    bool is_sound; // The world is a whole tick that the records go on from.
+    bool can_play_on; // The world is a whole tick that the records go on from.
 
     // The recording's own game. An observer may still hold texts of the one that the last step
     // began with, so if that has been replaced it is kept as `retired`.
@@ -98,7 +98,8 @@ static bool is_at_creation(const fo_replay *replay) {
     return frame->has_cause && frame->cause == FO_MARK_START && fo_world_tick(replay->world) == 0;
 }
 
-// A new world is made anew, so that edits to the game's placements and waves count.
+// Moves the recorded world over to the other game. At tick 0 the other game makes its own world
+// instead, so that edits to its placements and waves count.
 static bool begin_trial(fo_replay *replay, fo_error *error) {
     bool is_new = is_at_creation(replay);
     uint64_t recorded = fo_world_hash(replay->world);
@@ -165,7 +166,7 @@ static void copy_bookmarks(fo_replay *replay) {
 }
 
 // Passes the keyframes that stand at the present tick, so that stepping and seeking agree.
-static bool settle(fo_replay *replay, fo_error *error) {
+static bool pass_keyframes_here(fo_replay *replay, fo_error *error) {
     while (fo_world_tick(replay->world) == span_end(replay)) {
         const fo_span *next = next_span(replay);
         if (!next || next->frame.tick != span_end(replay)) {
@@ -219,17 +220,18 @@ static bool play_tick(fo_replay *replay, fo_observer observer, fo_error *error) 
 
 static bool advance(fo_replay *replay, fo_observer observer, fo_error *error) {
     replay->inputs.count = 0;
-    if (replay->inputs.texts.count > 64) { // Until then, the same few names are used again.
+    if (replay->inputs.texts.count > 64) { // The list keeps its copies of names for reuse.
         fo_inputs_clear(&replay->inputs);
     }
     const fo_span *next =
         fo_world_tick(replay->world) == span_end(replay) ? next_span(replay) : NULL;
-    replay->is_sound = (next ? enter(replay, next, error) : play_tick(replay, observer, error)) &&
-                       settle(replay, error);
-    if (replay->is_sound) {
+    replay->can_play_on =
+        (next ? enter(replay, next, error) : play_tick(replay, observer, error)) &&
+        pass_keyframes_here(replay, error);
+    if (replay->can_play_on) {
         copy_bookmarks(replay);
     }
-    return replay->is_sound;
+    return replay->can_play_on;
 }
 
 bool fo_replay_is_over(const fo_replay *replay) {
@@ -238,7 +240,7 @@ bool fo_replay_is_over(const fo_replay *replay) {
 
 bool fo_replay_step(fo_replay *replay, fo_error *error) {
     const fo_recording_info *info = &replay->def.recording->info;
-    if (!replay->is_sound) {
+    if (!replay->can_play_on) {
         return fo_fail(error, FO_BAD_INPUT, "the replay has failed, and cannot go on from here");
     }
     if (fo_replay_is_over(replay) &&
@@ -327,7 +329,7 @@ bool fo_replay_seek(fo_replay *replay, int64_t tick, fo_error *error) {
         return false;
     }
     fo_recorder_end(&replay->recorder, NULL);
-    bool is_ahead = replay->is_sound && !replay->trial && replay->span == span &&
+    bool is_ahead = replay->can_play_on && !replay->trial && replay->span == span &&
                     fo_world_tick(replay->world) <= tick;
     fo_error cause = {0};
     bool ok = is_ahead || restore(replay, span, &cause);
@@ -336,9 +338,9 @@ bool fo_replay_seek(fo_replay *replay, int64_t tick, fo_error *error) {
     }
     replay->first_change = ok ? -1 : replay->first_change;
     replay->epoch += is_ahead;
-    replay->is_sound =
-        ok && (!replay->trial || begin_trial(replay, &cause)) && settle(replay, &cause);
-    return replay->is_sound || fo_pass_on(error, &cause);
+    replay->can_play_on = ok && (!replay->trial || begin_trial(replay, &cause)) &&
+                          pass_keyframes_here(replay, &cause);
+    return replay->can_play_on || fo_pass_on(error, &cause);
 }
 
 // The rest ---------------------------------------------------------------------------------------

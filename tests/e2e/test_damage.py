@@ -41,6 +41,9 @@ def damaged(foliot):
     ("cut bad.replay end.test.yaml --from 300", ""),
     ("explore --load bad.replay --ticks 10", ""),
     ("edit bad.replay new.save --set shared.laps=1", "0 -> 1"),
+    ("events bad.replay", ""),
+    ("report bad.replay a.html", ""),
+    ("export bad.replay a.html", ""),
     ("extract bad.replay out", "race.yaml"),
 ])
 def test_each_command_goes_on_from_the_next_keyframe(foliot, damaged, words, shown):

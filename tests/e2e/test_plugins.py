@@ -27,7 +27,9 @@ def recorded(foliot):
     "why a.replay --entity boss --field position", "synctest eight.yaml --ticks 3",
     "cut a.replay b.test.yaml --from 5",
     "bench eight.yaml --ticks 5", "explore eight.yaml --ticks 50",
-    "edit a.replay b.save",
+    "edit a.replay b.save", "test eight.test.yaml", "events a.replay",
+    "serve eight.yaml --port 0 --ticks 3 --no-record", "export a.replay a.html",
+    "report a.replay a.html",
 ])
 def test_a_command_plays_with_the_plugin_and_says_what_it_lacks_without(foliot, recorded, words):
     done = foliot(*words.split(), status=None)
@@ -39,6 +41,12 @@ def test_the_function_is_what_moves_the_boss(foliot, recorded):
     """After 90 ticks in its state, the turn is 90 degrees: x = 100 sin 90 and y = x cos 90."""
     assert foliot.json("show", "a.save")["entities"][0]["position"] == [100, 0]
     assert "--plugin FILE" in foliot("replay", "a.replay", status=2).stderr
+
+
+def test_the_debugger_plays_and_explains_a_recording_with_the_plugin(foliot, recorded, serve):
+    operator = serve("a.replay", *PLUGIN, game=None, command="view").operator()
+    operator.ask("seek", tick=91)
+    assert operator.ask("why", entity=1, field="position")["value"] == [100, 0]
 
 
 @pytest.mark.parametrize("body, complaint", [

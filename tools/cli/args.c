@@ -197,7 +197,7 @@ static bool read_flag(fo_args *args, size_t count, const char *const *words, siz
 }
 
 // The given flag, if any, that cannot go with `flag`.
-static const fo_flag *find_rival(const fo_args *args, const fo_flag *flag) {
+static const fo_flag *find_conflict(const fo_args *args, const fo_flag *flag) {
     for (size_t i = 0; i < args->given_count; i++) {
         const fo_flag *other = args->given[i].flag;
         if (other != flag && fo_flag_given(args, other->name) &&
@@ -208,12 +208,12 @@ static const fo_flag *find_rival(const fo_args *args, const fo_flag *flag) {
     return NULL;
 }
 
-static bool settle_flag(fo_args *args, const fo_flag *flag, fo_error *error) {
-    const fo_flag *rival = find_rival(args, flag);
-    if (rival && fo_flag_given(args, flag->name)) {
-        return fo_fail(error, FO_BAD_INPUT, "--%s cannot go with --%s", flag->name, rival->name);
+static bool finish_flag(fo_args *args, const fo_flag *flag, fo_error *error) {
+    const fo_flag *conflict = find_conflict(args, flag);
+    if (conflict && fo_flag_given(args, flag->name)) {
+        return fo_fail(error, FO_BAD_INPUT, "--%s cannot go with --%s", flag->name, conflict->name);
     }
-    if (rival || fo_flag_nth(args, flag->name, 0)) {
+    if (conflict || fo_flag_nth(args, flag->name, 0)) {
         return true;
     }
     fo_label variable = fo_flag_variable(flag);
@@ -267,7 +267,7 @@ bool fo_parse_args(const fo_command *command, size_t count, const char *const *w
         }
     }
     for (const fo_flag *flag = NULL; (flag = fo_next_flag(command, flag));) {
-        if (!settle_flag(args, flag, error)) {
+        if (!finish_flag(args, flag, error)) {
             return false;
         }
     }

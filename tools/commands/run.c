@@ -93,7 +93,7 @@ static bool give_results(runner *r, fo_error *error) {
         if (!wants_json && !r->save) {
             return true;
         }
-        if (!fo_session_mend(&r->session, error)) {
+        if (!fo_session_restore_tick(&r->session, error)) {
             return false;
         }
     }

@@ -1,4 +1,5 @@
-// Reading saves and recordings from disk.
+// Reading saves and recordings from disk. An archive is one such file, open: its bytes, mapped into
+// memory if they can be, and for a recording its index.
 #pragma once
 
 #include "proto/replay.h"

@@ -12,7 +12,7 @@ enum {
     STACK_BYTES = 8 << 20,     // Jobs may load games, which recurses.
 };
 
-// Something to wait for, and those who have given up spinning for it.
+// A condition that threads wait for. It counts those that have stopped spinning and are asleep.
 typedef struct bell {
     uv_cond_t rung;
     atomic_size_t sleepers;
@@ -61,7 +61,8 @@ static void wait_until(fo_job_pool *pool, bell *b, bool (*holds)(fo_job_pool *))
     }
 }
 
-// A sleeper counts itself before its last look, so either it sees the news or this sees it.
+// A thread adds itself to the sleepers before it checks the condition for the last time. So either
+// it sees the change, or this sees the thread and wakes it.
 static void ring(fo_job_pool *pool, bell *b) {
     if (b->sleepers > 0) {
         uv_mutex_lock(&pool->lock);
@@ -78,7 +79,7 @@ static bool is_finished(fo_job_pool *pool) {
     return pool->unfinished == 0;
 }
 
-// The job is read only after a claim, and cannot change until that claim is finished.
+// A thread reads the job only after claiming a share, and the job cannot change until that is done.
 static void take_jobs(fo_job_pool *pool) {
     for (size_t left = pool->unclaimed; left > 0;) {
         if (atomic_compare_exchange_weak(&pool->unclaimed, &left, left - 1)) {

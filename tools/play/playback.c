@@ -26,7 +26,7 @@ typedef struct playback {
     bool condition_holds;
     fo_transitions transitions;
     fo_buffer change; // The first field that another game changes.
-    fo_buffer anew;   // The new recording.
+    fo_buffer new_recording;
 } playback;
 
 static fo_world *world_of(const playback *p) {
@@ -151,7 +151,7 @@ static void explain_change(playback *p) {
     fo_loaded_free(&recorded);
 }
 
-static bool look(playback *p, fo_error *error) {
+static bool inspect_tick(playback *p, fo_error *error) {
     const fo_playback_def *def = p->def;
     p->result->last_tick = fo_world_tick(world_of(p));
     if (is_trial(p) && p->result->first_change < 0 && fo_replay_first_change(p->replay) >= 0) {
@@ -205,7 +205,7 @@ static void explain_divergence(playback *p) {
     fo_world_destroy(recorded);
 }
 
-// False when there is no going on.
+// Plays one tick. False if the playback must stop.
 static bool step(playback *p) {
     fo_error error;
     bool ok = fo_replay_step(p->replay, &error);
@@ -234,7 +234,7 @@ static bool step(playback *p) {
             explain_divergence(p);
         }
     }
-    if (p->has_whole_tick && !look(p, &error)) {
+    if (p->has_whole_tick && !inspect_tick(p, &error)) {
         add_error(p, &error);
         ok = false;
     }
@@ -244,7 +244,7 @@ static bool step(playback *p) {
 static void play(playback *p) {
     const fo_playback_def *def = p->def;
     if (def->record || def->rewrites) {
-        fo_replay_record(p->replay, fo_buffer_sink(&p->anew));
+        fo_replay_record(p->replay, fo_buffer_sink(&p->new_recording));
     }
     if (def->prints_transitions && !def->entity) {
         fo_replay_observe(p->replay, fo_watch_transitions(&p->transitions, FO_NONE));
@@ -263,8 +263,8 @@ static void play(playback *p) {
 
 // Afterwards -------------------------------------------------------------------------------------
 
-// Brings back the last whole tick, after one that stopped half way.
-static bool mend(playback *p, fo_error *error) {
+// A tick that stopped half way leaves no world to print or save, so this plays to the one before.
+static bool restore_last_whole_tick(playback *p, fo_error *error) {
     if (!is_trial(p)) {
         p->start = p->result->last_tick;
     }
@@ -346,16 +346,16 @@ static bool give_results(playback *p, fo_error *error) {
     fo_playback_result *result = p->result;
     if (def->rewrites && result->verdict == FO_PASSED && result->first_change >= 0 &&
         may_rewrite(p)) {
-        result->is_rewritten = fo_write_buffer(p->archive.path, &p->anew, error);
+        result->is_rewritten = fo_write_buffer(p->archive.path, &p->new_recording, error);
         if (!result->is_rewritten) {
             return false;
         }
         fo_buffer_text(&result->summary, "; recorded anew");
     }
-    if (def->record && !fo_write_buffer(def->record, &p->anew, error)) {
+    if (def->record && !fo_write_buffer(def->record, &p->new_recording, error)) {
         return false;
     }
-    if (fo_is_same_file(def->save, def->record)) { // Two spellings show only once it exists.
+    if (fo_is_same_file(def->save, def->record)) { // Paths compare only once it exists.
         return fo_fail(error, FO_BAD_INPUT, "--save and --record name the same file");
     }
     return (!def->save || fo_write_save(def->save, world_of(p), error)) &&
@@ -364,7 +364,7 @@ static bool give_results(playback *p, fo_error *error) {
 }
 
 static bool conclude(playback *p, fo_error *error) {
-    if (!p->has_whole_tick && !mend(p, error)) {
+    if (!p->has_whole_tick && !restore_last_whole_tick(p, error)) {
         return false;
     }
     p->result->outcome = fo_outcome_of(world_of(p));
@@ -416,7 +416,7 @@ static bool play_back(playback *p, const char *path, fo_error *error) {
     }
     p->info = fo_recording_about(p->archive.recording);
     check_file(p);
-    if (!find_stretch(p, error) || !begin(p, error) || !look(p, error)) {
+    if (!find_stretch(p, error) || !begin(p, error) || !inspect_tick(p, error)) {
         return false;
     }
     play(p);
@@ -440,7 +440,7 @@ void fo_play_back(const char *path, const fo_playback_def *def, fo_playback_resu
     fo_archive_close(&p.archive);
     fo_transitions_free(&p.transitions);
     fo_buffer_free(&p.change);
-    fo_buffer_free(&p.anew);
+    fo_buffer_free(&p.new_recording);
     result->milliseconds = fo_milliseconds() - began;
 }
 

@@ -1,6 +1,5 @@
 #include "tools/play/session.h"
 
-#include "proto/plugins.h"
 #include "tools/cli/cli.h"
 
 #include <inttypes.h>
@@ -24,7 +23,6 @@ static int open_timeline(fo_session *session, const fo_args *args, fo_world_def 
                   fo_paths_add(&session->files, load, &error))) {
         return fo_complain(load, &error);
     }
-    world = fo_with_plugins(world);
     world.game = session->game;
     world.seed = fo_flag_whole(args, "seed");
     session->def = (fo_timeline_def){
@@ -96,7 +94,7 @@ const fo_input *fo_session_inputs(fo_session *session, size_t *count) {
     return *count ? &inputs->items[first] : NULL;
 }
 
-bool fo_session_mend(fo_session *session, fo_error *error) {
+bool fo_session_restore_tick(fo_session *session, fo_error *error) {
     int64_t whole = fo_timeline_about(session->timeline).tick;
     fo_timeline_destroy(session->timeline);
     session->timeline = fo_timeline_create(&session->def, error);

@@ -1,4 +1,5 @@
-// What `run` and `synctest` start from: [GAME], --seed, --load, --inputs and --ticks.
+// A session is a game being played with no clients, as by `run` and `synctest`. It is set up from
+// [GAME], --seed, --load, --inputs and --ticks, and holds the timeline and the input log.
 #pragma once
 
 #include "tools/cli/command.h"
@@ -33,4 +34,4 @@ const fo_input *fo_session_inputs(fo_session *session, size_t *count);
 
 // After a tick has passed a limit, makes the last whole one again by playing from the start. That
 // is slow, but it spares every other run the cost of snapshots.
-bool fo_session_mend(fo_session *session, fo_error *error);
+bool fo_session_restore_tick(fo_session *session, fo_error *error);
