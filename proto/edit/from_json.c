@@ -172,12 +172,16 @@ static bool read_entities(fo_state_draft *draft, msgpack_object_array list, fo_l
     }
     // Those that have no id come last, so that they are given ids that no other has.
     bool ok = true;
-    for (size_t turn = 0; ok && turn < 2 * (size_t)list.size; turn++) {
-        const msgpack_object *entity = &list.ptr[turn % list.size];
-        if ((fo_map_get(entity, "id") != NULL) == (turn < list.size)) {
+    for (size_t i = 0; ok && i < list.size; i++) {
+        const msgpack_object *entity = &list.ptr[i];
+        if (fo_map_get(entity, "id")) {
             ok = is_complete(entity) ? read_complete_entity(draft, entity, error)
                                      : fo_edit_add_entity(draft, entity, listener, error);
         }
+    }
+    for (size_t i = 0; ok && i < list.size; i++) {
+        ok = fo_map_get(&list.ptr[i], "id") ||
+             fo_edit_add_entity(draft, &list.ptr[i], listener, error);
     }
     return ok;
 }
@@ -227,14 +231,15 @@ static bool read_state(fo_state_draft *draft, const msgpack_object *state, fo_li
         if (!read_key(&state->via.map.ptr[i], key, error)) {
             return false;
         }
+        bool is_entities = strcmp(key, "entities") == 0;
         bool is_players = strcmp(key, "players") == 0,
              is_table = is_players || strcmp(key, "events") == 0;
-        if ((is_table || value == entities) && value->type != MSGPACK_OBJECT_ARRAY) {
+        if ((is_table || is_entities) && value->type != MSGPACK_OBJECT_ARRAY) {
             ok = fo_fail(error, FO_BAD_INPUT, "%s must be a list", key);
         } else if (is_table) {
             ok = read_rows(draft, &draft->tables[is_players ? FO_PLAYER_TABLE : FO_EVENT_TABLE],
                            value->via.array, error);
-        } else if (value != entities && strcmp(key, "hash") != 0) {
+        } else if (!is_entities && strcmp(key, "hash") != 0) {
             ok = fo_edit_top(draft, key, value, error);
         }
     }

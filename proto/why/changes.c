@@ -36,10 +36,15 @@ static bool is_effect_on(const fo_question *question, const fo_note *note) {
     return fo_action_writes(note->text, field);
 }
 
+// Like a push, accelerate() changes nothing until motion adds it to the velocity.
+static bool is_acceleration(const fo_note *note) {
+    return note->type == FO_NOTE_WROTE && strcmp(note->text, "acceleration") == 0;
+}
+
 static bool is_cause(const fo_question *question, const fo_note *note) {
     switch (note->type) {
     case FO_NOTE_WROTE:
-        return fo_names_field(question, note->text);
+        return fo_names_field(question, is_acceleration(note) ? "velocity" : note->text);
     case FO_NOTE_EFFECT:
         return is_effect_on(question, note);
     case FO_NOTE_TAKEN:
@@ -107,10 +112,13 @@ static void write_causes(blame *b, const fo_field_reading *phase) {
            fo_is_same_reading(&since[-1].value, &phase->value)) {
         since--;
     }
-    for (size_t i = since->first_note; i < phase[1].first_note; i++) {
+    for (size_t i = 0; i < phase[1].first_note; i++) {
         const fo_note *note = &b->account->notes.items[i];
-        if ((i >= phase->first_note || note->type == FO_NOTE_EFFECT) &&
-            is_cause(b->question, note)) {
+        bool is_due = is_acceleration(note)
+                          ? strcmp(phase->phase, "motion") == 0
+                          : i >= phase->first_note ||
+                                (i >= since->first_note && note->type == FO_NOTE_EFFECT);
+        if (is_due && is_cause(b->question, note)) {
             write_note_cause(b, i);
         }
     }

@@ -39,7 +39,10 @@ static bool add_plugin(const char *path, const fo_plugin *plugin, fo_error *erro
         return REFUSE("the plugin has version %" PRIu32 ", and this foliot loads version %d",
                       plugin->version, FO_PLUGIN_VERSION);
     }
-    bool ok = (plugin->functions && plugin->function_count) || REFUSE("it lends no functions");
+    if (!plugin->functions || plugin->function_count == 0) {
+        return REFUSE("it lends no functions");
+    }
+    bool ok = true;
     for (size_t i = 0; ok && i < plugin->function_count; i++) {
         ok = add_function(path, &plugin->functions[i], error);
     }
