@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { readTick } from "../../tools/viewer/text.js";
-import { eventually, foliot, TOKEN } from "./harness.js";
+import { download, eventually, foliot, TOKEN } from "./harness.js";
 import {
-  closeBrowser, GREEN, join, locate, read, reads, recipes, recipeTest, record, RED, scrubTo, servePaused, shows, stepUntil,
+  boxOf, closeBrowser, GREEN, join, locate, read, reads, recipes, recipeTest, record, RED, scrubTo, servePaused, stepUntil,
   viewerTest, YARD,
 } from "./pages.js";
 
@@ -53,6 +53,8 @@ recipeTest("Ask why", async (rig, use) => {
   await reads(page, "#why var", /health = 1/);
   await reads(page, "#why var", /spite = 21/);
 
+  await page.click("#machines >> text=temper");
+  await reads(page, "#why", /It is awake\.angry at tick 50\. It last changed at tick 21\./);
   await page.locator(".line", { hasText: "on hurt" }).first().click();
   await reads(page, "#why", /not in asleep.*Last taken at tick 21/);
   await page.click("#why >> text=tick 21");
@@ -122,8 +124,7 @@ recipeTest("Go back and try something else", async (rig, use) => {
   await reads(page, "dialog", /Send at tick 50\?.*150 ticks after it \(3 s\) and 1 bookmark/);
   await use(page, "Cancel").click();
   await use(page, "Resume").click();
-  const [download] = await Promise.all([page.waitForEvent("download"), use(page, "Download them").click()]);
-  assert.match(foliot("replay", await download.path()), /tick 200\b/);
+  assert.match(foliot("replay", await download(use(page, "Download them"), "yard-200.replay")), /tick 200\b/);
   assert.equal((await server.ask("status")).last, 200);
   await use(page, "Drop and resume").click();
   await reads(page, "#marks .bookmark title", /^before, at 0:01\.00$/);
@@ -228,15 +229,10 @@ recipeTest("Compare two runs", async (rig, use) => {
   await reads(page, "#differences", /#2 hero position \[-99, 0\] ghost: \[-101, 0\]/);
 
   await scrubTo(page, 70);
-  const leftmostGhost = () => page.locator("canvas").evaluate((canvas) => {
-    const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    const [ghost] = new Uint32Array(Uint8Array.of(0xe8, 0x79, 0xf9, 0xff).buffer);
-    return new Uint32Array(data.buffer).reduce((least, pixel, i) => (pixel === ghost ? Math.min(least, i % width) : least), width);
-  });
-  await eventually(async () => await leftmostGhost() < (await locate(page, GREEN)).x - 100);
+  await eventually(async () => (await boxOf(page, "#e879f9")).left < (await locate(page, GREEN)).x - 100);
   await scrubTo(page, 80);
   await reads(page, "#differences", /does not have this tick/);
-  await eventually(async () => !await shows(page, "#e879f9"));
+  await eventually(async () => !await boxOf(page, "#e879f9"));
   assert.ok(await page.isDisabled("#forward") && await page.isDisabled("#pause"));
 });
 

@@ -1,4 +1,4 @@
-// Real servers, and a real Chromium with one page at a time.
+// Real servers, and a real Chromium or Firefox with one page at a time.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -10,7 +10,7 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
 import { connect } from "../../proto/clients/javascript/foliot.js";
 
 export const TOKEN = "operator-token-for-tests";
@@ -18,12 +18,25 @@ const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120000); // Only a hang sh
 const LIBRARY = new URL("../../proto/clients/javascript/", import.meta.url);
 const binary = path.resolve(process.env.FOLIOT ?? "build/foliot");
 
-export function launch() {
-  const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(path.delimiter)
-    .map((folder) => path.join(folder, "chromium")).find(fs.existsSync);
-  assert.ok(executablePath, "there is no chromium on PATH; install it or set CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+export const isFirefox = process.env.VIEWER_BROWSER === "firefox";
+
+const DOWNLOADS = fs.mkdtempSync(path.join(os.tmpdir(), "foliot-downloads-"));
+process.on("exit", () => fs.rmSync(DOWNLOADS, { recursive: true }));
+
+function findProgram(variable, name) {
+  const file = process.env[variable] ?? process.env.PATH.split(path.delimiter)
+    .map((folder) => path.join(folder, name)).find(fs.existsSync);
+  assert.ok(file, `there is no ${name} on PATH; install it or set ${variable}`);
+  return file;
 }
+
+/** Playwright's usual Firefox is a patched build. An ordinary one is driven through WebDriver BiDi. */
+export const launch = () => (isFirefox
+  ? playwright._bidiFirefox.launch({
+    executablePath: findProgram("FIREFOX", "firefox-esr"),
+    firefoxUserPrefs: { "browser.download.folderList": 2, "browser.download.dir": DOWNLOADS },
+  })
+  : playwright.chromium.launch({ executablePath: findProgram("CHROMIUM", "chromium"), args: ["--disable-gpu", "--disable-quic"] }));
 
 export const foliot = (...args) => execFileSync(binary, args.map(String), { encoding: "utf8" });
 
@@ -39,6 +52,15 @@ export async function eventually(check) {
       if (Date.now() > deadline) throw error;
     }
   }
+}
+
+/** Clicks a button that downloads the file `name`, and gives its path. Playwright hears of no download in Firefox. */
+export async function download(button, name) {
+  const file = path.join(DOWNLOADS, name);
+  const [event] = await Promise.all([isFirefox || button.page().waitForEvent("download"), button.click()]);
+  if (!isFirefox) await event.saveAs(path.join(DOWNLOADS, event.suggestedFilename()));
+  await eventually(() => fs.statSync(file).size > 0 && !fs.readdirSync(DOWNLOADS).some((each) => each.endsWith(".part")));
+  return file;
 }
 
 /** All that one test starts. `close` ends it, and fails if a page or a server complained. */
@@ -161,6 +183,7 @@ export class Rig {
     page.on("pageerror", (error) => this.complaints.push(error.stack));
     page.on("console", (message) => message.type() === "error" && this.complaints.push(message.text()));
     page.on("request", (request) => {
+      if (this.servers.some(({ address }) => request.url() === `http://${address}/`)) return; // Firefox's WebSockets.
       if (![home, "data:", "blob:"].some((start) => request.url().startsWith(start))) this.complaints.push(`loaded ${request.url()}`);
     });
     await page.goto(url);

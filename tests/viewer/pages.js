@@ -65,11 +65,18 @@ export async function scrubTo(page, tick) {
   await reads(page, "#tick", new RegExp(`^tick ${tick} `));
 }
 
-/** Whether the canvas has a pixel of exactly this colour. */
-export const shows = (page, color) => page.locator("canvas").evaluate((canvas, hex) => {
-  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-  const bytes = Uint8Array.of(...hex.match(/\w\w/g).map((pair) => parseInt(pair, 16)), 255);
-  return new Uint32Array(data.buffer).includes(new Uint32Array(bytes.buffer)[0]);
+/** The box around the canvas's pixels of exactly this colour, and their count; or null. */
+export const boxOf = (page, color) => page.locator("canvas").evaluate((canvas, hex) => {
+  const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const [wanted] = new Uint32Array(Uint8Array.of(...hex.match(/\w\w/g).map((pair) => parseInt(pair, 16)), 255).buffer);
+  const box = { left: Infinity, top: Infinity, right: 0, bottom: 0, count: 0 };
+  new Uint32Array(data.buffer).forEach((pixel, i) => {
+    if (pixel !== wanted) return;
+    const [x, y] = [i % width, Math.floor(i / width)];
+    Object.assign(box, { left: Math.min(box.left, x), top: Math.min(box.top, y), right: Math.max(box.right, x + 1), bottom: y + 1 });
+    box.count++;
+  });
+  return box.count ? box : null;
 }, color);
 
 /** Records a game in which player 1, ann, joins and then does what `log` says. */

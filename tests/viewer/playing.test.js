@@ -1,7 +1,7 @@
 // The playing page: it says what is going on, has no dead end, and can be played on a phone.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { eventually, TOKEN } from "./harness.js";
+import { eventually, isFirefox, TOKEN } from "./harness.js";
 import { closeBrowser, GREEN, join, locate, reads, servePaused, stepUntil, viewerTest, YARD } from "./pages.js";
 
 const SECRET = "a-secret-that-players-share";
@@ -10,7 +10,7 @@ const PHONE = { hasTouch: true, isMobile: true };
 const serveWithSecret = (rig) => servePaused(rig, YARD, "--secret-file", rig.file("secret", SECRET));
 
 async function answer(page, text) {
-  await page.fill("#answer", text);
+  await page.locator("#answer").evaluate((field, value) => (field.value = value), text); // As a paste, and not key by key.
   await page.keyboard.press("Enter");
 }
 
@@ -88,11 +88,18 @@ viewerTest("a room that is paused, in the past, rewound or silent says so", asyn
   await server.ask("step", { ticks: 1500 });
   await server.ask("seek", { tick: 1 });
   await reads(page, "#condition", /earlier moment/);
+  // These two go away by themselves, so the page keeps all that it has said.
+  const said = await page.locator("#messages").evaluateHandle((messages) => {
+    const texts = [];
+    new MutationObserver(() => texts.push(messages.textContent)).observe(messages, { childList: true, subtree: true });
+    return texts;
+  });
+  const hasSaid = (pattern) => eventually(async () => pattern.test(await said.jsonValue()));
   await server.ask("resume");
-  await reads(page, "#news", /rewound the game by \d+/);
+  await hasSaid(/rewound the game by \d+/);
   await reads(page, "#condition", /^$/);
   relay.hold(true);
-  await reads(page, "#condition", /has sent nothing for \d+ s/);
+  await hasSaid(/has sent nothing for \d+ s/);
   relay.hold(false);
   await reads(page, "#condition", /^$/);
 });
@@ -159,7 +166,10 @@ viewerTest("a delay in the address holds each message back", async (rig) => {
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-for (const [way, viewport] of [["upright", { width: 360, height: 740 }], ["on its side", { width: 740, height: 360 }]]) {
+// Playwright can put fingers only on Chromium.
+const PHONES = isFirefox ? [] : [["upright", { width: 360, height: 740 }], ["on its side", { width: 740, height: 360 }]];
+
+for (const [way, viewport] of PHONES) {
   viewerTest(`a phone held ${way} has a stick and buttons, and nothing covers anything`, async (rig) => {
     const server = await servePaused(rig);
     const page = await join(rig, server, "?name=a-rather-long-name-for-a-phone", { ...PHONE, viewport });

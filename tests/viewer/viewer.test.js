@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { eventually, foliot, TOKEN } from "./harness.js";
+import { download, eventually, foliot, TOKEN } from "./harness.js";
 import {
-  closeBrowser, GREEN, join, locate, read, reads, record, RED, scrubTo, servePaused, shows, stepUntil, viewerTest, YARD,
+  boxOf, closeBrowser, GREEN, join, locate, read, reads, record, RED, scrubTo, servePaused, stepUntil, viewerTest, YARD,
 } from "./pages.js";
 
 /** The range of brightness in the middle of the selection's brackets. A bare floor has next to none. */
@@ -90,9 +90,7 @@ viewerTest("an operator hurts an enemy, inspects its machine, scrubs back and sa
   await page.keyboard.press("Period");
   await reads(page, "#clock", /^0:00\.12$/);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
-  assert.equal(download.suggestedFilename(), "yard-6.save");
-  const saved = JSON.parse(foliot("show", await download.path(), "--json"));
+  const saved = JSON.parse(foliot("show", await download(page.locator("#save"), "yard-6.save"), "--json"));
   assert.equal(saved.hash, (await server.ask("state", { tick: 6 })).hash);
 
   assert.deepEqual(await page.locator("#signals button").allTextContents(), ["soothe", "yield"]);
@@ -189,7 +187,7 @@ viewerTest("the page plays and debugs under a path prefix", async (rig) => {
 
 viewerTest("the debugger shows a health bar on an entity that is whole", async (rig) => {
   const page = await rig.open(await servePaused(rig), `#token=${TOKEN}`);
-  const hasBar = () => shows(page, "#4ade80");
+  const hasBar = () => boxOf(page, "#4ade80");
   await eventually(hasBar);
   await page.uncheck("#overlay");
   await eventually(async () => !await hasBar() && await locate(page, RED));

@@ -53,7 +53,8 @@ static bool add_frame(exporter *e, const fo_world *world, bool is_cut, fo_error 
     fo_follower *old = NULL;
     if (is_cut || e->clips.items[e->clips.count - 1].count == CLIP_TICKS) {
         old = e->follower;
-        fo_follower_def spectator = {.encoding = FO_WIRE_PACKED, .view.scope = FO_SEE_ALL};
+        fo_follower_def spectator = {
+            .encoding = FO_WIRE_PACKED, .view.scope = FO_SEE_ALL, .sees_hidden = true};
         e->follower = fo_follower_create(e->feeds, &spectator, error);
         clip next = {fo_world_tick(world), .welcome = e->welcome, .frame = e->message_count};
         if (!e->follower || !FO_PUSH(e->clips, next)) {

@@ -86,7 +86,7 @@ export class Session {
 
   /** Tries again if the page is shut out, since it has a new token. */
   retry() {
-    if (this.client?.status !== "open") this.#enter(this.#role);
+    if (!this.client || this.client.status === "closed") this.#enter(this.#role);
   }
 
   #leave() {
@@ -115,6 +115,7 @@ export class Session {
     client.on("status", (status) => {
       if (status === "open") say("notice", "");
       else if (status === "reconnecting") say("notice", "Reconnecting…");
+      else if (client.failure && token !== currentToken()) this.#enter(role); // Another came meanwhile.
       else if (client.failure) this.#recover(client.failure);
     });
     this.#adopt(client);

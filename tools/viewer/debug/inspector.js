@@ -118,6 +118,11 @@ export class Inspector {
     if (this.#canExplain) void this.#why.ask(`${who}: ${what}`, { entity: this.selected, ...question });
   }
 
+  /** A label that explains a field when it is clicked. @param {string} label @param {string} field */
+  #askable(label, field) {
+    return this.#canExplain ? button(label, () => this.#explain(field, { field }), { class: "askable", title: "Why?" }) : label;
+  }
+
   /** The rows stay while their values change, or a click on a running game would be lost.
    * @param {Data} fields */
   #showFields(fields) {
@@ -125,7 +130,7 @@ export class Inspector {
     const types = { ...kind?.public, ...kind?.vars };
     const leaves = leavesOf(Object.fromEntries(Object.entries(fields).filter(([key]) => !SHOWN_ELSEWHERE.includes(key))));
     render(byId("fields"), [leaves.map(([path]) => path), this.#canExplain], () => leaves.flatMap(([field]) => [
-      html("dt", {}, this.#canExplain ? button(field, () => this.#explain(field, { field }), { title: "Why?" }) : field),
+      html("dt", {}, this.#askable(field, field)),
       html("dd"),
     ]));
     byId("fields").querySelectorAll("dd").forEach((cell, i) => {
@@ -171,7 +176,7 @@ export class Inspector {
     this.#diagrams = new Map(names.map((machine, i) => [machine, new Diagram(machines[i],
       (state, transition, words) => this.#explain(`${state}, ${words}`, { machine, state, transition }))]));
     byId("machines").replaceChildren(...[...this.#diagrams].flatMap(
-      ([name, diagram]) => [html("h3", { class: "caption" }, name), diagram.element]));
+      ([name, diagram]) => [html("h3", { class: "caption" }, this.#askable(name, `states.${name}`)), diagram.element]));
     const buttons = signalsToSend(machines).map((send) => (
       button(send, () => void this.#timeline.send(Number(this.selected), send), { title: "Send this signal" })));
     byId("signals").replaceChildren(...(buttons.length ? [html("span", { class: "caption" }, "Send"), ...buttons] : []));
