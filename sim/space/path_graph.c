@@ -100,10 +100,18 @@ static void take_beam(void *context, uint32_t cell, fo_beam beam) {
                             fo_path_grid_place(grid, to->point))) {
             b->last_linked[i] = b->flank + 1;
             b->effort->left -= FO_ENTRY_EFFORT;
-            has_memory = FO_PUSH(graph->legs, (fo_leg){i, fo_leg_length(from->point, to->point)});
+            fo_leg leg = {i, fo_opening(from, b->flank % 2, to->point),
+                          fo_leg_length(from->point, to->point)};
+            has_memory = FO_PUSH(graph->legs, leg);
         }
     }
     b->effort->is_out_of_memory |= !has_memory;
+}
+
+// The order of legs with the same opening cannot change a result.
+static int compare_legs(const void *left, const void *right) {
+    const fo_leg *a = left, *b = right;
+    return (a->opening > b->opening) - (a->opening < b->opening);
 }
 
 static void look_from_corners(builder *b) {
@@ -114,6 +122,11 @@ static void look_from_corners(builder *b) {
                              fo_corner_side_sign(corner, b->flank % 2, 1)}};
         for (; octant.major < 2; octant.major++) {
             fo_cast_sight(&b->caster, &graph->grid, corner->point, octant, take_beam, b, b->effort);
+        }
+        size_t first = graph->leg_starts.items[b->flank];
+        if (graph->legs.count > first) {
+            qsort(graph->legs.items + first, graph->legs.count - first, sizeof(fo_leg),
+                  compare_legs);
         }
         graph->leg_starts.items[b->flank + 1] = (uint32_t)graph->legs.count;
     }

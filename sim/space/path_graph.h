@@ -15,6 +15,7 @@ typedef struct fo_corner {
 
 typedef struct fo_leg {
     uint32_t to;
+    float opening; // How far it turns from the obstacle's edge: 0 along it, and 1 square to it.
     int64_t length;
 } fo_leg;
 
@@ -28,7 +29,7 @@ typedef struct fo_corner_view {
 typedef struct fo_path_graph {
     fo_path_grid grid;
     FO_LIST(fo_corner) corners;
-    FO_LIST(fo_leg) legs; // Each is listed from both its ends.
+    FO_LIST(fo_leg) legs; // Each is listed from both its ends, by opening.
     FO_LIST(fo_corner_view) views;
     fo_indices corner_starts, view_starts; // By cell.
     fo_indices leg_starts;                 // By flank.
@@ -50,6 +51,13 @@ static inline int fo_corner_side(const fo_corner *corner, fo_point point) {
     int64_t y = (point.at[1] - corner->point.at[1]) * corner->inward[1];
     bool is_first = x >= 0 && y <= 0, is_second = x <= 0 && y >= 0;
     return is_first == is_second ? -1 : is_second;
+}
+
+// An estimate of the opening of the line from a corner to a point on one of its sides.
+static inline float fo_opening(const fo_corner *corner, unsigned side, fo_point point) {
+    double along = fabs((double)(point.at[side] - corner->point.at[side]));
+    double across = fabs((double)(point.at[!side] - corner->point.at[!side]));
+    return (float)(across / (along + across));
 }
 
 // The distance between two points, rounded up so that no detour is shorter than a straight leg.

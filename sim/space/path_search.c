@@ -13,19 +13,21 @@ typedef struct waiting {
     uint32_t corner;
 } waiting;
 
-// A corner that a way from some part of a cell may go round first, in a form that is quick to rule
-// out. Multiplying by the signs takes offsets into the quadrant that the corner looks out on.
+// A corner that a way from some part of a cell may go round first, with the tilts from which it
+// may.
 typedef struct option {
-    double at[2], signs[2], length;
-    double least_tilt, most_tilt;
-    uint32_t view;
+    uint32_t flank, view;
+    fo_beam tilts;
 } option;
 
 typedef struct cell_notes {
+    int64_t frontier; // The search's, when the cell's options were listed; 0 if they never were.
     uint32_t first_option, option_count;
-    bool is_listed, may_see_goal;
+    bool may_see_goal;
+    fo_beam goal_tilts; // If so, all the goal's beams into the cell are within these.
 } cell_notes;
 
+// The search goes only as far from the goal as its askers need.
 struct fo_path_search {
     fo_point goal;
     fo_route *routes;    // By corner.
@@ -33,6 +35,9 @@ struct fo_path_search {
     fo_beam *approaches; // By flank: the tilts from which a way goes round it, or an empty range.
     cell_notes *cells;
     FO_LIST(option) options;
+    FO_LIST(waiting) heap;
+    int64_t frontier; // Every corner with a shorter way than this is settled.
+    bool is_out_of_memory;
 };
 
 // Of equally short ways, the one that goes straight for longest, and then the one to the lower
@@ -56,27 +61,18 @@ static bool goes_round(const fo_corner *corner, unsigned side, fo_point from, fo
 
 // Searching --------------------------------------------------------------------------------------
 
-typedef struct searcher {
-    fo_path_search *search;
-    const fo_path_graph *graph;
-    fo_octant octant; // The one that is being cast from the goal.
-    FO_LIST(waiting) heap;
-    fo_effort effort;
-} searcher;
-
-static void offer(searcher *s, uint32_t corner, fo_route route) {
-    fo_route *known = &s->search->routes[corner];
-    if (route.length > FO_NUMBER_MAX || !is_better(&route, known)) {
+static void offer(fo_path_search *s, uint32_t corner, fo_route route) {
+    bool is_shorter = route.length < s->lengths[corner];
+    if (route.length > FO_NUMBER_MAX || (!is_shorter && !is_better(&route, &s->routes[corner]))) {
         return;
     }
-    bool is_shorter = route.length < known->length;
-    *known = route;
-    s->search->lengths[corner] = route.length;
+    s->routes[corner] = route;
+    s->lengths[corner] = route.length;
     if (!is_shorter) {
         return;
     }
     if (!FO_RESERVE(s->heap, s->heap.count + 1)) {
-        s->effort.is_out_of_memory = true;
+        s->is_out_of_memory = true;
         return;
     }
     size_t at = s->heap.count++;
@@ -86,7 +82,7 @@ static void offer(searcher *s, uint32_t corner, fo_route route) {
     s->heap.items[at] = (waiting){route.length, corner};
 }
 
-static waiting take_nearest(searcher *s) {
+static waiting take_nearest(fo_path_search *s) {
     waiting *heap = s->heap.items, nearest = heap[0], last = heap[--s->heap.count];
     size_t at = 0;
     for (size_t child = 1; child < s->heap.count; at = child, child = 2 * child + 1) {
@@ -100,11 +96,21 @@ static waiting take_nearest(searcher *s) {
     return nearest;
 }
 
+typedef struct lookout {
+    fo_path_search *search;
+    const fo_path_graph *graph;
+    fo_octant octant;
+} lookout;
+
 static void see_from_goal(void *context, uint32_t cell, fo_beam beam) {
-    searcher *s = context;
+    const lookout *s = context;
     const fo_path_graph *graph = s->graph;
     fo_point goal = s->search->goal;
-    s->search->cells[cell].may_see_goal = true;
+    cell_notes *notes = &s->search->cells[cell];
+    fo_beam known = notes->may_see_goal ? notes->goal_tilts : beam;
+    notes->goal_tilts = (fo_beam){FO_MIN(known.least_tilt, beam.least_tilt),
+                                  FO_MAX(known.most_tilt, beam.most_tilt)};
+    notes->may_see_goal = true;
     const uint32_t *starts = &graph->corner_starts.items[cell];
     for (uint32_t i = starts[0]; i < starts[1]; i++) {
         fo_point point = graph->corners.items[i].point;
@@ -113,51 +119,58 @@ static void see_from_goal(void *context, uint32_t cell, fo_beam beam) {
             fo_is_in_quadrant(s->octant, goal, point) &&
             fo_beam_reaches(&graph->grid, beam, goal, point,
                             fo_path_grid_place(&graph->grid, point))) {
-            offer(s, i, fo_straight_route(point, goal));
+            offer(s->search, i, fo_straight_route(point, goal));
         }
     }
 }
 
-// A corner's way is final, so those that can go round it may use it.
-static void settle(searcher *s, uint32_t index) {
-    const fo_path_graph *graph = s->graph;
+// A corner's way is final, so those that can go round it may use it. Those are the legs on its
+// other side that open no wider than the line of its way, continued.
+static void settle(fo_path_search *s, const fo_path_graph *graph, uint32_t index) {
     const fo_corner *corner = &graph->corners.items[index];
-    fo_route own = s->search->routes[index];
+    fo_route own = s->routes[index];
     unsigned side = !fo_corner_side(corner, own.next), flank = 2 * index + side;
-    double y = (double)fo_abs(own.next.at[1] - corner->point.at[1]);
-    float tilt = (float)(y / (y + (double)fo_abs(own.next.at[0] - corner->point.at[0])));
-    s->search->approaches[flank] = side ? (fo_beam){tilt, 1} : (fo_beam){0, tilt};
-    for (uint32_t i = graph->leg_starts.items[flank]; i < graph->leg_starts.items[flank + 1]; i++) {
+    float widest = fo_opening(corner, side, own.next);
+    s->approaches[flank] = side ? (fo_beam){1 - widest, 1} : (fo_beam){0, widest};
+    const uint32_t *starts = &graph->leg_starts.items[flank];
+    for (uint32_t i = starts[0]; i < starts[1]; i++) {
         const fo_leg *leg = &graph->legs.items[i];
         int64_t length = own.length + leg->length;
-        if (length <= s->search->lengths[leg->to] &&
-            goes_round(corner, side, graph->corners.items[leg->to].point, own.next)) {
+        if (leg->opening > widest + FO_TILT_DOUBT) {
+            return;
+        }
+        if (length <= s->lengths[leg->to] &&
+            (leg->opening < widest - FO_TILT_DOUBT ||
+             goes_round(corner, side, graph->corners.items[leg->to].point, own.next))) {
             offer(s, leg->to, (fo_route){length, leg->length, corner->point, index});
         }
     }
 }
 
-static bool run_search(fo_path_search *search, const fo_path_graph *graph) {
-    searcher s = {search, graph, .effort = {INT64_MAX}};
+static void search_up_to(fo_path_search *s, const fo_path_graph *graph, int64_t length) {
+    while (s->heap.count && s->heap.items[0].length < length) {
+        waiting nearest = take_nearest(s);
+        if (nearest.length == s->lengths[nearest.corner]) {
+            settle(s, graph, nearest.corner);
+        }
+    }
+    s->frontier = s->heap.count ? s->heap.items[0].length : INT64_MAX;
+}
+
+static bool start_search(fo_path_search *search, const fo_path_graph *graph) {
     for (size_t i = 0; i < graph->corners.count; i++) {
-        search->routes[i] = NO_ROUTE;
         search->lengths[i] = INT64_MAX;
         search->approaches[2 * i] = search->approaches[2 * i + 1] = (fo_beam){2, -1};
     }
     fo_caster caster = {0};
+    fo_effort effort = {INT64_MAX};
     for (unsigned i = 0; i < 8; i++) {
-        s.octant = (fo_octant){{i & 1 ? -1 : 1, i & 2 ? -1 : 1}, i / 4};
-        fo_cast_sight(&caster, &graph->grid, search->goal, s.octant, see_from_goal, &s, &s.effort);
-    }
-    while (s.heap.count) {
-        waiting nearest = take_nearest(&s);
-        if (nearest.length == search->lengths[nearest.corner]) {
-            settle(&s, nearest.corner);
-        }
+        lookout from = {search, graph, {{i & 1 ? -1 : 1, i & 2 ? -1 : 1}, i / 4}};
+        fo_cast_sight(&caster, &graph->grid, search->goal, from.octant, see_from_goal, &from,
+                      &effort);
     }
     fo_caster_free(&caster);
-    FO_FREE(s.heap);
-    return !s.effort.is_out_of_memory;
+    return !effort.is_out_of_memory && !search->is_out_of_memory;
 }
 
 fo_path_search *fo_path_search_create(const fo_path_graph *graph, fo_point goal) {
@@ -171,7 +184,7 @@ fo_path_search *fo_path_search_create(const fo_path_graph *graph, fo_point goal)
                                malloc(2 * count * sizeof *search->approaches),
                                calloc(fo_path_grid_cells(&graph->grid), sizeof *search->cells)};
     if (search->routes && search->lengths && search->approaches && search->cells &&
-        run_search(search, graph)) {
+        start_search(search, graph)) {
         return search;
     }
     fo_path_search_destroy(search);
@@ -185,6 +198,7 @@ void fo_path_search_destroy(fo_path_search *search) {
         free(search->approaches);
         free(search->cells);
         FO_FREE(search->options);
+        FO_FREE(search->heap);
         free(search);
     }
 }
@@ -201,27 +215,20 @@ static bool list_options(fo_path_search *search, const fo_path_graph *graph, uin
     if (!FO_RESERVE(search->options, first + starts[1] - starts[0] + 1)) {
         return false;
     }
+    size_t count = first;
     for (uint32_t i = starts[0]; i < starts[1]; i++) {
         const fo_corner_view *view = &graph->views.items[i];
         fo_beam approach = search->approaches[view->flank];
-        double least = FO_MAX(approach.least_tilt, view->beam.least_tilt) - FO_TILT_DOUBT;
-        double most = FO_MIN(approach.most_tilt, view->beam.most_tilt) + FO_TILT_DOUBT;
-        if (least <= most) {
-            const fo_corner *corner = &graph->corners.items[view->flank / 2];
-            search->options.items[search->options.count++] =
-                (option){{(double)corner->point.at[0], (double)corner->point.at[1]},
-                         {fo_corner_side_sign(corner, view->flank % 2, 0),
-                          fo_corner_side_sign(corner, view->flank % 2, 1)},
-                         (double)search->lengths[view->flank / 2],
-                         least,
-                         most,
-                         i};
-        }
+        float least = FO_MAX(approach.least_tilt, view->beam.least_tilt) - (float)FO_TILT_DOUBT;
+        float most = FO_MIN(approach.most_tilt, view->beam.most_tilt) + (float)FO_TILT_DOUBT;
+        search->options.items[count] = (option){view->flank, i, {least, most}};
+        count += least <= most;
     }
+    search->options.count = count;
     cell_notes *notes = &search->cells[cell];
     notes->first_option = (uint32_t)first;
     notes->option_count = (uint32_t)(search->options.count - first);
-    notes->is_listed = true;
+    notes->frontier = search->frontier;
     return true;
 }
 
@@ -253,15 +260,21 @@ static void try_option(asker *a, const option *choice) {
 enum { BATCH = 32 };
 
 static void try_batch(asker *a, const option *options, size_t count) {
-    double x = (double)a->point.at[0], y = (double)a->point.at[1], estimates[BATCH + 1];
+    const fo_corner *corners = a->graph->corners.items;
+    double estimates[BATCH + 1];
     const option *left[BATCH + 1];
     size_t kept = 0;
+    // It goes by the size of the offset alone. One in the wrong quadrant fails the exact test.
     for (const option *o = options; o < options + count; o++) {
-        double across = (x - o->at[0]) * o->signs[0], up = (y - o->at[1]) * o->signs[1];
-        double sum = across + up;
-        estimates[kept] = o->length + sqrt(across * across + up * up);
+        const int64_t *at = corners[o->flank / 2].point.at;
+        double x = fabs((double)(a->point.at[0] - at[0])),
+               y = fabs((double)(a->point.at[1] - at[1]));
+        estimates[kept] = x * x + y * y;
         left[kept] = o;
-        kept += (up >= o->least_tilt * sum) & (up <= o->most_tilt * sum);
+        kept += (y >= o->tilts.least_tilt * (x + y)) & (y <= o->tilts.most_tilt * (x + y));
+    }
+    for (size_t i = 0; i < kept; i++) {
+        estimates[i] = sqrt(estimates[i]) + (double)a->search->lengths[left[i]->flank / 2];
     }
     for (; kept > 0; kept--) {
         size_t best = 0;
@@ -282,18 +295,28 @@ bool fo_path_search_route(fo_path_search *search, const fo_path_graph *graph, fo
     uint32_t cell = fo_path_grid_cell(&graph->grid, place);
     const cell_notes *notes = &search->cells[cell];
     if (notes->may_see_goal &&
+        fo_beam_holds(notes->goal_tilts, search->goal, from, FO_TILT_DOUBT) &&
         fo_path_grid_is_clear(&graph->grid, from, place, search->goal, false)) {
         *route = fo_straight_route(from, search->goal);
         return true;
     }
-    if (!notes->is_listed && !list_options(search, graph, cell)) {
-        return false;
+    // A way that is no longer than the frontier cannot be beaten by a corner that is still waiting.
+    for (int64_t needed = notes->frontier ? 0 : fo_leg_length(from, search->goal);;) {
+        if (needed > notes->frontier) {
+            search_up_to(search, graph, needed + needed / 8);
+            if (search->is_out_of_memory || !list_options(search, graph, cell)) {
+                return false;
+            }
+        }
+        asker a = {search, graph, from, place, NO_ROUTE};
+        for (size_t i = 0; i < notes->option_count; i += BATCH) {
+            try_batch(&a, search->options.items + notes->first_option + i,
+                      FO_MIN(notes->option_count - i, BATCH));
+        }
+        if (a.best.length <= notes->frontier) {
+            *route = a.best;
+            return true;
+        }
+        needed = FO_MIN(a.best.length, 2 * notes->frontier);
     }
-    asker a = {search, graph, from, place, NO_ROUTE};
-    for (size_t i = 0; i < notes->option_count; i += BATCH) {
-        try_batch(&a, search->options.items + notes->first_option + i,
-                  FO_MIN(notes->option_count - i, BATCH));
-    }
-    *route = a.best;
-    return true;
 }

@@ -133,12 +133,7 @@ void fo_caster_free(fo_caster *caster) {
 
 bool fo_beam_reaches(const fo_path_grid *grid, fo_beam beam, fo_point origin, fo_point point,
                      fo_grid_place place) {
-    double y = (double)fo_abs(point.at[1] - origin.at[1]);
-    double sum = y + (double)fo_abs(point.at[0] - origin.at[0]);
-    if (y < (beam.least_tilt - FO_TILT_DOUBT) * sum || y > (beam.most_tilt + FO_TILT_DOUBT) * sum) {
-        return false;
-    }
-    bool is_surely_in =
-        y > (beam.least_tilt + FO_TILT_DOUBT) * sum && y < (beam.most_tilt - FO_TILT_DOUBT) * sum;
-    return fo_path_grid_is_clear(grid, point, place, origin, is_surely_in);
+    return fo_beam_holds(beam, origin, point, FO_TILT_DOUBT) &&
+           fo_path_grid_is_clear(grid, point, place, origin,
+                                 fo_beam_holds(beam, origin, point, -FO_TILT_DOUBT));
 }

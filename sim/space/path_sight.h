@@ -6,6 +6,8 @@
 
 #include "sim/space/path_grid.h"
 
+#include <math.h>
+
 typedef struct fo_octant {
     int signs[2];   // Of x and y in it.
     unsigned major; // The axis that it lies along.
@@ -25,6 +27,13 @@ static inline bool fo_is_in_quadrant(fo_octant octant, fo_point origin, fo_point
 typedef struct fo_beam {
     float least_tilt, most_tilt;
 } fo_beam;
+
+// Whether a point's tilt from the origin is in a beam that is widened by `margin` on each side.
+static inline bool fo_beam_holds(fo_beam beam, fo_point origin, fo_point point, double margin) {
+    double y = fabs((double)(point.at[1] - origin.at[1]));
+    double sum = y + fabs((double)(point.at[0] - origin.at[0]));
+    return y >= (beam.least_tilt - margin) * sum && y <= (beam.most_tilt + margin) * sum;
+}
 
 typedef void fo_take_beam(void *context, uint32_t cell, fo_beam beam);
 
