@@ -4,6 +4,7 @@
 #pragma once
 
 #include "sim/data/read.h"
+#include "sim/space/tree.h"
 
 enum {
     FO_MAX_LEVELS = 4096,
