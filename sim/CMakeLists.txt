@@ -1,4 +1,6 @@
 pkg_check_modules(foliot_sim_needs REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 jansson libxxhash)
+find_library(FOLIOT_CSV csv REQUIRED) # libcsv has no pkg-config file.
+target_link_libraries(PkgConfig::foliot_sim_needs INTERFACE ${FOLIOT_CSV})
 
 foliot_glob(sources *.c)
 add_library(foliot_sim STATIC ${sources})
@@ -11,5 +13,5 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND CMAKE_SIZEOF_VOID_P EQU
     set_source_files_properties(kernels/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
 endif()
 
-foliot_glob(games games/*.yaml games/*.ldtk games/*.json)
+foliot_glob(games games/*.yaml games/*.ldtk games/*.json games/*.csv)
 foliot_embed(foliot_sim fo_builtin_sources ${CMAKE_CURRENT_SOURCE_DIR}/games ${games})

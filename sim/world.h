@@ -2,9 +2,12 @@
 #pragma once
 
 #include "foliot/world.h"
+#include "sim/base/list.h"
 #include "sim/game.h"
 #include "sim/input.h"
 #include "sim/state.h"
+
+typedef FO_LIST(fo_id) fo_ids;
 
 // The version of the rules that a game's `format` does not choose. sim/model/rules.h has the rest.
 #define FO_RULES 1

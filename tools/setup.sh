@@ -3,7 +3,7 @@
 
 # Debian packages. PACKAGE:COMMAND is not needed if the command is there from any source.
 libraries="libuv1-dev libmsgpack-dev libyaml-dev libjansson-dev libxxhash-dev libzstd-dev
-    libwslay-dev libhttp-parser-dev libsodium-dev"
+    libwslay-dev libhttp-parser-dev libsodium-dev libcsv-dev"
 build_packages="gcc:cc libc6-dev cmake:cmake ninja-build:ninja pkgconf:pkg-config $libraries"
 test_packages="g++:c++ libcriterion-dev python3-pytest python3-yaml python3-msgpack python3-jsonschema
     python3-websockets graphviz:dot libsdl2-dev xvfb:xvfb-run xauth:xauth chromium:chromium

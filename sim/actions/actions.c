@@ -1,19 +1,26 @@
 #include "sim/actions/actions.h"
 
+#include "sim/actions/become.h"
 #include "sim/actions/damage.h"
 #include "sim/actions/slow.h"
 #include "sim/actions/spawn.h"
 #include "sim/number/vec.h"
+#include "sim/world/players.h"
 
 // On entities ------------------------------------------------------------------------------------
 
 static void send(fo_world *world, const fo_effect *effect, fo_row target) {
-    fo_signal signal = {effect->site->subject, effect->actor, effect->value, effect->vector};
+    fo_signal signal = {effect->site->subject, effect->actor, effect->value, effect->vector,
+                        .label = (fo_symbol)effect->label};
     fo_queue_signal(world, fo_get(target, FO_ID), signal);
 }
 
 static void damage(fo_world *world, const fo_effect *effect, fo_row target) {
-    fo_damage(world, target, (fo_blow){effect->actor, effect->value, effect->site->cost_source});
+    fo_blow blow = fo_blow_by(world, effect->site->has_credit ? effect->extra : effect->actor);
+    blow.amount = effect->value;
+    blow.label = (fo_symbol)effect->label;
+    blow.cost_source = effect->site->cost_source;
+    fo_damage(world, target, blow);
 }
 
 static void heal(fo_world *world, const fo_effect *effect, fo_row target) {
@@ -56,6 +63,30 @@ static void add_to_shared(fo_world *world, const fo_effect *effect, fo_row row) 
         if (axis < world->game->dimensions) {
             fo_put(row, column, fo_add(fo_get(row, column), effect->vector.axis[axis]));
         }
+    }
+}
+
+static bool can_pay(const fo_world *world, const fo_effect *effect) {
+    return fo_get(fo_world_row(world), effect->site->column) >= effect->extra;
+}
+
+static void spend(fo_world *world, const fo_effect *effect, fo_row row) {
+    fo_put(row, effect->site->column,
+           fo_subtract(fo_get(row, effect->site->column), effect->extra));
+    send(world, effect, fo_find_present(world, effect->actor));
+}
+
+// It goes to the player's entity if that has the var, since the player's row then holds only a
+// copy.
+static void credit(fo_world *world, const fo_effect *effect, fo_row target) {
+    uint32_t var = effect->site->column,
+             column = target.store->kind ? target.store->kind->plan->kept_columns[var] : 0;
+    if (!column) {
+        target = fo_find_player(world, effect->extra / FO_ONE);
+        column = world->game->layout->kept_columns[var];
+    }
+    if (target.store) {
+        fo_put(target, column, fo_add(fo_get(target, column), effect->value));
     }
 }
 
@@ -106,21 +137,36 @@ static void play_on(fo_world *world, const fo_effect *effect, fo_row row) {
 // The table --------------------------------------------------------------------------------------
 
 static const fo_action rows[] = {
-    {"send", "es?nv", FO_ON_ENTITY, send},
-    {"broadcast", "gs?nv", FO_ON_GROUP, send},
-    {"damage", "en", FO_ON_ENTITY, damage, {FO_HEALTH}},
-    {"strike", "gvrn", FO_ON_AREA, damage, {FO_HEALTH}},
+    {"send", "es?nv", FO_ON_ENTITY, send, .options = FO_TAKES_LABEL},
+    {"broadcast", "gs?nv", FO_ON_GROUP, send, .options = FO_TAKES_LABEL},
+    {"damage",
+     "en",
+     FO_ON_ENTITY,
+     damage,
+     {FO_HEALTH},
+     .options = FO_TAKES_LABEL | FO_TAKES_CREDIT},
+    {"strike",
+     "gvrn",
+     FO_ON_AREA,
+     damage,
+     {FO_HEALTH},
+     .reads = FO_SIZE,
+     .options = FO_TAKES_LABEL},
     {"heal", "en", FO_ON_ENTITY, heal, {FO_HEALTH}},
     {"push", "ev", FO_ON_ENTITY, push, {FO_PUSHES, FO_VELOCITY}},
     {"hit", "ev", FO_ON_ENTITY, hit, {FO_PUSHES, FO_VELOCITY, FO_HEALTH}, .reads = FO_VELOCITY},
     {"slow", "tn?d", FO_ON_ENTITY_OR_ZONE, fo_slow, {FO_SLOW}, "zones"},
     {"freeze", "t?d", FO_ON_ENTITY_OR_ZONE, fo_slow, {FO_SLOW}, "zones"},
     {"travel", "ezv", FO_ON_ENTITY, travel, {FO_POSITION, FO_ZONE, FO_TELEPORTED}},
-    {"reset", "z", FO_ON_WORLD, reset, .writes_in_world = "zones"},
-    {"emit", "w?pn", FO_ON_WORLD, emit, .writes_in_world = "last_event"},
-    {"win", "", FO_ON_WORLD, win, .writes_in_world = "outcome"},
-    {"lose", "", FO_ON_WORLD, lose, .writes_in_world = "outcome"},
-    {"play_on", "", FO_ON_WORLD, play_on, .writes_in_world = "outcome"},
+    {"become", "k", FO_ON_ACTOR, fo_queue_becoming, .writes_under = "id", .format = 2},
+    {"credit", "rqn", FO_ON_PLAYER, credit, .writes_under = "vars", .format = 2},
+    {"spend", "hrs?nv", FO_ON_WORLD, spend, .writes_under = "shared", .format = 2,
+     .can_land = can_pay},
+    {"reset", "z", FO_ON_WORLD, reset, .writes_under = "zones"},
+    {"emit", "w?pn", FO_ON_WORLD, emit, .writes_under = "last_event"},
+    {"win", "", FO_ON_WORLD, win, .writes_under = "outcome"},
+    {"lose", "", FO_ON_WORLD, lose, .writes_under = "outcome"},
+    {"play_on", "", FO_ON_WORLD, play_on, .writes_under = "outcome"},
     // The compiler writes these out itself.
     {"spawn", NULL, FO_ON_SPAWN, fo_queue_spawn},
     {"initialize", NULL, FO_ON_SPAWN, fo_queue_initializer},

@@ -12,9 +12,17 @@ typedef enum fo_action_target {
     FO_ON_ENTITY_OR_ZONE, // The same; or if the site's type is FO_NAME, the world's row.
     FO_ON_GROUP,          // Each member in the actor's space, other than the actor.
     FO_ON_AREA,           // Those of them whose boxes are within `extra` of `vector`.
-    FO_ON_WORLD,          // The world's row.
-    FO_ON_SPAWN,          // An entity that phase 6 will make. The function gets the actor's row.
+    FO_ON_ACTOR,
+    FO_ON_PLAYER, // The entity of the player whose number is `extra`, or with none, the world's
+                  // row.
+    FO_ON_WORLD,  // The world's row.
+    FO_ON_SPAWN,  // An entity that phase 6 will make. The function gets the actor's row.
 } fo_action_target;
+
+enum {
+    FO_TAKES_LABEL = 1,  // `label: NAME` goes in the effect's `label`.
+    FO_TAKES_CREDIT = 2, // `by: ENTITY` goes in its `extra`.
+};
 
 typedef struct fo_action {
     const char *name;
@@ -25,6 +33,8 @@ typedef struct fo_action {
     //   n  a number: value               r  another number: extra           d  a duration: extra
     //   v  a vec: vector                 p  a point: vector; if left out, the actor's position
     //   s  a signal: site->subject       w  any name: site->subject         z  a zone: extra
+    //   k  a kind's name: target         h  a shared number: site->column   q  a kept number: the
+    //   same
     //
     // It is NULL for an action that the compiler writes out itself, such as an assignment.
     const char *takes;
@@ -33,8 +43,12 @@ typedef struct fo_action {
     // The entity columns that it can change. Every kind gets them, but for those that are
     // FO_FROM_KEYS. Writing any other column trips an assertion in a kind that lacks it.
     uint32_t writes[4];
-    const char *writes_in_world; // How the paths of the world's fields that it changes begin.
-    uint32_t reads;              // An entity column that it reads as it was when the tick began.
+    const char *writes_under; // How the paths of any other fields that it changes begin.
+    uint32_t reads;           // An entity column that it reads as it was when the tick began.
+    unsigned options;         // The arguments that it takes by name.
+    unsigned format;          // The first game format that has it, if that is not 1.
+    // Optional. If this gives false, the effect does nothing, and an observer is told so.
+    bool (*can_land)(const fo_world *world, const fo_effect *effect);
 } fo_action;
 
 typedef struct fo_actions {

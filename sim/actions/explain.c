@@ -26,7 +26,7 @@ bool fo_action_writes(const char *name, const char *path) {
             return true;
         }
     }
-    const char *start = action->writes_in_world;
+    const char *start = action->writes_under;
     return (field && action->target == FO_ON_SPAWN) ||
            (start && strncmp(path, start, strlen(start)) == 0);
 }
@@ -38,9 +38,11 @@ static bool takes(const fo_action *action, char letter) {
 static void describe_effect(const fo_game *game, const fo_effect *effect, fo_note *note) {
     const fo_site *site = effect->site;
     const fo_action *action = site->action;
-    note->subject = fo_game_spell(game, site->subject);
+    note->subject = site->detail ? site->detail : fo_game_spell(game, site->subject);
     if (takes(action, 'z')) {
         note->subject = fo_game_spell(game, effect->extra);
+    } else if (takes(action, 'k')) {
+        note->subject = fo_game_spell(game, effect->target);
     } else if (action->target == FO_ON_ENTITY_OR_ZONE) {
         note->subject = site->type == FO_NAME ? fo_game_spell(game, effect->target) : NULL;
         note->extra = fo_slow_duration(effect);
@@ -64,6 +66,8 @@ void fo_notify_effect(const fo_world *world, const fo_effect *effect, fo_row tar
                         .value = {.type = FO_NUMBER, .cell = effect->value},
                         .vector = effect->vector,
                         .label = fo_game_spell(world->game, effect->label)};
+        const fo_action *action = effect->site->action;
+        note.has_failed = action->can_land && !action->can_land(world, effect);
         describe_effect(world->game, effect, &note);
         fo_notify(world, note, target, effect->site);
     }

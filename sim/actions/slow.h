@@ -1,5 +1,6 @@
-// Slowed time, for an entity or a zone. Either keeps a pace and the last tick on which it holds, in
-// two adjacent columns. A last tick of 0 means that the pace holds until another replaces it.
+// Slowed time, for an entity or a zone. Either keeps its slows in adjacent columns, slowest first:
+// a pace, and then the last tick on which it holds, which is 0 for one that has no end. Format 1
+// keeps one slow, and format 2 four.
 #pragma once
 
 #include "sim/world/world.h"

@@ -19,6 +19,9 @@ static uint64_t spawn_ordinal(const fo_world *world, fo_id actor, uint32_t kind)
 // change a minion's draws.
 void fo_queue_spawn(fo_world *world, const fo_effect *effect, fo_row actor) {
     uint32_t kind = fo_meaning_of(world->game, effect->target)->kind;
+    if (kind == FO_NO_INDEX) {
+        return;
+    }
     uint64_t seed = fo_mix(~(uint64_t)fo_get(actor, FO_RANDOM_KEY), (uint64_t)world->tick);
     uint64_t ordinal = spawn_ordinal(world, effect->actor, kind);
     fo_pending_spawn pending = {.effect = effect,
@@ -26,13 +29,16 @@ void fo_queue_spawn(fo_world *world, const fo_effect *effect, fo_row actor) {
                                 .ordinal = ordinal,
                                 .key = fo_key_in_list(world->game, seed, kind, ordinal),
                                 .zone = fo_get(actor, FO_ZONE),
-                                .facing = fo_get(actor, FO_FACING)};
+                                .facing = fo_get(actor, FO_FACING),
+                                .origin = fo_origin_of(actor),
+                                .origin_player = fo_origin_player_of(actor)};
     fo_check_memory(world, FO_PUSH(world->spawns, pending));
 }
 
 void fo_queue_initializer(fo_world *world, const fo_effect *effect, fo_row actor) {
     (void)actor;
-    if (fo_check_memory(world, FO_PUSH(world->initializers, effect))) {
+    bool is_kind = fo_meaning_of(world->game, effect->target)->kind != FO_NO_INDEX;
+    if (is_kind && fo_check_memory(world, FO_PUSH(world->initializers, effect))) {
         world->spawns.items[world->spawns.count - 1].initializer_count++;
     }
 }
@@ -45,11 +51,17 @@ static void make_spawn(fo_world *world, const fo_pending_spawn *pending, size_t 
         return;
     }
     fo_put(child, FO_OWNER, spawn->actor);
+    fo_put_if_kept(child, FO_ORIGIN, pending->origin);
+    fo_put_if_kept(child, FO_ORIGIN_PLAYER, pending->origin_player);
     fo_put_if_kept(child, FO_FACING, pending->facing);
     for (size_t i = 0; i < pending->initializer_count; i++) {
         const fo_effect *initializer = world->initializers.items[first_initializer + i];
         const fo_site *site = initializer->site;
-        fo_put_value(child, site->column, (fo_value){site->type, .vec = initializer->vector});
+        uint32_t first = site->columns_by_kind ? site->columns_by_kind[pending->kind] : 0;
+        if (first != FO_ZEROS) {
+            fo_put_value(child, first + site->column,
+                         (fo_value){site->type, .vec = initializer->vector});
+        }
     }
     fo_notify_effect(world, spawn, child);
     fo_finish_entity(world, child);

@@ -7,7 +7,8 @@
 
 // The effect's `target` is the kind's name, and its `vector` the position.
 void fo_queue_spawn(fo_world *world, const fo_effect *effect, fo_row actor);
-// The effect's `vector` holds the cells for the site's `column`.
+// The effect's `target` is the kind's name again, and its `vector` holds the cells for the site's
+// `column`.
 void fo_queue_initializer(fo_world *world, const fo_effect *effect, fo_row actor);
 
 void fo_make_spawns(fo_world *world);

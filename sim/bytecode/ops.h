@@ -28,6 +28,7 @@ enum {
     X(MIN, least, 1, 0)                 /* The smaller of two numbers. */                          \
     X(MAX, most, 1, 0)                  /* The larger of two numbers. */                           \
     X(FLOOR, round_down, 1, 0)          /* A number rounded down to a whole one. */                \
+    X(POWER, power, 1, 0)               /* A number to the power of a whole number. */             \
     X(SQRT, root, 1, 0)                 /* The square root of a number. */                         \
     X(SIN, sine, 1, 0)                  /* The sine of an angle in degrees. */                     \
     X(COS, cosine, 1, 0)                /* The cosine of an angle in degrees. */                   \
@@ -39,6 +40,8 @@ enum {
     X(LENGTH, length, 1, 0)                                                                        \
     /* Whether LENGTH of the same inputs is under a fifth, a constant above 0. It takes no root. */\
     X(SHORTER, shorter, 1, FO_GIVES_BITS)                                                          \
+    /* Whether a vec is no longer than a fourth input, exactly. */                                 \
+    X(WITHIN, within, 1, FO_GIVES_BITS)                                                            \
     X(LESS, less, 1, FO_GIVES_BITS)     /* Whether the first cell is below the second. */          \
     X(EQUAL, equal, 1, FO_GIVES_BITS)   /* Whether two cells are the same. */                      \
     X(SELECT, select_by, 1, 0)          /* The second input where a bool holds, else the third. */ \
@@ -57,8 +60,16 @@ enum {
     /* Whether the state whose entry time is in column `index` was entered before this step. */    \
     X(IS_OLD_STATE, is_old_state, 1, FO_GIVES_BITS)                                                \
     /* Column `index` of an entity, or zero if it is gone. If there is `data`, the column counts */\
-    /* from what that gives for the entity's kind. */                                              \
+    /* from what that gives for the entity's kind. A second input moves it on by so many. */       \
     X(READ, read, 1, FO_READS_SELF)                                                                \
+    X(READ_PLAYER, read_player, 1, 0)    /* The same for the player with a number. */              \
+    /* Whether that player's last place is in the entity's own space. */                           \
+    X(IS_NEARBY_PLAYER, is_nearby_player, 1, 0)                                                    \
+    X(NTH_PLAYER, nth_player, 1, 0)      /* The number of the player with a place, from 0. */      \
+    /* The row of the table `data` that has a name, or -1. */                                      \
+    X(TABLE_ROW, table_row, 1, 0)                                                                  \
+    /* The cell in a row of the column `data`, which has `index` rows; zero outside it. */         \
+    X(TABLE_CELL, table_cell, 1, 0)                                                                \
     /* Whether an entity is in the state that `data` describes, and its ticks there. */            \
     X(IN_STATE, in_state, 2, FO_READS_SELF)                                                        \
     /* The vector from a point to an entity, and whether that entity is still in this space. */    \
@@ -71,7 +82,15 @@ enum {
 #define FO_GROUP_OPS(X)                                                                            \
     X(NEAREST, nearest, 4, 0)       /* The vector from a point to the nearest member; its id. */   \
     X(GROUP_SIZE, group_size, 1, 0) /* How many members there are. */                              \
-    X(MEMBER, member, 1, 0)         /* The member with a place in id order, counted from 0. */
+    X(MEMBER, member, 1, 0)         /* The member with a place in id order, counted from 0. */ \
+    /* Lists the members that the fo_search `data` finds around a point, within a radius. It */    \
+    /* gives where they start among the worker's candidates, and how many there are. */            \
+    X(SEARCH, search, 2, FO_ACTS)                                                                  \
+    /* The rest name no group. This is candidate number n from a start, in list `index`. */        \
+    X(CANDIDATE, candidate, 1, FO_UNSHARED)                                                        \
+    X(REJECT, reject, 0, FO_ACTS)   /* Replaces that candidate by none. */                         \
+    /* Of two entities, the one nearer to a point: the first on a tie, unless it is none. */       \
+    X(NEARER, nearer, 1, 0)
 
 // These leave the script for something outside it.
 #define FO_CALL_OPS(X)                                                                             \
@@ -88,6 +107,9 @@ enum {
 #define FO_WRITE_OPS(X)                                                                            \
     X(RANDOM, random, 1, FO_ACTS)         /* The entity's next draw between two numbers. */        \
     X(STORE, store, 0, FO_ACTS)           /* Writes a cell to the entity's own column `index`. */  \
+    /* Writes a value as item n of the list var at column `index`, if it has such an item. */      \
+    X(SET_ITEM, set_item, 0, FO_ACTS)                                                              \
+    X(REMOVE_ITEM, remove_item, 0, FO_ACTS) /* Removes that item, and closes the gap. */           \
     X(ACCELERATE, accelerate, 0, FO_ACTS) /* Adds a vec to its acceleration for this tick. */      \
     X(PLAY, play, 0, FO_ACTS)             /* Starts the animation with a name. */                  \
     /* Queues the site's action, from a vec, a target, a value, an extra number and a label. It */ \

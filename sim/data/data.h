@@ -15,6 +15,8 @@ enum {
     FO_MAX_DATA_SIZE = 128 << 20, // Bytes, in all the files of one reader.
     FO_MAX_DATA_NODES = 32 << 20, // Likewise.
     FO_MAX_DATA_DEPTH = 64,
+    FO_MAX_CSV_SIZE = 8 << 20, // Bytes in one file.
+    FO_MAX_CSV_COLUMNS = 256,
     FO_MAX_ANCHORS = 1024,
     FO_MAX_ALIASED = 4 << 20, // Nodes and bytes of text that a file's aliases may add.
 };
@@ -65,6 +67,13 @@ void fo_reader_free(fo_reader *reader);                      // Accepts a zeroed
 
 // Copies the source. NULL, with the cause reported, if it is not well formed.
 const fo_node *fo_read_data(fo_reader *reader, fo_source source);
+
+// The same for a CSV file, as spreadsheets save it. It gives a list with a map for each row, whose
+// keys are the names of the columns, in lower case. Empty cells are left out.
+const fo_node *fo_read_csv(fo_reader *reader, fo_source source);
+
+// Makes a map of pairs whose keys all differ, by putting them in name order.
+fo_node fo_make_map(fo_pair *pairs, size_t count, uint32_t offset);
 
 fo_where fo_node_where(const fo_reader *reader, const fo_node *node);
 // Reports an error at a node, and returns false.

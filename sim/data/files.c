@@ -140,3 +140,29 @@ bool fo_refuse(fo_reader *reader, const fo_node *node, const char *format, ...) 
     fo_report_problem(reader->report, &problem);
     return false;
 }
+
+char *fo_decode_file(fo_reader *reader, fo_source source, size_t *decoded_size) {
+    size_t size = source.size;
+    FO_EACH (file, reader->files) {
+        size += FO_MIN(file->source.size, SIZE_MAX - size);
+    }
+    if (size > FO_MAX_DATA_SIZE) {
+        fo_report_error(reader->report, (fo_where){source.name},
+                        "there is more than %d MiB of text", FO_MAX_DATA_SIZE >> 20);
+        return NULL;
+    }
+    return fo_decode_text(reader->keep, reader->report, source, decoded_size);
+}
+
+// No two keys are equal, so every C library's qsort agrees.
+static int compare_keys(const void *a, const void *b) {
+    return strcmp(((const fo_pair *)a)->key.text, ((const fo_pair *)b)->key.text);
+}
+
+fo_node fo_make_map(fo_pair *pairs, size_t count, uint32_t offset) {
+    if (count) {
+        qsort(pairs, count, sizeof *pairs, compare_keys);
+    }
+    return (fo_node){
+        .pairs = pairs, .offset = offset, .count = count & FO_COUNT_BITS, .shape = FO_MAP};
+}

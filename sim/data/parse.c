@@ -328,16 +328,8 @@ static void parse_stream(void *context) {
 }
 
 const fo_node *fo_read_data(fo_reader *reader, fo_source source) {
-    size_t size = source.size;
-    FO_EACH (file, reader->files) {
-        size += FO_MIN(file->source.size, SIZE_MAX - size);
-    }
-    if (size > FO_MAX_DATA_SIZE) {
-        fo_report_error(reader->report, (fo_where){source.name},
-                        "there is more than %d MiB of text", FO_MAX_DATA_SIZE >> 20);
-        return NULL;
-    }
-    char *text = fo_decode_text(reader->keep, reader->report, source, &size);
+    size_t size;
+    char *text = fo_decode_file(reader, source, &size);
     if (!text) {
         return NULL;
     }

@@ -139,14 +139,21 @@ bool fo_read_word(fo_reader *reader, const fo_node *node, const char *const *wor
                      guess.distance <= 2 ? fo_guess_hint(&guess) : "");
 }
 
+bool fo_is_bool(const fo_node *node, bool *value) {
+    static const char *const spellings[] = {"false", "true", "False", "True", "FALSE", "TRUE"};
+    for (size_t i = 0; node && node->shape == FO_SCALAR && i < FO_COUNT(spellings); i++) {
+        if (strcmp(node->text, spellings[i]) == 0) {
+            *value = i % 2;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool fo_read_bool(fo_reader *reader, const fo_node *node, bool *value) {
     static const char *const words[] = {"false", "true", NULL};
     unsigned index = 0;
-    if (!fo_read_word(reader, node, words, &index)) {
-        return false;
-    }
-    *value = index;
-    return true;
+    return fo_is_bool(node, value) || fo_read_word(reader, node, words, &index);
 }
 
 static bool refuse_decimal(fo_reader *reader, const fo_node *node, fo_parsed parsed,

@@ -31,6 +31,9 @@ bool fo_read_duration(fo_reader *reader, const fo_node *node, unsigned tick_rate
 bool fo_read_word(fo_reader *reader, const fo_node *node, const char *const *words,
                   unsigned *index);
 
+// Whether it is true or false, in any of the ways that YAML spells them. It reports nothing.
+bool fo_is_bool(const fo_node *node, bool *value);
+
 // Each returns the node, or NULL if it has another shape. `what` is plural: "placements".
 const fo_node *fo_read_list(fo_reader *reader, const fo_node *node, const char *what);
 const fo_node *fo_read_map(fo_reader *reader, const fo_node *node, const char *what);

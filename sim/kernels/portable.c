@@ -38,6 +38,16 @@ static fo_number rest(fo_number a, fo_number b) {
     return b ? a - (int64_t)((double)a / (double)b) * b : 0;
 }
 
+// By repeated squaring, from the exponent's lowest bit. Each product truncates as `*` does.
+static fo_number raised(fo_number base, fo_number exponent) {
+    int64_t whole = fo_floor(exponent) / FO_ONE;
+    fo_number result = FO_ONE;
+    for (int64_t bits = fo_abs(whole); bits; bits >>= 1, base = fo_multiply(base, base)) {
+        result = bits & 1 ? fo_multiply(result, base) : result;
+    }
+    return whole < 0 ? fo_divide(FO_ONE, result) : result;
+}
+
 static fo_number length_of(fo_vec v) {
     if (!is_narrow(v)) {
         return fo_length(v);
@@ -84,6 +94,7 @@ LANEWISE(modulo, rest(a, b))
 LANEWISE(least, FO_MIN(a, b))
 LANEWISE(most, FO_MAX(a, b))
 LANEWISE(round_down, fo_floor(a))
+LANEWISE(power, raised(a, b))
 LANEWISE(root, fo_sqrt(a))
 LANEWISE(sine, fo_sin(a))
 LANEWISE(cosine, fo_cos(a))
@@ -128,6 +139,13 @@ static void shorter(const fo_frame *frame, const fo_instruction *step) {
         }
     }
     TEST_LANES(fo_lane(there, i) && fo_length(fo_vec_lane(v, i)) < than)
+}
+
+static void within(const fo_frame *frame, const fo_instruction *step) {
+    fo_vec_lanes v = fo_in_vec(frame, step, 0);
+    fo_lanes radius = fo_in(frame, step, 3);
+    TEST_LANES(fo_lane(radius, i) >= 0 &&
+               fo_compare_lengths(fo_vec_lane(v, i), (fo_vec){{fo_lane(radius, i)}}) <= 0)
 }
 
 static void length(const fo_frame *frame, const fo_instruction *step) {

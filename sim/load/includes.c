@@ -118,7 +118,8 @@ bool fo_has_kept_file(const fo_loader *loader, const char *name) {
     return find_source(loader->game->sources.items, loader->game->sources.count, name);
 }
 
-const fo_node *fo_keep_file(fo_loader *loader, const char *name, fo_source source) {
+static const fo_node *keep_file(fo_loader *loader, const char *name, fo_source source,
+                                const fo_node *(*read)(fo_reader *, fo_source)) {
     fo_reader *reader = loader->reader;
     if (reader->files.count == FO_MAX_FILES) {
         fo_report_error(reader->report, (fo_where){source.name}, "a game has at most %d files",
@@ -126,13 +127,21 @@ const fo_node *fo_keep_file(fo_loader *loader, const char *name, fo_source sourc
         return NULL;
     }
     size_t index = reader->files.count;
-    const fo_node *root = fo_read_data(reader, source);
+    const fo_node *root = read(reader, source);
     if (reader->files.count > index) {
         fo_source *kept = FO_ADD(loader->arena, loader->game->sources);
         *kept = reader->files.items[index].source;
         kept->name = fo_arena_text(loader->arena, name, strlen(name));
     }
     return root;
+}
+
+const fo_node *fo_keep_file(fo_loader *loader, const char *name, fo_source source) {
+    return keep_file(loader, name, source, fo_read_data);
+}
+
+const fo_node *fo_keep_csv_file(fo_loader *loader, const char *name, fo_source source) {
+    return keep_file(loader, name, source, fo_read_csv);
 }
 
 typedef struct walk {

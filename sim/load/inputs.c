@@ -9,8 +9,25 @@ static void load_type(fo_loader *loader, const fo_node *node, fo_input_def *inpu
     input->is_signal = !words[index + 1];
 }
 
+static void load_options(fo_loader *loader, const fo_node *list, fo_input_def *input) {
+    enum { MOST_OPTIONS = 256 };
+    if (list && !input->is_signal) {
+        fo_refuse(loader->reader, list, "only a signal has \"options\"; this input is held");
+    } else if (fo_count_of(list, FO_SEQUENCE) > MOST_OPTIONS) {
+        fo_refuse(loader->reader, list, "an input has at most %d options", MOST_OPTIONS);
+        return;
+    }
+    FO_EACH_ITEM (item, fo_read_list(loader->reader, list, "names")) {
+        fo_symbol option = fo_load_label(loader, item);
+        if (option) {
+            fo_meaning_to_edit(loader->game, option)->is_label = true;
+            *FO_ADD(loader->arena, input->options) = option;
+        }
+    }
+}
+
 static void load_details(fo_loader *loader, const fo_node *node, fo_input_def *input) {
-    static const fo_form form = {"an input", 1, {"type", "max", "buffer", "look"}};
+    static const fo_form form = {"an input", 1, {"type", "max", "buffer", "look", "options"}};
     const fo_node *max = fo_child(node, "max"), *buffer = fo_child(node, "buffer");
     fo_read_form(loader->reader, node, &form);
     load_type(loader, fo_child(node, "type"), input);
@@ -18,6 +35,7 @@ static void load_details(fo_loader *loader, const fo_node *node, fo_input_def *i
     input->max = fo_load_amount(loader, max);
     input->buffer = fo_load_time(loader, buffer);
     input->look = fo_read_json(loader->reader, fo_child(node, "look"));
+    load_options(loader, fo_format_2_key(loader, node, "options"), input);
     if (max && input->type == FO_BOOL) {
         fo_refuse(loader->reader, max, "a bool has no size for \"max\" to cap");
     }

@@ -1,14 +1,14 @@
+// Kinds: what they extend, their groups, their machines and params, and their bodies.
 #include "sim/load/loader.h"
 
 #include <string.h>
 
 enum { MOST_MACHINES = 64, MOST_TAGS = 64 }; // Of one kind.
 
-static const fo_form kind_form = {"a kind",
-                                  0,
-                                  {"machines", "params", "tags", "health", "grace", "impact",
-                                   "immortal", "touch", "size", "drag", "max_speed", "max_fall",
-                                   "flying", "bones", "parts", "look", "solid", "apart", "mass"}};
+static const fo_form kind_form = {
+    "a kind", 0, {"machines", "params", "tags",  "health",    "grace",    "impact",  "immortal",
+                  "touch",    "size",   "drag",  "max_speed", "max_fall", "flying",  "bones",
+                  "parts",    "look",   "solid", "apart",     "mass",     "extends", "seen_by"}};
 
 static bool holds(const fo_indices *list, uint32_t wanted) {
     for (size_t i = 0; i < list->count; i++) {
@@ -42,7 +42,33 @@ static void join_group(fo_loader *loader, fo_kind *kind, fo_symbol symbol) {
     }
 }
 
-static void declare_kind(fo_loader *loader, const fo_pair *pair) {
+// A kind's pair in the map of kinds, then that of the kind that it extends, and so on.
+typedef struct lineage {
+    const fo_pair *pairs[FO_MAX_EXTENDS];
+    size_t count;
+} lineage;
+
+static lineage find_lineage(fo_loader *loader, const fo_node *map, const fo_pair *pair) {
+    lineage line = {{pair}, 1};
+    for (const fo_node *base; (base = fo_format_2_key(loader, &pair->value, "extends"));) {
+        uint32_t index = fo_load_key_index(loader, base, map, "kind");
+        if (index == FO_NO_INDEX) {
+            break;
+        }
+        if (line.count == FO_MAX_EXTENDS) {
+            fo_refuse(loader->reader, fo_child(&line.pairs[0]->value, "extends"),
+                      "kinds extend each other in a circle here, or more than %d deep",
+                      FO_MAX_EXTENDS);
+            line.count = 1;
+            break;
+        }
+        line.pairs[line.count++] = pair = &map->pairs[index];
+    }
+    return line;
+}
+
+// Gives the kind's keys, with those that it inherits.
+static const fo_node *declare_kind(fo_loader *loader, const fo_node *map, const fo_pair *pair) {
     fo_game *game = loader->game;
     fo_kind *kind = FO_ADD(loader->arena, game->kinds);
     fo_read_form(loader->reader, &pair->value, &kind_form);
@@ -50,13 +76,20 @@ static void declare_kind(fo_loader *loader, const fo_pair *pair) {
     kind->symbol = fo_intern(game, kind->name);
     kind->where = fo_node_where(loader->reader, &pair->key);
     fo_meaning_to_edit(game, kind->symbol)->kind = (uint32_t)game->kinds.count - 1;
-    join_group(loader, kind, kind->symbol);
-    FO_EACH_ITEM (tag, short_list(loader, fo_child(&pair->value, "tags"), "tags", MOST_TAGS)) {
-        fo_symbol symbol = fo_load_label(loader, tag);
-        if (symbol) {
-            join_group(loader, kind, symbol);
+    lineage line = find_lineage(loader, map, pair);
+    const fo_node *keys = &pair->value;
+    for (size_t i = 0; i < line.count; i++) {
+        const fo_node *node = &line.pairs[i]->value;
+        join_group(loader, kind, fo_intern(game, line.pairs[i]->key.text));
+        FO_EACH_ITEM (tag, short_list(loader, fo_child(node, "tags"), "tags", MOST_TAGS)) {
+            fo_symbol symbol = fo_load_label(loader, tag);
+            if (symbol) {
+                join_group(loader, kind, symbol);
+            }
         }
+        keys = i ? fo_merge_kinds(loader, node, keys) : keys;
     }
+    return keys;
 }
 
 static bool is_same_value(fo_value a, fo_value b) {
@@ -67,7 +100,12 @@ static bool is_same_value(fo_value a, fo_value b) {
 
 static void share_var(fo_loader *loader, const fo_kind *kind, fo_setting *var,
                       const fo_setting *again) {
-    if (!is_same_value(var->value, again->value)) {
+    if (var->list_max != again->list_max) {
+        fo_report_error(loader->reader->report, again->where,
+                        "the machines of the kind \"%s\" share the var \"%s\", so it needs the "
+                        "same \"list\" and \"max\" here as at %s:%u",
+                        kind->name, var->name, var->where.file, var->where.line);
+    } else if (!is_same_value(var->value, again->value)) {
         fo_report_error(loader->reader->report, again->where,
                         "the machines of the kind \"%s\" share the var \"%s\", so it needs the "
                         "same first %s here as at %s:%u",
@@ -76,6 +114,7 @@ static void share_var(fo_loader *loader, const fo_kind *kind, fo_setting *var,
                         var->where.file, var->where.line);
     }
     var->is_public |= again->is_public;
+    var->is_personal |= again->is_personal;
 }
 
 static void merge_vars(fo_loader *loader, fo_kind *kind, const fo_settings *more) {
@@ -99,11 +138,15 @@ static void merge_vars(fo_loader *loader, fo_kind *kind, const fo_settings *more
 
 // Each kind has its own copy of its machines' vars, so a small file could ask for a great many.
 static bool has_room_for(fo_loader *loader, const fo_machine *machine) {
-    if (machine->vars.count > FO_MAX_KIND_VARS - loader->kind_var_count) {
+    size_t count = machine->vars.count;
+    FO_EACH (var, machine->vars) {
+        count += var->list_max;
+    }
+    if (count > FO_MAX_KIND_VARS - loader->kind_var_count) {
         return fo_report_error(loader->reader->report, machine->where,
                                "the kinds have more than %d vars between them", FO_MAX_KIND_VARS);
     }
-    loader->kind_var_count += machine->vars.count;
+    loader->kind_var_count += count;
     return true;
 }
 
@@ -133,7 +176,8 @@ static void refuse_param(fo_loader *loader, const fo_node *key, const fo_kind *k
                                                       : fo_guess_hint(&guess));
 }
 
-static void load_param(fo_loader *loader, const fo_pair *pair, fo_kind *kind) {
+// An inherited param is passed over if the kind has left out the machine that takes it.
+static void load_param(fo_loader *loader, const fo_pair *pair, fo_kind *kind, bool is_own) {
     fo_setting param = {0};
     bool is_known = false;
     FO_EACH (index, kind->machines) {
@@ -147,7 +191,7 @@ static void load_param(fo_loader *loader, const fo_pair *pair, fo_kind *kind) {
     }
     if (is_known) {
         *FO_ADD(loader->arena, kind->params) = param.name ? param : fo_load_setting(loader, pair);
-    } else if (!fo_has_said_enough(loader->reader)) {
+    } else if (is_own && !fo_has_said_enough(loader->reader)) {
         refuse_param(loader, &pair->key, kind);
     }
 }
@@ -173,20 +217,6 @@ static void require_params(fo_loader *loader, fo_kind *kind) {
     kind->machines.count = kept;
 }
 
-static fo_touch load_touch(fo_loader *loader, const fo_node *node) {
-    static const fo_form form = {"\"touch\"", 1, {"group", "damage", "once", "pierce"}};
-    const fo_node *once = fo_child(node, "once"), *pierce = fo_child(node, "pierce");
-    fo_read_form(loader->reader, node, &form);
-    fo_touch touch = {fo_load_index(loader, fo_child(node, "group"), FO_AS_GROUP)};
-    touch.damage = fo_load_amount(loader, fo_child(node, "damage"));
-    touch.pierce = (uint32_t)fo_load_whole(loader, pierce, 0, FO_MAX_PIERCE, 0);
-    touch.once = fo_load_bool(loader, once, pierce);
-    if (pierce && !touch.once) {
-        fo_refuse(loader->reader, once, "\"pierce\" is for a toucher that has \"once: true\"");
-    }
-    return touch;
-}
-
 static void load_combat(fo_loader *loader, const fo_node *node, fo_kind *kind) {
     const fo_node *health = fo_child(node, "health");
     size_t errors = loader->reader->report->error_count;
@@ -198,7 +228,7 @@ static void load_combat(fo_loader *loader, const fo_node *node, fo_kind *kind) {
     kind->grace = fo_load_time(loader, fo_child(node, "grace"));
     kind->impact = fo_load_amount(loader, fo_child(node, "impact"));
     kind->immortal = fo_load_bool(loader, fo_child(node, "immortal"), false);
-    kind->touch = load_touch(loader, fo_child(node, "touch"));
+    fo_load_touches(loader, fo_child(node, "touch"), kind);
 }
 
 static void load_body(fo_loader *loader, const fo_node *node, fo_kind *kind) {
@@ -227,7 +257,7 @@ static void load_collision(fo_loader *loader, const fo_node *node, fo_kind *kind
     kind->has_solid = solid;
     kind->solid_type = is_one_way ? FO_SOLID_ONE_WAY : FO_SOLID_FULL;
     kind->is_solid = is_one_way || fo_load_bool(loader, solid, false);
-    kind->apart.group = fo_load_index(loader, apart, FO_AS_GROUP);
+    kind->apart = fo_load_filtered_group(loader, apart);
     kind->mass = mass ? fo_load_amount(loader, mass) : FO_ONE;
     if (!kind->mass) {
         fo_refuse(loader->reader, mass, "mass must be above 0");
@@ -238,15 +268,16 @@ static void load_collision(fo_loader *loader, const fo_node *node, fo_kind *kind
     }
 }
 
-static void load_kind(fo_loader *loader, const fo_node *node, fo_kind *kind) {
+static void load_kind(fo_loader *loader, const fo_node *node, const fo_node *own, fo_kind *kind) {
     load_machine_list(loader, fo_child(node, "machines"), kind);
     FO_EACH_PAIR (pair, fo_read_map(loader->reader, fo_child(node, "params"), "params")) {
-        load_param(loader, pair, kind);
+        load_param(loader, pair, kind, fo_find_pair(fo_child(own, "params"), pair->key.text));
     }
     require_params(loader, kind);
     load_combat(loader, node, kind);
     load_body(loader, node, kind);
     load_collision(loader, node, kind);
+    kind->seen_by = fo_read_script(loader->reader, fo_format_2_key(loader, node, "seen_by"));
     kind->look = fo_read_json(loader->reader, fo_child(node, "look"));
 }
 
@@ -254,12 +285,15 @@ void fo_load_kinds(fo_loader *loader, const fo_node *map) {
     fo_game *game = loader->game;
     map = fo_load_names(loader, map, "kinds", FO_LABEL);
     FO_MAKE_ROOM(loader, game->kinds, fo_count_of(map, FO_MAP));
-    FO_EACH_PAIR (pair, map) {
-        declare_kind(loader, pair);
+    size_t count = fo_count_of(map, FO_MAP);
+    fo_pair *whole = FO_NEW(&loader->reader->scratch, fo_pair, count);
+    for (size_t i = 0; i < count; i++) {
+        whole[i] = (fo_pair){map->pairs[i].key, *declare_kind(loader, map, &map->pairs[i])};
     }
-    FO_EACH_PAIR (pair, map) {
-        load_kind(loader, &pair->value, &game->kinds.items[pair - map->pairs]);
+    for (size_t i = 0; i < count; i++) {
+        load_kind(loader, &whole[i].value, &map->pairs[i].value, &game->kinds.items[i]);
     }
-    fo_load_skeletons(loader, map);
+    fo_load_skeletons(loader,
+                      &(fo_node){.pairs = whole, .count = count & FO_COUNT_BITS, .shape = FO_MAP});
     loader->ordinals = FO_NEW(&loader->reader->scratch, uint32_t, game->kinds.count);
 }

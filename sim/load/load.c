@@ -36,10 +36,6 @@ const fo_node *fo_format_2_key(fo_loader *loader, const fo_node *map, const char
     return is_allowed ? fo_child(map, key) : NULL;
 }
 
-const fo_node *fo_load_wave_list(fo_loader *loader, const fo_node *node) {
-    return fo_read_list(loader->reader, node, "waves");
-}
-
 static void load_basics(fo_loader *loader, const fo_node *root) {
     fo_game *game = loader->game;
     game->name = fo_read_text(loader->reader, fo_child(root, "name"));
@@ -131,7 +127,8 @@ bool fo_load_game(fo_loader *loader, const fo_node *root) {
     load_limits(loader, fo_child(root, "limits"));
     game->constants = fo_load_settings(loader, loader->constants, "constants");
     game->shared = fo_load_settings(loader, fo_child(root, "shared"), "shared vars");
-    fo_load_public(loader, fo_child(root, "public"), &game->shared);
+    fo_load_public(loader, fo_child(root, "public"), &game->shared, false);
+    fo_read_tables(loader, fo_format_2_key(loader, root, "tables"));
     fo_load_inputs(loader, fo_child(root, "inputs"));
     fo_load_functions(loader, fo_child(root, "functions"));
     fo_load_animations(loader, fo_child(root, "animations"));
@@ -145,10 +142,12 @@ bool fo_load_game(fo_loader *loader, const fo_node *root) {
     fo_load_world(loader, fo_child(root, "world"));
     fo_load_zones(loader, fo_child(root, "zones"));
     fo_load_player(loader, fo_child(root, "player"));
+    fo_load_kept_vars(loader, fo_format_2_key(loader, fo_child(root, "player"), "keep"));
     game->entities = fo_load_placements(loader, fo_child(root, "entities"), NULL);
     load_alone(loader, fo_child(root, "alone"));
     load_invariants(loader, fo_child(root, "invariants"));
     load_renames(loader, fo_child(root, "renames"));
+    fo_load_tables(loader);
     fo_check_bare_names(loader);
     return true;
 }

@@ -8,9 +8,11 @@
 enum {
     FO_MAX_FILES = 256, // That one game is made of.
     FO_MAX_INCLUDE_DEPTH = 32,
-    FO_MAX_SET_CONSTANTS = 256, // In a def.
-    FO_MAX_NAMES = 16384,       // In one map: kinds, machines, vars and so on.
-    FO_MAX_KIND_VARS = 1 << 18, // Summed over every machine of every kind.
+    FO_MAX_SET_CONSTANTS = 256,   // In a def.
+    FO_MAX_NAMES = 16384,         // In one map: kinds, machines, vars and so on.
+    FO_MAX_KIND_VARS = 1 << 18,   // Summed over every machine of every kind.
+    FO_MAX_TABLE_CELLS = 1 << 22, // Rows times columns, summed over a game's tables.
+    FO_MAX_EXTENDS = 16,          // Kinds in a chain of `extends`.
     FO_MAX_BONES = 256,
     FO_MAX_PARTS = 256,
     FO_MAX_PART_DEPTH = 16,
@@ -29,6 +31,7 @@ typedef struct fo_loader {
 
     // The maps that define them. A thing's index in the game is its place in the map.
     const fo_node *constants, *machines;
+    const fo_node *tables; // With each CSV file's rows in place of its name.
 
     // Each constant that an including file gives again: its key there, and in the included file.
     FO_LIST(fo_pair) redefined_constants;
@@ -96,8 +99,13 @@ fo_box fo_load_box(fo_loader *loader, const fo_node *map);     // From its `min`
 fo_setting fo_load_setting(fo_loader *loader, const fo_pair *pair);
 // A value that replaces another, and so must have its type.
 fo_setting fo_load_setting_like(fo_loader *loader, const fo_pair *pair, const fo_setting *model);
+// A value in a table, where any word is a name.
+fo_setting fo_load_cell(fo_loader *loader, const fo_node *node);
 fo_settings fo_load_settings(fo_loader *loader, const fo_node *map, const char *what);
-void fo_load_public(fo_loader *loader, const fo_node *list, fo_settings *vars);
+// The same for a machine's vars, which may also be lists.
+fo_settings fo_load_vars(fo_loader *loader, const fo_node *map);
+// Marks the vars that `list` names as public, and with `is_personal`, as personal too.
+void fo_load_public(fo_loader *loader, const fo_node *list, fo_settings *vars, bool is_personal);
 
 // Whether it was written with a unit. A zero may be either.
 static inline bool fo_is_time(const fo_setting *setting) {
@@ -119,27 +127,35 @@ bool fo_fetch_file(fo_loader *loader, const char *name, fo_source *source, fo_er
 bool fo_has_kept_file(const fo_loader *loader, const char *name);
 // Reads a file as data, and keeps it among the game's sources.
 const fo_node *fo_keep_file(fo_loader *loader, const char *name, fo_source source);
+const fo_node *fo_keep_csv_file(fo_loader *loader, const char *name, fo_source source);
 
 const fo_node *fo_merge_included(fo_loader *loader, const fo_node *earlier, const fo_node *later);
 // The game's constants, with the values of its `set` in place of their own.
 const fo_node *fo_merge_constants(fo_loader *loader, const fo_node *root);
 const fo_node *fo_merge_levels(fo_loader *loader, const fo_node *levels, const fo_node *game);
+// A kind's own keys over those of the kind that it extends.
+const fo_node *fo_merge_kinds(fo_loader *loader, const fo_node *base, const fo_node *own);
 fo_node fo_as_list(const fo_node *node); // One thing is a list of one.
 
 // The parts of a game, in the order in which they load --------------------------------------------
 
-bool fo_load_game(fo_loader *loader, const fo_node *root); // False if it could not be mended.
+bool fo_load_game(fo_loader *loader, const fo_node *root);  // False if it could not be mended.
+void fo_read_tables(fo_loader *loader, const fo_node *map); // Fetches their CSV files.
 void fo_load_inputs(fo_loader *loader, const fo_node *map);
 void fo_load_functions(fo_loader *loader, const fo_node *map);
 void fo_load_animations(fo_loader *loader, const fo_node *map);
 void fo_load_machines(fo_loader *loader, const fo_node *map);
 void fo_warn_of_unreachable_states(fo_loader *loader, const fo_machine *machine);
 void fo_load_kinds(fo_loader *loader, const fo_node *map);
+void fo_load_touches(fo_loader *loader, const fo_node *node, fo_kind *kind);
+fo_filtered_group fo_load_filtered_group(fo_loader *loader, const fo_node *node);
 void fo_load_skeletons(fo_loader *loader, const fo_node *kinds);
 const fo_node *fo_load_levels(fo_loader *loader, const fo_node *root); // Gives a new root, or NULL.
 void fo_load_world(fo_loader *loader, const fo_node *world);
 void fo_load_zones(fo_loader *loader, const fo_node *map);
 void fo_load_player(fo_loader *loader, const fo_node *node);
+void fo_load_kept_vars(fo_loader *loader, const fo_node *list);
+void fo_load_tables(fo_loader *loader); // Last, so that their cells can name anything.
 
 fo_overrides fo_load_overrides(fo_loader *loader, const fo_node *map, const fo_kind *kind);
 // `zone` is the one that lists them, or NULL.

@@ -3,7 +3,7 @@
 #include <string.h>
 
 static const fo_form machine_form = {
-    "a machine", 1, {"states", "initial", "params", "vars", "public"}};
+    "a machine", 1, {"states", "initial", "params", "vars", "public", "personal", "on_damage"}};
 static const fo_form state_form = {
     "a state", 0, {"enter", "tick", "exit", "transitions", "vars", "states", "initial"}};
 static const fo_form transition_form = {
@@ -203,8 +203,10 @@ static void load_machine(fo_loader *loader, const fo_pair *pair, fo_machine *mac
     FO_EACH (param, machine->params) {
         param->is_required = !fo_child(params, param->name);
     }
-    machine->vars = fo_load_settings(loader, fo_child(node, "vars"), "vars");
-    fo_load_public(loader, fo_child(node, "public"), &machine->vars);
+    machine->vars = fo_load_vars(loader, fo_child(node, "vars"));
+    fo_load_public(loader, fo_child(node, "public"), &machine->vars, false);
+    fo_load_public(loader, fo_format_2_key(loader, node, "personal"), &machine->vars, true);
+    machine->on_damage = fo_read_script(reader, fo_format_2_key(loader, node, "on_damage"));
     load_states(&(builder){loader, reader, machine}, node);
     if (errors == reader->report->error_count) {
         fo_warn_of_unreachable_states(loader, machine);

@@ -26,9 +26,13 @@ static const rule names[] = {{.how = UNIQUE}};
 static const rule constants[] = {{.how = OVERRIDE}};
 static const rule maps_of_names[] = {{NULL, INSIDE, names}};
 static const rule lists[] = {{.how = APPEND}};
-static const rule place[] = {{"solids", APPEND},         {"entities", APPEND},
-                             {"portals", APPEND},        {"neighbours", APPEND},
-                             {"regions", INSIDE, lists}, {0}};
+static const rule place[] = {{"solids", APPEND},
+                             {"entities", APPEND},
+                             {"portals", APPEND},
+                             {"look", INSIDE, any_key},
+                             {"neighbours", APPEND},
+                             {"regions", INSIDE, lists},
+                             {0}};
 static const rule places[] = {{NULL, INSIDE, place}};
 
 static const rule included_file[] = {
@@ -58,6 +62,8 @@ static const rule converted_levels[] = {
     {"player", INSIDE, any_key},
     {0},
 };
+
+static const rule extended_kind[] = {{"params", INSIDE, any_key}, {"look", INSIDE, any_key}, {0}};
 
 fo_node fo_as_list(const fo_node *node) {
     if (!node || node->shape == FO_SEQUENCE) {
@@ -177,4 +183,8 @@ const fo_node *fo_merge_constants(fo_loader *loader, const fo_node *root) {
 
 const fo_node *fo_merge_levels(fo_loader *loader, const fo_node *levels, const fo_node *game) {
     return merge_roots(loader, levels, game, converted_levels);
+}
+
+const fo_node *fo_merge_kinds(fo_loader *loader, const fo_node *base, const fo_node *own) {
+    return merge_roots(loader, base, own, extended_kind);
 }

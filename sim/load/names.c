@@ -41,6 +41,10 @@ bool fo_check_name(fo_loader *loader, const fo_node *node, fo_naming naming) {
         return fo_refuse(loader->reader, node, "a name has at most %d bytes", FO_MAX_NAME_SIZE);
     }
     const char *fault = naming == FO_LABEL ? label_fault(node->text) : identifier_fault(node->text);
+    bool is_jump = strcmp(node->text, "return") == 0 || strcmp(node->text, "break") == 0;
+    if (naming == FO_IDENTIFIER && is_jump && loader->game->format >= 2) {
+        fault = "it is a keyword in scripts";
+    }
     if (fault && strchr(node->text, ':')) {
         fault = "YAML needs a space after the colon";
     }
@@ -152,16 +156,10 @@ uint32_t fo_load_index(fo_loader *loader, const fo_node *node, fo_role role) {
     return index;
 }
 
-static bool may_be_bare(const fo_game *game, fo_symbol symbol) {
-    const fo_meaning *meaning = fo_meaning_to_edit(game, symbol);
-    return meaning->group != FO_NO_INDEX || meaning->zone != FO_NO_INDEX ||
-           meaning->animation != FO_NO_INDEX || meaning->is_heard;
-}
-
 void fo_check_bare_names(fo_loader *loader) {
     const fo_game *game = loader->game;
     FO_EACH (node, loader->bare_names) {
-        if (may_be_bare(game, fo_find_symbol(game, node->text)) ||
+        if (fo_is_known_name(game, fo_find_symbol(game, node->text)) ||
             fo_has_said_enough(loader->reader)) {
             continue;
         }
@@ -173,13 +171,13 @@ void fo_check_bare_names(fo_loader *loader) {
             fo_guess_consider(&guess, constant->name);
         }
         for (fo_symbol symbol = 1; symbol < game->symbols.texts.count; symbol++) {
-            if (may_be_bare(game, symbol)) {
+            if (fo_is_known_name(game, symbol)) {
                 fo_guess_consider(&guess, game->symbols.texts.items[symbol]);
             }
         }
         fo_refuse(loader->reader, node,
                   "\"%s\" is no constant, kind, tag, zone, animation or signal%s (any other name "
-                  "is written {name: %s})",
+                  "is written {name: %s}, and an empty one {name: none})",
                   node->text, fo_guess_hint(&guess), node->text);
     }
 }

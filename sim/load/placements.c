@@ -6,11 +6,28 @@ enum { MOST_STUCK_WARNINGS = 10 };
 
 #define COMMON_KEYS "kind", "at", "velocity", "vars", "facing", "spread", "size"
 
-static const fo_form player_form = {"\"player\"", 1, {COMMON_KEYS, "zone", "respawn"}};
+static const fo_form player_form = {"\"player\"", 1, {COMMON_KEYS, "zone", "respawn", "keep"}};
 static const fo_form world_form = {"a placement", 1, {COMMON_KEYS, "count", "zone"}};
 static const fo_form zone_form = {"a placement in a zone", 1, {COMMON_KEYS, "count", "growth"}};
 
 static const fo_placement_extras no_extras = {.count = 1};
+
+static void load_list(fo_loader *loader, const fo_node *node, const fo_kind *kind, uint32_t var,
+                      fo_overrides *overrides) {
+    const fo_setting *list = &kind->vars.items[var];
+    if (fo_count_of(node, FO_SEQUENCE) > list->list_max) {
+        fo_refuse(loader->reader, node, "the list \"%s\" holds at most %u, not %u", list->name,
+                  list->list_max, (unsigned)node->count);
+        return;
+    }
+    uint32_t length = 0;
+    FO_EACH_ITEM (item, fo_read_list(loader->reader, node, "values")) {
+        fo_value value = fo_load_setting_like(loader, &(fo_pair){.value = *item}, list).value;
+        *FO_ADD(loader->arena, *overrides) =
+            (fo_override){var, value, 1 + length++ * fo_item_stride(value.type)};
+    }
+    *FO_ADD(loader->arena, *overrides) = (fo_override){var, {FO_INTEGER, .cell = length}};
+}
 
 fo_overrides fo_load_overrides(fo_loader *loader, const fo_node *map, const fo_kind *kind) {
     fo_overrides overrides = {0};
@@ -18,7 +35,9 @@ fo_overrides fo_load_overrides(fo_loader *loader, const fo_node *map, const fo_k
     FO_EACH_PAIR (pair, fo_read_map(loader->reader, map, "vars")) {
         uint32_t var =
             fo_load_setting_index(loader, &pair->key, &kind->vars, "var in this kind called");
-        if (var != FO_NO_INDEX) {
+        if (var != FO_NO_INDEX && kind->vars.items[var].list_max) {
+            load_list(loader, &pair->value, kind, var, &overrides);
+        } else if (var != FO_NO_INDEX) {
             fo_value value = fo_load_setting_like(loader, pair, &kind->vars.items[var]).value;
             *FO_ADD(loader->arena, overrides) = (fo_override){var, value};
         }

@@ -21,6 +21,9 @@ static void load_angle(skeleton *s, const fo_node *node, fo_bone *bone) {
     if (var != FO_NO_INDEX && s->kind->vars.items[var].value.type != FO_NUMBER) {
         fo_refuse(s->loader->reader, node, "an angle is a number, and \"%s\" has the type %s",
                   node->text, fo_type_word(s->kind->vars.items[var].value.type));
+    } else if (s->kind->vars.items[var].list_max) {
+        fo_refuse(s->loader->reader, node, "an angle is a number, and \"%s\" is a list",
+                  node->text);
     } else {
         bone->angle_var = var;
     }

@@ -89,6 +89,19 @@ fo_number fo_load_time(fo_loader *loader, const fo_node *node) {
     return unless_negative(loader, node, ticks);
 }
 
+// A decimal comma has no space after it, so its two halves stand next to each other in the file.
+static const char *advice_on_long_vec(const fo_loader *loader, const fo_node *node) {
+    for (const fo_node *item = node->items;
+         node->count > loader->game->dimensions && item + 1 < node->items + node->count; item++) {
+        if (item->shape == FO_SCALAR && item[1].offset == item->offset + item->count + 1) {
+            return "; decimals take a point, as in 1.5, not a comma";
+        }
+    }
+    return node->count > loader->game->dimensions
+               ? "; a list of values goes under `tables`, in format 2"
+               : "";
+}
+
 fo_vec fo_load_vec(fo_loader *loader, const fo_node *node) {
     unsigned dimensions = loader->game->dimensions;
     const char *what = dimensions == 2 ? "a vec such as [1, 2]" : "a vec such as [1, 2, 3]";
@@ -101,9 +114,7 @@ fo_vec fo_load_vec(fo_loader *loader, const fo_node *node) {
         fo_refuse_shape(loader->reader, node, what);
     } else if (node->count != dimensions) {
         fo_refuse(loader->reader, node, "a vec has %u components in this game, not %u%s",
-                  dimensions, (unsigned)node->count,
-                  node->count > dimensions ? "; decimals take a point, as in 1.5, not a comma"
-                                           : "");
+                  dimensions, (unsigned)node->count, advice_on_long_vec(loader, node));
     } else {
         for (unsigned axis = 0; axis < dimensions; axis++) {
             vec.axis[axis] = fo_load_number(loader, &node->items[axis]);
@@ -165,16 +176,24 @@ static bool is_bare_number(const fo_node *node) {
     return fo_parse_number(node->text, node->count, &number) != FO_NOT_A_NUMBER;
 }
 
+static bool declares_list(const fo_node *node) {
+    return fo_find_pair(node, "list");
+}
+
 static void load_value(fo_loader *loader, const fo_node *node, fo_setting *setting) {
     fo_value *value = &setting->value;
-    if (node->shape == FO_SEQUENCE) {
+    bool truth;
+    if (declares_list(node)) {
+        fo_refuse(loader->reader, node,
+                  "only the `vars` of a machine can be lists; constant lists go under `tables`");
+    } else if (node->shape == FO_SEQUENCE) {
         *value = (fo_value){FO_VEC, .vec = fo_load_vec(loader, node)};
     } else if (node->shape == FO_MAP) {
         *value = load_name(loader, node);
     } else if (node->shape == FO_EMPTY || is_word(node, "none")) {
         value->type = FO_ENTITY;
-    } else if (is_word(node, "true") || is_word(node, "false")) {
-        *value = (fo_value){FO_BOOL, .cell = is_word(node, "true")};
+    } else if (fo_is_bool(node, &truth)) {
+        *value = (fo_value){FO_BOOL, .cell = truth};
     } else if (is_bare_number(node)) {
         fo_read_number(loader->reader, node, &value->cell);
         setting->is_bare = value->cell != 0; // Zero is the same in any unit.
@@ -201,6 +220,17 @@ fo_setting fo_load_setting(fo_loader *loader, const fo_pair *pair) {
     return setting;
 }
 
+fo_setting fo_load_cell(fo_loader *loader, const fo_node *node) {
+    size_t bare_names = loader->bare_names.count;
+    fo_setting cell = {0};
+    node = fo_resolve(loader, node);
+    if (node) {
+        load_value(loader, node, &cell);
+    }
+    loader->bare_names.count = bare_names;
+    return cell;
+}
+
 fo_setting fo_load_setting_like(fo_loader *loader, const fo_pair *pair, const fo_setting *model) {
     fo_setting setting = start_setting(loader, pair, model->name);
     const fo_node *node = fo_resolve(loader, &pair->value);
@@ -210,9 +240,13 @@ fo_setting fo_load_setting_like(fo_loader *loader, const fo_pair *pair, const fo
         load_value(loader, node, &setting);
     }
     if (node && setting.value.type != model->value.type) {
-        fo_refuse(loader->reader, node, "\"%s\" has the type %s (%s:%u), and this has the type %s",
-                  model->name, fo_type_word(model->value.type), model->where.file,
-                  model->where.line, fo_type_word(setting.value.type));
+        fo_refuse(loader->reader, node,
+                  "\"%s\" has the type %s (%s:%u), and this has the type %s%s", model->name,
+                  fo_type_word(model->value.type), model->where.file, model->where.line,
+                  fo_type_word(setting.value.type),
+                  model->value.type == FO_ENTITY && setting.value.type == FO_NAME
+                      ? "; to declare an empty name, write {name: none}"
+                      : "");
     }
     if (setting.value.type != model->value.type) {
         setting.value = model->value;
@@ -223,21 +257,50 @@ fo_setting fo_load_setting_like(fo_loader *loader, const fo_pair *pair, const fo
     return setting;
 }
 
-fo_settings fo_load_settings(fo_loader *loader, const fo_node *map, const char *what) {
+static fo_setting load_var(fo_loader *loader, const fo_pair *pair) {
+    static const fo_form form = {"a list var", 2, {"list", "max"}};
+    static const char *const types[] = {
+        [FO_NUMBER] = "number", [FO_VEC] = "vec",   [FO_BOOL] = "bool",
+        [FO_ENTITY] = "entity", [FO_NAME] = "name", NULL};
+    const fo_node *node = &pair->value;
+    if (!declares_list(node)) {
+        return fo_load_setting(loader, pair);
+    }
+    fo_setting var = start_setting(loader, pair, fo_read_text(loader->reader, &pair->key));
+    unsigned type = FO_NUMBER;
+    fo_require_format_2(loader, node, "a list var");
+    fo_read_form(loader->reader, node, &form);
+    fo_read_word(loader->reader, fo_child(node, "list"), types, &type);
+    var.value.type = (fo_type)type;
+    var.list_max = (uint32_t)fo_load_whole(loader, fo_child(node, "max"), 1, FO_MAX_LIST, 1);
+    return var;
+}
+
+static fo_settings load_each(fo_loader *loader, const fo_node *map, const char *what,
+                             fo_setting (*load)(fo_loader *, const fo_pair *)) {
     fo_settings settings = {0};
     map = fo_load_names(loader, map, what, FO_IDENTIFIER);
     FO_MAKE_ROOM(loader, settings, fo_count_of(map, FO_MAP));
     FO_EACH_PAIR (pair, map) {
-        *FO_ADD(loader->arena, settings) = fo_load_setting(loader, pair);
+        *FO_ADD(loader->arena, settings) = load(loader, pair);
     }
     return settings;
 }
 
-void fo_load_public(fo_loader *loader, const fo_node *list, fo_settings *vars) {
+fo_settings fo_load_settings(fo_loader *loader, const fo_node *map, const char *what) {
+    return load_each(loader, map, what, fo_load_setting);
+}
+
+fo_settings fo_load_vars(fo_loader *loader, const fo_node *map) {
+    return load_each(loader, map, "vars", load_var);
+}
+
+void fo_load_public(fo_loader *loader, const fo_node *list, fo_settings *vars, bool is_personal) {
     FO_EACH_ITEM (name, fo_read_list(loader->reader, list, "vars")) {
         uint32_t index = fo_load_setting_index(loader, name, vars, "var");
         if (index != FO_NO_INDEX) {
             vars->items[index].is_public = true;
+            vars->items[index].is_personal |= is_personal;
         }
     }
 }

@@ -10,7 +10,8 @@
 //     entered.MACHINE.DEPTH           the entity's own clock when each active state was entered
 //     fresh.MACHINE                   it has yet to take its first step
 //     halted.MACHINE                  it read `died` and stopped for good
-//     vars.NAME
+//     vars.NAME                       also in the table of players, for a var that they keep
+//     vars.NAME.length, vars.NAME.N   a list var
 //     state_vars.MACHINE.STATE.NAME   zero while the state is not active, as are the next two
 //     timers.MACHINE.STATE.tN         transition N's `after`, unless that is one literal or name
 //     taken.MACHINE.STATE.tN          transition N has an `after` and was taken
@@ -32,10 +33,11 @@ typedef enum fo_range {
     FO_NOT_NEGATIVE, // In each component.
     FO_SIGN,         // 1 or -1.
     FO_UP_TO_MAX_HEALTH,
-    FO_PAST_TICK,    // A whole number from 0 to the present tick.
-    FO_PAST_TIME,    // The same, as a number of ticks that may have a fraction.
-    FO_A_ZONE,       // The name of one, or none.
-    FO_AN_ANIMATION, // The name of one, or none.
+    FO_PAST_TICK,     // A whole number from 0 to the present tick.
+    FO_PAST_TIME,     // The same, as a number of ticks that may have a fraction.
+    FO_A_ZONE,        // The name of one, or none.
+    FO_AN_ANIMATION,  // The name of one, or none.
+    FO_A_PLAYER_KIND, // The name of a kind that a player can be, or none.
 } fo_range;
 
 typedef struct fo_builtin_field {
@@ -47,12 +49,21 @@ typedef struct fo_builtin_field {
     fo_range range;
     // The first game formats whose scripts may read it, and may assign it, by its path. 0 is never.
     unsigned reads, writes;
-    uint32_t with; // If set, a kind has this field exactly when it has that one.
+    uint32_t with;  // If set, a kind has this field exactly when it has that one.
+    unsigned since; // If set, games of an earlier format never have it.
 } fo_builtin_field;
 
 #define FO_SEEN (FO_STREAMED | FO_SHOWN)
 
 // clang-format off
+// In format 2, slows that are not as slow as the one in `slow`, and that wait for it to end.
+#define FO_MORE_SLOWS(X, of, who)                                                                  \
+    FO_ONE_SLOW(X, of, 2, who) FO_ONE_SLOW(X, of, 3, who) FO_ONE_SLOW(X, of, 4, who)
+#define FO_ONE_SLOW(X, of, n, who)                                                                 \
+    X(of##SLOW_##n, "slow_" #n, FO_NUMBER, FO_DROPPABLE,                                           \
+      .blank = FO_ONE, .range = FO_FRACTION, .since = 2, who)                                      \
+    X(of##SLOW_##n##_UNTIL, "slow_" #n "_until", FO_INTEGER, FO_DROPPABLE, .since = 2, who)
+
 #define FO_ENTITY_FIELDS(X)                                                                        \
     X(ID, "id", FO_INTEGER, FO_EVERY_KIND | FO_SEEN)                                               \
     X(POSITION, "position", FO_VEC, FO_EVERY_KIND | FO_SEEN | FO_EDITABLE,                         \
@@ -64,6 +75,9 @@ typedef struct fo_builtin_field {
     /* What its random draws come from. Unlike its id, it does not change if others are added. */  \
     X(RANDOM_KEY, "key", FO_KEY, FO_EVERY_KIND)                                                    \
     X(OWNER, "owner", FO_ENTITY, FO_DROPPABLE, .reads = 1)                                         \
+    /* Who began the chain of spawns that made it, and whose entity that was; or none. */          \
+    X(ORIGIN, "origin", FO_ENTITY, FO_DROPPABLE, .reads = 2, .with = FO_OWNER, .since = 2)         \
+    X(ORIGIN_PLAYER, "origin_player", FO_INTEGER, FO_DROPPABLE, .with = FO_OWNER, .since = 2)      \
     X(PLAYER, "player", FO_INTEGER, FO_FROM_KEYS | FO_STREAMED, .reads = 1)                        \
     X(ZONE, "zone", FO_NAME, FO_FROM_KEYS | FO_STREAMED, .range = FO_A_ZONE, .reads = 1)           \
     /* The zone whose active wave it belongs to. */                                                \
@@ -84,6 +98,7 @@ typedef struct fo_builtin_field {
     X(TELEPORTED, "teleported_at", FO_INTEGER, FO_STREAMED | FO_DROPPABLE, .range = FO_PAST_TICK)  \
     X(SLOW, "slow", FO_NUMBER, FO_EDITABLE | FO_DROPPABLE, .blank = FO_ONE, .range = FO_FRACTION)  \
     X(SLOW_UNTIL, "slow_until", FO_INTEGER, FO_DROPPABLE, .with = FO_SLOW)                         \
+    FO_MORE_SLOWS(X, , .with = FO_SLOW)                                                            \
     /* How fast its time runs: its own slow, times its zone's or its holder's. */                  \
     X(PACE, "pace", FO_NUMBER, FO_STREAMED | FO_DROPPABLE,                                         \
       .blank = FO_ONE, .range = FO_FRACTION, .reads = 1, .with = FO_SLOW)                          \
@@ -114,14 +129,20 @@ typedef struct fo_builtin_field {
     /* The zone's own time since its last wave was destroyed, or since it started. */              \
     X(ZONE_WAITED, "waited", FO_NUMBER, FO_PRIVATE)                                                \
     X(ZONE_SLOW, "slow", FO_NUMBER, FO_STREAMED, .blank = FO_ONE, .range = FO_FRACTION)            \
-    X(ZONE_SLOW_UNTIL, "slow_until", FO_INTEGER, FO_PRIVATE)
+    X(ZONE_SLOW_UNTIL, "slow_until", FO_INTEGER, FO_PRIVATE)                                         \
+    FO_MORE_SLOWS(X, ZONE_, .with = 0)
 
 #define FO_PLAYER_FIELDS(X)                                                                        \
-    X(PLAYER_NUMBER, "player", FO_INTEGER, FO_SEEN)                                                \
+    X(PLAYER_NUMBER, "player", FO_INTEGER, FO_SEEN, .reads = 2)                                    \
     X(PLAYER_NAME, "name", FO_TEXT, FO_SEEN)                                                       \
-    X(PLAYER_ENTITY, "entity", FO_ENTITY, FO_SEEN)                                                 \
+    X(PLAYER_ENTITY, "entity", FO_ENTITY, FO_SEEN, .reads = 2)                                     \
     /* When its last entity was removed, from which its respawn is timed. */                       \
-    X(PLAYER_LOST, "lost_at", FO_INTEGER, FO_PRIVATE, .range = FO_PAST_TICK)
+    X(PLAYER_LOST, "lost_at", FO_INTEGER, FO_PRIVATE, .range = FO_PAST_TICK)                       \
+    /* The kind that it last became, and so respawns as. */                                        \
+    X(PLAYER_KIND, "kind", FO_NAME, FO_DROPPABLE, .range = FO_A_PLAYER_KIND, .since = 2)           \
+    /* Where its entity is, or last was. */                                                        \
+    X(PLAYER_POSITION, "position", FO_VEC, FO_DROPPABLE, .reads = 2, .since = 2)                   \
+    X(PLAYER_ZONE, "zone", FO_NAME, FO_DROPPABLE, .range = FO_A_ZONE, .reads = 2, .since = 2)
 
 #define FO_SIGNAL_FIELDS(X)                                                                        \
     X(SIGNAL_TO, "to", FO_ENTITY, FO_SHOWN)                                                        \
@@ -129,6 +150,9 @@ typedef struct fo_builtin_field {
     X(SIGNAL_SENDER, "sender", FO_ENTITY, FO_SHOWN)                                                \
     X(SIGNAL_VALUE, "value", FO_NUMBER, FO_SHOWN)                                                  \
     X(SIGNAL_VECTOR, "vector", FO_VEC, FO_SHOWN)                                                   \
+    X(SIGNAL_LABEL, "label", FO_NAME, FO_DROPPABLE, .since = 2)                                    \
+    X(SIGNAL_ORIGIN, "origin", FO_ENTITY, FO_DROPPABLE, .since = 2)                                \
+    X(SIGNAL_PLAYER, "player", FO_INTEGER, FO_DROPPABLE, .since = 2)                               \
     /* The last tick on which a buffered press may be read. */                                     \
     X(SIGNAL_UNTIL, "until", FO_INTEGER, FO_PRIVATE)
 

@@ -17,7 +17,8 @@ typedef struct fo_input_def {
     fo_type type; // Of a held input.
     bool has_max;
     fo_number max;
-    fo_number buffer; // How long a signal that nothing took waits in the queue.
+    fo_number buffer;           // How long a signal that nothing took waits in the queue.
+    FO_LIST(fo_symbol) options; // If there are any, a signal is sent with one of them as its label.
     const char *look;
 } fo_input_def;
 
@@ -53,6 +54,7 @@ struct fo_game {
     } limits;
 
     fo_settings constants, shared;
+    FO_LIST(fo_data_table) tables;
     FO_LIST(fo_function) functions;
     FO_LIST(fo_input_def) inputs;
     FO_LIST(fo_machine) machines;
@@ -67,11 +69,15 @@ struct fo_game {
     bool has_player, respawns;
     fo_placement player;
     fo_number respawn;
+    fo_settings kept; // The vars that a player keeps from one entity to the next.
+    bool plays_on;    // Compiled: some script calls play_on().
 
     fo_renaming renames;
 
     struct fo_layout *layout; // Compiled.
 };
+
+const fo_data_table *fo_find_data_table(const fo_game *game, const char *name); // Or NULL.
 
 // The state's tables, without any rows, so that the fields are known before there is a world.
 fo_state fo_game_tables(const fo_game *game);
@@ -95,4 +101,11 @@ static inline const fo_animation *fo_animation_named(const fo_game *game, fo_cel
 // Whether only the engine sends the signal with this name.
 static inline bool fo_is_builtin_signal(const fo_game *game, size_t symbol) {
     return symbol && symbol <= (game->format == 1 ? FO_TOUCHED : FO_CRUSHED);
+}
+
+// Whether a script or a value may write the name with no quotes or {name: ...} round it.
+static inline bool fo_is_known_name(const fo_game *game, fo_cell symbol) {
+    const fo_meaning *meaning = fo_meaning_of(game, symbol);
+    return meaning->group != FO_NO_INDEX || meaning->zone != FO_NO_INDEX ||
+           meaning->animation != FO_NO_INDEX || meaning->is_heard || meaning->is_label;
 }

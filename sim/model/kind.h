@@ -4,7 +4,10 @@
 #include "sim/model/values.h"
 #include "sim/space/terrain.h"
 
-enum { FO_MAX_PIERCE = 15 };
+enum {
+    FO_MAX_PIERCE = 15,
+    FO_MAX_TOUCHES = 16, // Of one kind.
+};
 
 typedef struct fo_cue {
     fo_number at; // From 0 to the animation's length.
@@ -39,10 +42,12 @@ typedef struct fo_bone {
     uint32_t angle_var; // If not FO_NO_INDEX, this var of the kind is the angle.
 } fo_bone;
 
-// A first value that a placement gives to one of its kind's vars.
+// A first value that a placement gives to one of its kind's vars. A list takes one for its length,
+// and one for each item.
 typedef struct fo_override {
     uint32_t var;
     fo_value value;
+    uint32_t offset; // In columns, from the var's first.
 } fo_override;
 
 typedef FO_LIST(fo_override) fo_overrides;
@@ -60,10 +65,12 @@ typedef struct fo_filtered_group {
 } fo_filtered_group;
 
 typedef struct fo_touch {
-    uint32_t group; // FO_NO_INDEX if the kind touches nothing.
+    fo_filtered_group victims;
     fo_number damage;
-    bool once;
-    uint32_t pierce; // How many a `once` toucher passes through before the one that spends it.
+    fo_script damage_script; // If it has text, it gives the damage, and `damage` is unused.
+    const struct fo_program *damage_program; // Compiled.
+    fo_symbol label;
+    bool once; // It makes the kind a shot, which its victims use up.
 } fo_touch;
 
 typedef struct fo_kind {
@@ -71,7 +78,7 @@ typedef struct fo_kind {
     fo_symbol symbol;
     fo_where where;
     fo_indices machines; // As written; none twice.
-    fo_indices groups;   // Its own, then those of its tags.
+    fo_indices groups;   // Its own, then those of its tags and of the kinds that it extends.
     fo_settings params;  // Only its overrides. Each applies to every machine with that param.
     fo_settings vars;    // Those of all its machines, merged.
     fo_number health;    // 0 if it has none.
@@ -84,7 +91,11 @@ typedef struct fo_kind {
     fo_solid_type solid_type;
     fo_filtered_group apart;
     fo_number mass;
-    fo_touch touch;
+    FO_LIST(fo_touch) touches;
+    bool is_shot;    // One of its touches has `once`.
+    uint32_t pierce; // How many victims a shot passes through before the one that spends it.
+    fo_script seen_by;
+    const struct fo_program *seen_by_program; // Compiled.
     FO_LIST(fo_bone) bones;
     FO_LIST(fo_part) parts;
     uint32_t part_depth; // 0 if it is nobody's part, else more than that of any kind that holds it.

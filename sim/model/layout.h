@@ -16,6 +16,7 @@ enum {
     FO_DRAWS = FO_MOVED_FROM + 3,    // How many random numbers it has drawn in this tick.
     FO_SIGNAL_ROW,                   // The row of the signal that it is reading.
     FO_DESPAWNED,                    // It is to be removed in phase 6.
+    FO_BECOMING,                     // The name of the kind that it is to become in phase 6.
     FO_DROPPING,                     // It has called drop_through(). Motion clears it.
     // The corner that path_toward() has sent it along a wall to, if any; see physics/paths.h.
     FO_PATH_CORNER,
@@ -52,7 +53,7 @@ const fo_field *fo_schema_field(const fo_schema *schema, const char *path); // O
 // Where in the game an instruction came from, and what the compiler knew of it.
 typedef struct fo_site {
     fo_where where;
-    const char *text;
+    const char *text, *detail;
     const fo_machine *machine; // NULL outside a machine.
     uint32_t state, transition;
     uint32_t cost_source;
@@ -62,7 +63,10 @@ typedef struct fo_site {
     uint32_t argument_count;
     uint32_t group;    // The group that it lands on, or FO_NO_INDEX.
     fo_symbol subject; // The signal, event or kind that it names.
-    uint32_t column;   // The column that it writes.
+    bool has_member;   // It lands on just one member of that group, the effect's `target`.
+    bool has_credit;   // The effect's `extra` is the entity that `by:` credits.
+    uint32_t column;   // The column that it writes; for credit(), the index of the kept var.
+    const uint32_t *columns_by_kind; // If set, `column` counts from this, unless that is FO_ZEROS.
 } fo_site;
 
 // The spatial indexes that a group can have.
@@ -81,6 +85,16 @@ typedef struct fo_need {
 } fo_need;
 
 typedef FO_LIST(fo_need) fo_needs;
+
+#define FO_ALL_PLAYERS (FO_NO_INDEX - 1) // Stands for `players` where a group's index would be.
+
+enum { FO_MAX_SEARCH_DEPTH = 8 };
+
+// How FO_OP_SEARCH finds its candidates.
+typedef struct fo_search {
+    fo_index_shape shape; // The tree to search. FO_INDEX_SHAPES takes every member.
+    uint32_t depth;       // Which of the worker's lists they go in.
+} fo_search;
 
 // An expression that stands alone, and gives a value.
 struct fo_query {
@@ -132,7 +146,10 @@ typedef struct fo_machine_plan {
     uint32_t entered_column, depth; // One column for each depth from 1.
     uint32_t first_cost_source;     // That of its state 0.
     fo_state_plan *states;
+    const fo_program *on_damage;
 } fo_machine_plan;
+
+#define FO_ANY_KIND (FO_NO_INDEX - 1)
 
 // One kind: its table and its programs.
 typedef struct fo_plan {
@@ -140,9 +157,12 @@ typedef struct fo_plan {
     uint32_t *var_columns, *input_columns;
     uint32_t pierced_column;
     FO_LIST(fo_machine_plan) machines;
-    fo_needs needs;
-    fo_indices copied; // The columns that have a `before`.
-    fo_vec half;       // Half the kind's size.
+    uint32_t *kept_columns; // For each var that players keep, its column here, or 0.
+    fo_indices becomes;     // The kinds that its scripts give to become(), or FO_ANY_KIND.
+    fo_needs needs;         // Of its machines.
+    fo_needs key_needs;     // Of the programs of its `touch`, `apart` and `seen_by`.
+    fo_indices copied;      // The columns that have a `before`.
+    fo_vec half;            // Half the kind's size.
 } fo_plan;
 
 static inline bool fo_has_column(const fo_plan *plan, uint32_t column) {
@@ -172,6 +192,8 @@ typedef struct fo_layout {
     fo_names symbols;
     fo_symbol won, lost;
     uint32_t *shared_columns;
+    uint32_t *kept_columns; // In the table of players.
+    bool hides_entities;    // Some kind has `seen_by`.
     uint32_t *zone_columns; // Each zone's first. Its waves follow its FO_ZONE_COLUMNS.
     fo_indices part_kinds;  // Holders before their parts.
     FO_LIST(fo_cost_source) cost_sources;

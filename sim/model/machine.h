@@ -36,6 +36,7 @@ typedef struct fo_machine {
     const char *name;
     fo_where where;
     fo_settings params, vars;
+    fo_script on_damage;
     // Parents come before their children, and siblings are in name order. State 0 is the machine
     // itself: it has depth 0, no name, no scripts and at least one child.
     FO_LIST(fo_state_def) states;

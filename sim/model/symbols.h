@@ -19,6 +19,7 @@ typedef struct fo_meaning {
     uint32_t kind, group, zone, animation, input;
     bool is_heard; // A transition waits for it as a signal.
     bool is_sent;  // An input, animation, zone or script sends it.
+    bool is_label; // An input's option, or the name of a table's row.
 } fo_meaning;
 
 typedef struct fo_symbols {

@@ -41,3 +41,16 @@ fo_vec fo_rotate(fo_vec v, fo_number degrees) {
     fo_vec to_x = {{cosine, -sine, 0}}, to_y = {{sine, cosine, 0}};
     return (fo_vec){{fo_dot(v, to_x), fo_dot(v, to_y), v.z}};
 }
+
+static fo_wide square_of_length(fo_vec v) {
+    fo_wide sum = {0};
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint64_t size = (uint64_t)fo_abs(v.axis[axis]);
+        sum = fo_wide_add(sum, fo_wide_product(size, size));
+    }
+    return sum;
+}
+
+int fo_compare_lengths(fo_vec a, fo_vec b) {
+    return fo_wide_compare(square_of_length(a), square_of_length(b));
+}

@@ -24,3 +24,7 @@ fo_vec fo_unit(fo_vec v);                      // v / length(v)
 fo_vec fo_limit(fo_vec v, fo_number most);     // unit(v) * most if length(v) > most, else v
 fo_number fo_dot(fo_vec a, fo_vec b);          // Sums exactly and truncates once.
 fo_vec fo_rotate(fo_vec v, fo_number degrees); // Turns x toward y, and keeps z.
+
+// Below, at or above zero as `a` is shorter than `b`, as long or longer. It takes no root, so it is
+// exact.
+int fo_compare_lengths(fo_vec a, fo_vec b);

@@ -70,7 +70,8 @@ static void expand(expander *e, fo_syntax *first) {
     size_t outer_variables = e->loop_variables.count;
     for (fo_syntax *argument = first; argument; argument = argument->next) {
         fo_syntax *node = argument;
-        for (; node->type == FO_SYNTAX_BINARY || node->type == FO_SYNTAX_FIELD;
+        for (; node->type == FO_SYNTAX_BINARY || node->type == FO_SYNTAX_FIELD ||
+               node->type == FO_SYNTAX_INDEX;
              node = node->first) {
             node->is_unwritten = e->depth > 0;
             expand(e, node->second);
@@ -83,6 +84,7 @@ static void expand(expander *e, fo_syntax *first) {
             expand(e, node->first);
             expand(e, node->second);
             expand(e, node->third);
+            expand(e, node->fourth);
         }
         if (node->type == FO_SYNTAX_EACH) {
             *FO_ADD(e->how.arena, e->loop_variables) = node->name;

@@ -51,15 +51,26 @@ static const char *path_of(const fo_compiler *c, uint32_t column) {
 }
 
 static void assign_word(fo_compiler *c, const fo_syntax *node, const fo_syntax *word, int axis) {
-    fo_term given = fo_compile(c, node->second);
     fo_term old = fo_compile_word(c, word);
+    if (old.form == FO_TERM_LIST && axis < 0) {
+        fo_assign_list(c, node, old);
+        return;
+    }
+    fo_term given = fo_compile(c, node->second);
+    old =
+        old.form == FO_TERM_WRONG ? old : fo_compile_word(c, word); // The right side may change it.
     fo_named named = fo_look_up(c, word->name);
     fo_property property = named.what ? (fo_property){0} : fo_find_property(c, word->name);
     if (old.form == FO_TERM_WRONG) {
         return;
     }
-    if (old.form == FO_TERM_RAY) {
-        fo_mistake(c, word, "\"%s\" holds a ray, so it cannot be assigned", word->name);
+    if (old.form > FO_TERM_NOTHING) {
+        fo_mistake(c, word, "\"%s\" holds %s, so it cannot be assigned", word->name,
+                   fo_describe_term(old));
+        return;
+    }
+    if (property.field && property.field->writes > c->game->format) {
+        fo_mistake(c, word, "assigning `%s` " FO_NEEDS_FORMAT_2, word->name);
         return;
     }
     if (!named.binding && !named.column && !fo_is_assignable(c, property)) {
@@ -69,11 +80,15 @@ static void assign_word(fo_compiler *c, const fo_syntax *node, const fo_syntax *
         return;
     }
     fo_term value = new_value(c, node, old, given, axis);
-    if (value.form == FO_TERM_WRONG || (!named.binding && !fo_may_act(c, node))) {
+    if (value.form == FO_TERM_WRONG ||
+        (!named.binding && !(named.column ? fo_may_set_var(c, node) : fo_may_act(c, node)))) {
         return;
     }
     if (named.binding) {
         fo_assign_binding(c, named.binding, value);
+        if (c->game->explains && c->is_on_damage && named.binding == c->bindings.items) {
+            fo_note_value(c, FO_NOTE_WROTE, word->where, "amount", value);
+        }
         return;
     }
     if (property.name) {
@@ -114,10 +129,23 @@ static void assign_shared(fo_compiler *c, const fo_syntax *node) {
     fo_queue_effect(c, site, (fo_effect_inputs){.vector = fo_to_cells(c, value)});
 }
 
+static void assign_item(fo_compiler *c, const fo_syntax *node) {
+    const fo_syntax *target = node->first;
+    fo_term list = fo_compile_any(c, target->first);
+    if (!fo_may_change_list(c, node, list)) {
+        return;
+    }
+    fo_ref place = fo_compile_as(c, target->second, FO_NUMBER, "an index of a list").parts[0];
+    fo_term given = fo_compile(c, node->second);
+    fo_set_item(c, node, list, place, new_value(c, node, fo_item_of(c, list, place), given, -1));
+}
+
 void fo_compile_assignment(fo_compiler *c, const fo_syntax *node) {
     const fo_syntax *target = node->first;
     if (target->type == FO_SYNTAX_WORD) {
         assign_word(c, node, target, -1);
+    } else if (target->type == FO_SYNTAX_INDEX) {
+        assign_item(c, node);
     } else if (target->type == FO_SYNTAX_FIELD && fo_is_namespace(c, target->first, "shared")) {
         assign_shared(c, node);
     } else if (target->type != FO_SYNTAX_FIELD || target->first->type != FO_SYNTAX_WORD ||

@@ -14,7 +14,7 @@ typedef struct fo_call {
     size_t count;
     const fo_syntax *nodes[FO_MAX_ARGUMENTS];
     fo_term terms[FO_MAX_ARGUMENTS];
-    uint32_t indexes[FO_MAX_ARGUMENTS]; // Of a group or kind; the symbol of a signal.
+    uint32_t indexes[FO_MAX_ARGUMENTS]; // Of a group; the symbol of a signal.
     const fo_syntax *named;             // The first `name: value` argument.
 } fo_call;
 
@@ -24,7 +24,8 @@ enum { FO_ANYWHERE, FO_NEEDS_SELF, FO_ACTION };
 typedef struct fo_builtin {
     const char *name;
     // A letter for each argument, as for an fo_action. There are also these:
-    //   b  a bool     x  any value     a  an animation     k  a kind
+    //   b  a bool     x  any value     a  an animation     G  a group, or `players`
+    //   l  anything, even a list or a table
     //   w  a word, which is left to the function           *  any number of `name: value`
     const char *takes;
     unsigned place;
@@ -38,12 +39,27 @@ typedef struct fo_builtins {
     size_t count;
 } fo_builtins;
 
-extern const fo_builtins fo_math_functions, fo_query_functions, fo_level_functions, fo_own_actions;
+extern const fo_builtins fo_math_functions, fo_query_functions, fo_level_functions,
+    fo_group_functions, fo_list_functions, fo_own_actions;
 
-// These give false after reporting a mistake.
+// name_arguments.c -------------------------------------------------------------------------------
+
+// Each gives FO_WRONG or false after reporting a mistake. A group's `within` and `where` are left
+// to the caller.
+fo_term fo_compile_kind(fo_compiler *c, const fo_syntax *node);
+fo_term fo_compile_zone(fo_compiler *c, const fo_syntax *node);
+fo_term fo_compile_animation(fo_compiler *c, const fo_syntax *node);
+fo_term fo_compile_label(fo_compiler *c, const fo_syntax *node);
+bool fo_compile_signal(fo_compiler *c, const fo_syntax *node, uint32_t *symbol);
+bool fo_compile_group_or_players(fo_compiler *c, const fo_syntax *node, uint32_t *group);
 bool fo_compile_group(fo_compiler *c, const fo_syntax *node, uint32_t *group);
 bool fo_compile_fixed_name(fo_compiler *c, const fo_syntax *node, const char *what,
                            const char **text);
+
+// Has a tree built for a group that the script has named, before the script runs.
+void fo_need_tree(fo_compiler *c, uint32_t group, fo_index_shape shape);
+
+// Shared by several functions --------------------------------------------------------------------
 
 // The script's own id in lanes where it belongs to the group, and so must be left out; else none.
 fo_ref fo_self_if_in(fo_compiler *c, uint32_t group);

@@ -1,11 +1,11 @@
 // Calls: checking a built-in's arguments against its row, and inlining the game's own functions.
 #include "sim/script/builtins.h"
 
-#include <stddef.h>
 #include <string.h>
 
-static const fo_builtins *const tables[] = {&fo_math_functions, &fo_query_functions,
-                                            &fo_level_functions, &fo_own_actions};
+static const fo_builtins *const tables[] = {&fo_math_functions,  &fo_query_functions,
+                                            &fo_level_functions, &fo_group_functions,
+                                            &fo_list_functions,  &fo_own_actions};
 
 // Its name is NULL if there is none.
 static fo_builtin find_builtin(const char *name) {
@@ -17,125 +17,18 @@ static fo_builtin find_builtin(const char *name) {
         }
     }
     const fo_action *action = fo_action_named(name);
-    return action && action->takes
-               ? (fo_builtin){action->name, action->takes, FO_ACTION, fo_compile_action}
-               : (fo_builtin){0};
+    return action && action->takes ? (fo_builtin){action->name, action->takes, FO_ACTION,
+                                                  fo_compile_action, .format = action->format}
+                                   : (fo_builtin){0};
 }
 
 static bool is_quantifier(const char *name) {
     return strcmp(name, "all") == 0 || strcmp(name, "any") == 0;
 }
 
-bool fo_is_builtin_function(const char *name) {
-    return find_builtin(name).name || is_quantifier(name);
-}
-
-// Names as arguments -----------------------------------------------------------------------------
-
-// Whether a word is a param, constant, var or `let` that holds a name, rather than being the name.
-static bool holds_name(fo_compiler *c, const char *word) {
-    fo_named named = fo_look_up(c, word);
-    if (named.binding) {
-        return named.binding->term.type == FO_NAME || named.binding->term.form == FO_TERM_WRONG;
-    }
-    return named.setting && (named.setting->value.type == FO_NAME || named.setting->is_required);
-}
-
-bool fo_compile_fixed_name(fo_compiler *c, const fo_syntax *node, const char *what,
-                           const char **text) {
-    if (node->type == FO_SYNTAX_TEXT ||
-        (node->type == FO_SYNTAX_WORD && !holds_name(c, node->name))) {
-        *text = node->name;
-        return true;
-    }
-    fo_term term = fo_compile(c, node);
-    fo_cell symbol;
-    if (term.type == FO_NAME && fo_is_constant(&c->code, term.parts[0], &symbol) && symbol) {
-        *text = c->game->symbols.texts.items[symbol];
-        return true;
-    }
-    if (term.form != FO_TERM_WRONG) {
-        fo_mistake(c, node,
-                   "expected the name of a %s, written out or given by a param or constant", what);
-    }
-    return false;
-}
-
-// `member` is the offset, within fo_meaning, of the sort of thing that the name must stand for.
-static uint32_t meaning_at(const fo_game *game, size_t symbol, size_t member) {
-    uint32_t index;
-    memcpy(&index, (const char *)fo_meaning_of(game, (fo_cell)symbol) + member, sizeof index);
-    return index;
-}
-
-static bool resolve(fo_compiler *c, const fo_syntax *node, const char *what, size_t member,
-                    fo_symbol *symbol) {
-    const char *text;
-    if (!fo_compile_fixed_name(c, node, what, &text)) {
-        return false;
-    }
-    *symbol = fo_find_symbol(c->game, text);
-    if (*symbol && meaning_at(c->game, *symbol, member) != FO_NO_INDEX) {
-        return true;
-    }
-    fo_guess guess = {.wrong = text};
-    for (size_t i = 1; i < c->game->symbols.texts.count; i++) {
-        if (meaning_at(c->game, i, member) != FO_NO_INDEX) {
-            fo_guess_consider(&guess, c->game->symbols.texts.items[i]);
-        }
-    }
-    fo_mistake(c, node, "no %s \"%s\"%s", what, text, fo_guess_hint(&guess));
-    return false;
-}
-
-bool fo_compile_group(fo_compiler *c, const fo_syntax *node, uint32_t *group) {
-    fo_symbol symbol;
-    if (!resolve(c, node, "kind or tag", offsetof(fo_meaning, group), &symbol)) {
-        return false;
-    }
-    *group = fo_meaning_of(c->game, symbol)->group;
-    for (size_t i = 0; i < c->needs->count; i++) {
-        if (c->needs->items[i].group == *group) {
-            return true;
-        }
-    }
-    FO_ADD(c->arena, *c->needs)->group = *group;
-    return true;
-}
-
-// A zone or an animation may be worked out as the game runs, but one that is written is checked.
-static fo_term chosen_name(fo_compiler *c, const fo_syntax *node, const char *what, size_t member) {
-    bool is_word = node->type == FO_SYNTAX_WORD;
-    fo_named named = is_word ? fo_look_up(c, node->name) : (fo_named){0};
-    bool is_written =
-        is_word && holds_name(c, node->name)
-            ? !named.binding && !named.column
-            : node->type == FO_SYNTAX_TEXT || (is_word && !fo_find_property(c, node->name).name);
-    if (!is_written) {
-        return fo_compile_as(c, node, FO_NAME, fo_arena_format(c->code.arena, "the %s", what));
-    }
-    fo_symbol symbol;
-    return resolve(c, node, what, member, &symbol)
-               ? fo_scalar(FO_NAME, fo_constant(&c->code, symbol))
-               : FO_WRONG;
-}
-
-static bool compile_signal(fo_compiler *c, const fo_syntax *node, uint32_t *symbol) {
-    const char *text;
-    if (!fo_compile_fixed_name(c, node, "signal", &text)) {
-        return false;
-    }
-    fo_cell cell;
-    fo_is_constant(&c->code, fo_name_term(c, node, text).parts[0], &cell);
-    *symbol = (uint32_t)cell;
-    if (!*symbol || fo_is_builtin_signal(c->game, *symbol)) {
-        fo_mistake(c, node, "\"%s\" is a built-in signal, which only the engine sends", text);
-        return false;
-    }
-    if (c->first_pass) {
-        c->first_pass->symbols.meanings.items[*symbol].is_sent = true;
-    }
-    return true;
+bool fo_is_builtin_function(const fo_game *game, const char *name) {
+    fo_builtin builtin = find_builtin(name);
+    return (builtin.name && builtin.format <= game->format) || is_quantifier(name);
 }
 
 // Built-ins --------------------------------------------------------------------------------------
@@ -152,26 +45,29 @@ static bool compile_argument(fo_compiler *c, fo_call *call, char letter, const f
     const char *what =
         fo_arena_format(c->code.arena, "argument %zu of %s()", i + 1, call->builtin->name);
     fo_term *term = &call->terms[i];
-    fo_symbol kind;
     call->nodes[i] = node;
     switch (letter) {
     case 'g':
         return fo_compile_group(c, node, &call->indexes[i]);
     case 's':
-        return compile_signal(c, node, &call->indexes[i]);
+        return fo_compile_signal(c, node, &call->indexes[i]);
+    case 'h':
+    case 'q':
     case 'w':
         return true;
+    case 'G':
+        return fo_compile_group_or_players(c, node, &call->indexes[i]);
     case 'k':
-        if (!resolve(c, node, "kind", offsetof(fo_meaning, kind), &kind)) {
-            return false;
-        }
-        call->indexes[i] = fo_meaning_of(c->game, kind)->kind;
-        return true;
+        *term = fo_compile_kind(c, node);
+        break;
+    case 'l':
+        *term = fo_compile_any(c, node);
+        break;
     case 'z':
-        *term = chosen_name(c, node, "zone", offsetof(fo_meaning, zone));
+        *term = fo_compile_zone(c, node);
         break;
     case 'a':
-        *term = chosen_name(c, node, "animation", offsetof(fo_meaning, animation));
+        *term = fo_compile_animation(c, node);
         break;
     case 'd':
         *term = fo_require_duration(c, node, fo_compile(c, node), what);
@@ -213,7 +109,8 @@ static fo_term call_builtin(fo_compiler *c, const fo_syntax *node, const fo_buil
     fo_call call = {.node = node, .builtin = builtin};
     bool is_right = true;
     for (const fo_syntax *argument = node->first; argument; argument = argument->next) {
-        if (argument->type == FO_SYNTAX_NAMED && strchr(takes, '*')) {
+        if (argument->type == FO_SYNTAX_NAMED &&
+            (strchr(takes, '*') || builtin->compile == fo_compile_action)) {
             call.named = argument;
             break;
         }
@@ -283,7 +180,8 @@ static fo_term call_function(fo_compiler *c, const fo_syntax *node, const fo_fun
     fo_term *arguments = FO_NEW(c->code.arena, fo_term, wanted);
     for (const fo_syntax *argument = node->first; argument; argument = argument->next, count++) {
         if (count < wanted) {
-            arguments[count] = fo_compile(c, argument);
+            arguments[count] =
+                function->host_version ? fo_compile(c, argument) : fo_compile_any(c, argument);
         }
     }
     if (count != wanted) {
@@ -303,7 +201,7 @@ static fo_term call_function(fo_compiler *c, const fo_syntax *node, const fo_fun
     for (size_t i = 0; i < count; i++) {
         fo_bind(c, node, function->arguments.items[i], arguments[i]);
     }
-    fo_term result = fo_compile_block(c, function->body.syntax, true);
+    fo_term result = fo_compile_body(c, function->body.syntax, true);
     c->calls.count--;
     c->depth--;
     c->bindings.count = c->first_visible;
@@ -336,11 +234,12 @@ fo_term fo_compile_call(fo_compiler *c, const fo_syntax *node) {
     }
     for (size_t i = 0; i < FO_COUNT(tables); i++) {
         FO_EACH (known, *tables[i]) {
-            fo_guess_consider(&guess, known->name);
+            fo_guess_consider(&guess, known->format <= c->game->format ? known->name : NULL);
         }
     }
     FO_EACH (action, fo_all_actions) {
-        fo_guess_consider(&guess, action->takes ? action->name : NULL);
+        fo_guess_consider(&guess,
+                          action->takes && action->format <= c->game->format ? action->name : NULL);
     }
     return fo_mistake(c, node, "no function \"%s\"%s", node->name, fo_guess_hint(&guess));
 }

@@ -18,7 +18,10 @@ void fo_need_column(fo_compiler *c, const fo_kind *kind, uint32_t column) {
 void fo_mark_read(fo_compiler *c, const fo_kind *kind, uint32_t column) {
     // A query runs between ticks, when there is nothing to copy.
     if (c->first_pass && !c->is_trial && c->kind) {
-        kind->plan->schema.columns.items[column].is_read = true;
+        fo_column *read = &kind->plan->schema.columns.items[column];
+        read->is_read = true;
+        // `on_damage` runs after effects and motion have changed health, positions and the like.
+        read->is_written |= c->is_on_damage;
     }
 }
 
@@ -100,10 +103,25 @@ bool fo_needs_self(fo_compiler *c, const fo_syntax *node) {
     return c->kind;
 }
 
+bool fo_needs_state(fo_compiler *c, const fo_syntax *node) {
+    if (c->kind && !c->state) {
+        fo_mistake(c, node,
+                   "`%s` counts the time in a state, and %s is in none; use `clock` or "
+                   "time_in(self, STATE)",
+                   node->name, c->condition);
+    }
+    return fo_needs_self(c, node) && c->state;
+}
+
+bool fo_may_set_var(fo_compiler *c, const fo_syntax *node) {
+    return c->may_set_vars || fo_may_act(c, node);
+}
+
 bool fo_may_act(fo_compiler *c, const fo_syntax *node) {
     if (c->condition) {
-        fo_mistake(c, node, "%s may only ask questions, and `%.*s` changes something", c->condition,
-                   (int)FO_MIN(node->size, 60), node->text);
+        fo_mistake(c, node, "%s may only %s, and `%.*s` changes something%s", c->condition,
+                   c->may_set_vars ? "change `amount` and the entity's own vars" : "ask questions",
+                   (int)FO_MIN(node->size, 60), node->text, c->may_set_vars ? " else" : "");
     }
     return !c->condition;
 }

@@ -1,6 +1,7 @@
 // Compiling a call of an action. Its row in sim/actions/ says where in the effect each argument
 // goes.
 #include "sim/script/builtins.h"
+#include "sim/script/loop.h"
 
 #include <string.h>
 
@@ -51,6 +52,36 @@ static bool compile_subject(fo_compiler *c, const fo_syntax *node, fo_symbol *su
     return true;
 }
 
+static bool compile_shared_number(fo_compiler *c, const fo_syntax *node, fo_site *site) {
+    if (node->type != FO_SYNTAX_FIELD || !fo_is_namespace(c, node->first, "shared")) {
+        return fo_mistake(c, node, "expected a shared var, such as shared.gold").form;
+    }
+    const fo_setting *var = fo_find_shared(c, node, &site->column);
+    site->detail = fo_arena_format(c->arena, "shared.%s", node->name);
+    return var &&
+           fo_require(c, node, fo_scalar(var->value.type, FO_REF_ZERO), FO_NUMBER, "the shared var")
+               .form;
+}
+
+static bool compile_kept_number(fo_compiler *c, const fo_syntax *node, fo_site *site) {
+    const fo_settings *kept = &c->game->kept;
+    const fo_setting *var = node->type == FO_SYNTAX_WORD || node->type == FO_SYNTAX_TEXT
+                                ? fo_find_setting(kept, node->name)
+                                : NULL;
+    if (!var || var->value.type != FO_NUMBER || var->list_max) {
+        fo_guess guess = {.wrong = node->name};
+        fo_consider_settings(&guess, kept);
+        return fo_mistake(
+                   c, node,
+                   "expected a number that players keep, as listed in `player: {keep: [...]}`%s",
+                   var ? "" : fo_guess_hint(&guess))
+            .form;
+    }
+    site->column = (uint32_t)(var - kept->items);
+    site->detail = fo_arena_format(c->arena, "vars.%s", var->name);
+    return true;
+}
+
 // Puts argument `i` where its letter says. False after reporting a mistake.
 static bool place_argument(fo_compiler *c, const fo_call *call, size_t i, char letter,
                            fo_site *site, fo_effect_inputs *inputs) {
@@ -62,9 +93,6 @@ static bool place_argument(fo_compiler *c, const fo_call *call, size_t i, char l
         return is_entity_or_zone(c, term) ||
                fo_mistake(c, call->nodes[i], "%s() needs an entity or a zone", call->node->name)
                    .form;
-    case 'e':
-        inputs->target = term.parts[0];
-        return true;
     case 'g':
         site->group = call->indexes[i];
         return true;
@@ -73,6 +101,14 @@ static bool place_argument(fo_compiler *c, const fo_call *call, size_t i, char l
         return true;
     case 'w':
         return compile_subject(c, call->nodes[i], &site->subject);
+    case 'e':
+    case 'k':
+        inputs->target = term.parts[0];
+        return true;
+    case 'h':
+        return compile_shared_number(c, call->nodes[i], site);
+    case 'q':
+        return compile_kept_number(c, call->nodes[i], site);
     case 'n':
         inputs->value = term.parts[0];
         return true;
@@ -89,6 +125,66 @@ static bool place_argument(fo_compiler *c, const fo_call *call, size_t i, char l
     }
 }
 
+// False after reporting a mistake.
+static bool place_named_argument(fo_compiler *c, const fo_syntax *node, fo_site *site,
+                                 fo_effect_inputs *inputs) {
+    unsigned options = site->action->options;
+    bool is_named = node->type == FO_SYNTAX_NAMED;
+    bool is_label = is_named && options & FO_TAKES_LABEL && strcmp(node->name, "label") == 0;
+    bool is_credit = is_named && options & FO_TAKES_CREDIT && strcmp(node->name, "by") == 0;
+    if (!is_label && !is_credit) {
+        const char *known = options & FO_TAKES_CREDIT ? "only `label:` and `by:`, after the others"
+                            : options                 ? "only `label:`, after the others"
+                                                      : "none";
+        return fo_mistake(c, node, "of arguments by name, %s() takes %s", site->action->name, known)
+            .form;
+    }
+    if (c->game->format < 2) {
+        return fo_mistake(c, node, "`%s:` " FO_NEEDS_FORMAT_2, node->name).form;
+    }
+    fo_term term = is_label ? fo_compile_label(c, node->first)
+                            : fo_compile_as(c, node->first, FO_ENTITY, "`by`");
+    *(is_label ? &inputs->label : &inputs->extra) = term.parts[0];
+    site->has_credit |= is_credit;
+    return term.form;
+}
+
+// What the first pass has to know of a call, beyond the columns that its row lists.
+static void note_call(fo_compiler *c, const fo_call *call, fo_effect_inputs inputs) {
+    const char *name = call->builtin->name;
+    fo_cell fixed;
+    if (!c->first_pass || c->is_trial) {
+        return;
+    }
+    c->first_pass->plays_on |= strcmp(name, "play_on") == 0;
+    if (strcmp(name, "become") == 0) {
+        uint32_t kind = fo_is_constant(&c->code, inputs.target, &fixed)
+                            ? fo_meaning_of(c->game, fixed)->kind
+                            : FO_ANY_KIND;
+        *FO_ADD(&c->first_pass->arena, c->kind->plan->becomes) = kind;
+        fo_need_column(c, c->kind, FO_BECOMING);
+        fo_need_column(c, c->kind, FO_DESPAWNED);
+    }
+    if (strcmp(name, "slow") == 0 && fo_is_constant(&c->code, inputs.value, &fixed) &&
+        fixed > FO_ONE) {
+        fo_report_warning(c->report, call->nodes[1]->where,
+                          "a pace is at most 1, so this ends the slowing and speeds nothing up");
+    }
+}
+
+// A group with a condition is judged now, and each member that passes gets an effect of its own.
+static void queue_for_each_member(fo_compiler *c, const fo_call *call, fo_site *site,
+                                  fo_effect_inputs inputs) {
+    fo_area area = {inputs.vector, inputs.extra};
+    fo_loop loop = fo_loop_over_group(c, call->nodes[0], site->group,
+                                      site->action->target == FO_ON_AREA ? &area : NULL);
+    fo_enter_loop(c, &loop, NULL, FO_REF_ZERO);
+    site->has_member = true;
+    inputs.target = loop.item.parts[0];
+    fo_queue_effect(c, site, inputs);
+    fo_end_loop(c, &loop);
+}
+
 fo_term fo_compile_action(fo_compiler *c, const fo_call *call) {
     fo_site *site = fo_action_site(c, call->node->where, call->builtin->name);
     fo_effect_inputs inputs = {0};
@@ -98,6 +194,16 @@ fo_term fo_compile_action(fo_compiler *c, const fo_call *call) {
         if (*letter != '?' && !place_argument(c, call, i++, *letter, site, &inputs)) {
             return FO_WRONG;
         }
+    }
+    for (const fo_syntax *node = call->named; node; node = node->next) {
+        if (!place_named_argument(c, node, site, &inputs)) {
+            return FO_WRONG;
+        }
+    }
+    note_call(c, call, inputs);
+    if (site->group != FO_NO_INDEX && call->nodes[0]->type == FO_SYNTAX_GROUP) {
+        queue_for_each_member(c, call, site, inputs);
+        return FO_NO_VALUE;
     }
     return fo_queue_effect(c, site, inputs);
 }

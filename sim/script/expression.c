@@ -61,12 +61,7 @@ static fo_term equality(fo_compiler *c, const fo_syntax *node, fo_term a, fo_ter
         return fo_mistake(c, node, "cannot compare %s with %s", fo_describe_term(a),
                           fo_describe_term(b));
     }
-    a = fo_to_cells(c, a);
-    b = fo_to_cells(c, b);
-    fo_ref same = FO_REF_TRUE;
-    for (size_t i = 0; i < fo_part_count(c, a.type); i++) {
-        same = FO_EMIT(code, AND, same, FO_EMIT(code, EQUAL, a.parts[i], b.parts[i]));
-    }
+    fo_ref same = fo_are_equal(c, a, b);
     return fo_scalar(FO_BOOL, is(node, "==") ? same : fo_not(code, same));
 }
 
@@ -105,12 +100,21 @@ fo_term fo_compile_arithmetic(fo_compiler *c, const fo_syntax *node, fo_term a, 
                       fo_describe_term(b));
 }
 
+static bool is_player_or_none(fo_term term) {
+    return term.form == FO_TERM_PLAYER || term.form == FO_TERM_NONE;
+}
+
 static fo_term binary(fo_compiler *c, const fo_syntax *node) {
     if (is(node, "and") || is(node, "or")) {
         return logic(c, node);
     }
-    fo_term a = fo_compile(c, node->first);
-    fo_term b = fo_compile(c, node->second);
+    fo_term a = fo_compile_any(c, node->first);
+    fo_term b = fo_compile_any(c, node->second);
+    // Two players are compared as players, since neither may have an entity.
+    if (!is_player_or_none(a) || !is_player_or_none(b)) {
+        a = fo_as_value(c, node->first, a);
+        b = fo_as_value(c, node->second, b);
+    }
     if (a.form == FO_TERM_WRONG || b.form == FO_TERM_WRONG) {
         return FO_WRONG;
     }
@@ -142,7 +146,14 @@ static fo_term dispatch(fo_compiler *c, const fo_syntax *node) {
     case FO_SYNTAX_BINARY:
         return binary(c, node);
     case FO_SYNTAX_NAMED:
-        return fo_mistake(c, node, "only `spawn` takes arguments by name, after the others");
+        return fo_mistake(c, node,
+                          "only spawn(), send(), broadcast(), damage() and strike() take arguments "
+                          "by name, after the others");
+    case FO_SYNTAX_INDEX:
+        return fo_compile_index(c, node);
+    case FO_SYNTAX_GROUP:
+        return fo_mistake(c, node,
+                          "`within` and `where` go after a group, as in count(GROUP within 50)");
     case FO_SYNTAX_EACH:
         return fo_mistake(c, node, "only `for`, `all` and `any` take `%s in ...`", node->name);
     default:
@@ -165,14 +176,25 @@ static bool is_worth_reporting(fo_compiler *c, const fo_syntax *node, fo_term te
     return term.form == FO_TERM_VALUE && (!is_fixed || is_setting);
 }
 
-fo_term fo_compile(fo_compiler *c, const fo_syntax *node) {
-    fo_term term = fo_compile_or_ray(c, node);
-    return term.form == FO_TERM_RAY
-               ? fo_mistake(c, node, "this is a ray; read its .found, .point, .normal or .entity")
+fo_term fo_as_value(fo_compiler *c, const fo_syntax *node, fo_term term) {
+    static const char *const advice[] = {
+        [FO_TERM_LIST] = "read an item with [ ], or use len(), contains() or `for`",
+        [FO_TERM_TABLE] = "read an item with [ ], or use len() or `for`",
+        [FO_TERM_ROW] = "read one of its columns, with a dot and the column's name",
+        [FO_TERM_RAY] = "read its .found, .point, .normal or .entity"};
+    if (term.form == FO_TERM_PLAYER) {
+        return fo_read_player(c, term, FO_ENTITY, FO_PLAYER_ENTITY);
+    }
+    return advice[term.form]
+               ? fo_mistake(c, node, "this is %s; %s", fo_describe_term(term), advice[term.form])
                : term;
 }
 
-fo_term fo_compile_or_ray(fo_compiler *c, const fo_syntax *node) {
+fo_term fo_compile(fo_compiler *c, const fo_syntax *node) {
+    return fo_as_value(c, node, fo_compile_any(c, node));
+}
+
+fo_term fo_compile_any(fo_compiler *c, const fo_syntax *node) {
     if (!fo_descend(c, node)) {
         return FO_WRONG;
     }

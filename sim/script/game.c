@@ -37,7 +37,7 @@ static void parse(const job *j, fo_script *script, fo_script_form form) {
 static void parse_all(const job *j) {
     FO_EACH (function, j->game->functions) {
         parse(j, &function->body, FO_STATEMENTS);
-        if (fo_is_builtin_function(function->name)) {
+        if (fo_is_builtin_function(j->game, function->name)) {
             // Not an error, or each new built-in would break the games and saves with its name.
             fo_report_warning(j->report, function->where, "\"%s\" hides the built-in function",
                               function->name);
@@ -46,7 +46,16 @@ static void parse_all(const job *j) {
     FO_EACH (invariant, j->game->invariants) {
         parse(j, &invariant->condition, FO_EXPRESSION);
     }
+    FO_EACH (kind, j->game->kinds) {
+        parse(j, &kind->seen_by, FO_EXPRESSION);
+        parse(j, &kind->apart.filter, FO_GROUP);
+        FO_EACH (touch, kind->touches) {
+            parse(j, &touch->victims.filter, FO_GROUP);
+            parse(j, &touch->damage_script, FO_EXPRESSION);
+        }
+    }
     FO_EACH (machine, j->game->machines) {
+        parse(j, &machine->on_damage, FO_STATEMENTS);
         FO_EACH (state, machine->states) {
             parse(j, &state->enter, FO_STATEMENTS);
             parse(j, &state->tick, FO_STATEMENTS);
@@ -72,11 +81,36 @@ static void refuse_hiding(const job *j, const fo_settings *inner, const fo_setti
     }
 }
 
+// Only the fields of formats 1 and 2 are reserved. A later field must not lock out a game that
+// already has a var of its name.
+static void check_field_names(const job *j, const fo_settings *vars) {
+    FO_EACH (var, *vars) {
+        fo_property hidden = fo_find_property(&(fo_compiler){.game = j->game}, var->name);
+        if (!hidden.name || (hidden.field && hidden.field->reads > 2)) {
+            continue;
+        }
+        if (j->game->rules.reserves_field_names) {
+            fo_report_error(j->report, var->where,
+                            "every entity has a built-in \"%s\", so a var needs another name",
+                            var->name);
+        } else {
+            fo_report_warning(
+                j->report, var->where,
+                "this var hides the built-in \"%s\": in every script, e.%s now reads the var",
+                var->name, var->name);
+        }
+    }
+}
+
 static void check_names(const job *j, const fo_machine *machine) {
+    check_field_names(j, &machine->vars);
     refuse_hiding(j, &machine->params, &j->game->constants, "constant");
     refuse_hiding(j, &machine->vars, &j->game->constants, "constant");
     refuse_hiding(j, &machine->vars, &machine->params, "param");
     FO_EACH (state, machine->states) {
+        if (j->game->rules.reserves_field_names) {
+            check_field_names(j, &state->vars);
+        }
         refuse_hiding(j, &state->vars, &j->game->constants, "constant");
         refuse_hiding(j, &state->vars, &machine->params, "param");
         refuse_hiding(j, &state->vars, &machine->vars, "var");
@@ -87,13 +121,14 @@ static void check_names(const job *j, const fo_machine *machine) {
     }
 }
 
-static void compile_kind(job *j, fo_compiler *c, const fo_kind *kind) {
+static void compile_kind(job *j, fo_compiler *c, fo_kind *kind) {
     c->kind = kind;
     c->needs = &kind->plan->needs;
     memset(c->needs, 0, sizeof *c->needs);
     FO_EACH (machine, kind->plan->machines) {
         fo_compile_machine(c, machine, &j->scratch);
     }
+    fo_compile_kind_keys(c, kind, &j->scratch);
 }
 
 static void compile_invariants(job *j, fo_compiler *c) {
@@ -126,33 +161,12 @@ static void try_unused_machines(job *j, fo_compiler *c, const bool *is_used) {
             fo_kind kind = {.name = machine->name,
                             .machines = {&m, 1, 1},
                             .vars = machine->vars,
-                            .apart.group = FO_NO_INDEX,
-                            .touch.group = FO_NO_INDEX};
+                            .apart.group = FO_NO_INDEX};
             kind.plan = fo_plan_kind(j->game, &kind);
             compile_kind(j, c, &kind);
         }
     }
     c->kind = NULL;
-}
-
-static void warn_of_silent_signals(const job *j, const fo_machine *machine) {
-    const fo_symbols *symbols = &j->game->symbols;
-    FO_EACH (state, machine->states) {
-        FO_EACH (transition, state->transitions) {
-            fo_symbol signal = transition->signal;
-            if (!signal || symbols->meanings.items[signal].is_sent) {
-                continue;
-            }
-            fo_guess guess = {.wrong = symbols->texts.items[signal]};
-            for (size_t i = 1; i < symbols->texts.count; i++) {
-                if (symbols->meanings.items[i].is_sent) {
-                    fo_guess_consider(&guess, symbols->texts.items[i]);
-                }
-            }
-            fo_report_warning(j->report, transition->where, "signal \"%s\" is never sent%s",
-                              guess.wrong, fo_guess_hint(&guess));
-        }
-    }
 }
 
 static void check_game(job *j) {
@@ -176,7 +190,7 @@ static void check_game(job *j) {
     for (size_t m = 0; m < game->machines.count; m++) {
         check_names(j, &game->machines.items[m]);
         if (is_used[m] && !j->report->error_count) {
-            warn_of_silent_signals(j, &game->machines.items[m]);
+            fo_warn_of_machine(game, &game->machines.items[m], j->report);
         }
     }
 }

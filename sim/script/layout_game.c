@@ -12,7 +12,9 @@ static uint32_t add_builtin_fields(fo_game *game, fo_schema *schema, const char 
         field.path = fo_arena_format(&game->arena, "%s%s", prefix, field.path);
         field.column = fo_add_columns(game, schema, FO_ROOM_FOR(field.type));
         schema->columns.items[field.column].first = field.blank;
-        fo_add_field(game, schema, field);
+        if (row->since <= game->format) {
+            fo_add_field(game, schema, field);
+        }
     }
     return first;
 }
@@ -34,6 +36,23 @@ static uint32_t add_zone_fields(fo_game *game, fo_schema *schema, const fo_zone 
     return first;
 }
 
+// A new player's are as the player's placement would have them.
+static void add_kept_vars(fo_game *game, fo_schema *players) {
+    uint32_t *columns = game->layout->kept_columns =
+        FO_NEW(&game->arena, uint32_t, game->kept.count);
+    for (size_t i = 0; i < game->kept.count; i++) {
+        columns[i] = fo_declare_var(game, players, "vars", &game->kept.items[i]);
+    }
+    FO_EACH (override, game->player.extras->vars) {
+        const char *name = game->kinds.items[game->player.kind].vars.items[override->var].name;
+        const fo_setting *kept = fo_find_setting(&game->kept, name);
+        for (uint32_t axis = 0; kept && axis < fo_item_stride(override->value.type); axis++) {
+            uint32_t column = columns[kept - game->kept.items] + override->offset + axis;
+            players->columns.items[column].first = override->value.vec.axis[axis];
+        }
+    }
+}
+
 static void lay_out_fixed_tables(fo_game *game) {
     static const char *const names[] = {"world", "players", "signals", "events"};
     fo_layout *layout = game->layout;
@@ -44,11 +63,9 @@ static void lay_out_fixed_tables(fo_game *game) {
     fo_schema *world = &layout->fixed[FO_WORLD_TABLE];
     layout->shared_columns = FO_NEW(&game->arena, uint32_t, game->shared.count);
     for (size_t i = 0; i < game->shared.count; i++) {
-        const fo_setting *var = &game->shared.items[i];
-        unsigned flags = FO_SHOWN | FO_EDITABLE | (var->is_public ? FO_STREAMED : FO_PRIVATE);
-        const char *path = fo_arena_format(&game->arena, "shared.%s", var->name);
-        layout->shared_columns[i] = fo_declare_field(game, world, path, flags, var->value);
+        layout->shared_columns[i] = fo_declare_var(game, world, "shared", &game->shared.items[i]);
     }
+    add_kept_vars(game, &layout->fixed[FO_PLAYER_TABLE]);
     layout->zone_columns = FO_NEW(&game->arena, uint32_t, game->zones.count);
     for (size_t i = 0; i < game->zones.count; i++) {
         layout->zone_columns[i] = add_zone_fields(game, world, &game->zones.items[i]);
@@ -139,11 +156,45 @@ void fo_start_layout(fo_game *game) {
     list_part_kinds(game);
 }
 
+// What become() carries over needs a column in the new kind too. Gives whether it added any.
+static bool pass_on_columns(const fo_plan *from, fo_plan *to) {
+    static const uint32_t carried[] = {FO_OWNER, FO_PLAYER};
+    bool has_added = false;
+    for (size_t i = 0; i < FO_COUNT(carried); i++) {
+        if (fo_has_column(from, carried[i]) && !fo_has_column(to, carried[i])) {
+            fo_give_column(to, carried[i]);
+            has_added = true;
+        }
+    }
+    return has_added;
+}
+
+static void spread_by_becoming(fo_game *game) {
+    for (bool has_added = true; has_added;) {
+        has_added = false;
+        FO_EACH (kind, game->kinds) {
+            FO_EACH (target, kind->plan->becomes) {
+                bool is_any = *target == FO_ANY_KIND;
+                for (size_t k = is_any ? 0 : *target;
+                     k < game->kinds.count && (is_any || k == *target); k++) {
+                    has_added |= pass_on_columns(kind->plan, game->kinds.items[k].plan);
+                }
+            }
+        }
+    }
+}
+
 // The columns that one kind calls for in another.
 static void spread_columns(fo_game *game) {
+    spread_by_becoming(game);
     FO_EACH (kind, game->kinds) {
-        if (kind->touch.group != FO_NO_INDEX) {
-            FO_EACH (victim, game->groups.items[kind->touch.group].kinds) {
+        game->layout->hides_entities |= kind->seen_by.text != NULL;
+        if (fo_has_column(kind->plan, FO_PLAYER)) {
+            fo_give_column(kind->plan, FO_MOVED_FROM);
+            fo_give_column(kind->plan, FO_DESPAWNED);
+        }
+        FO_EACH (touch, kind->touches) {
+            FO_EACH (victim, game->groups.items[touch->victims.group].kinds) {
                 fo_give_column(game->kinds.items[*victim].plan, FO_MOVED_FROM);
             }
         }
@@ -159,7 +210,8 @@ static void settle_builtin_columns(const fo_game *game, fo_column *columns) {
     }
     FO_EACH (row, fo_entity_fields) {
         columns[row->column].is_needed =
-            row->flags & FO_EVERY_KIND || columns[row->with ? row->with : row->column].is_needed;
+            row->since <= game->format &&
+            (row->flags & FO_EVERY_KIND || columns[row->with ? row->with : row->column].is_needed);
     }
 }
 
@@ -183,7 +235,13 @@ static void settle_kind(fo_game *game, fo_plan *plan) {
         }
     }
     FO_EACH (field, declared.fields) {
-        fo_add_field(game, schema, *field);
+        // Until now it was not known which kinds a player can become.
+        if (fo_has_column(plan, FO_PLAYER) ||
+            strncmp(field->path, "input.", strlen("input.")) != 0) {
+            fo_add_field(game, schema, *field);
+        } else {
+            schema->columns.items[field->column].is_needed = false;
+        }
     }
     fo_close_schema(game, schema);
     add_working_columns(game, plan);

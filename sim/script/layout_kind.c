@@ -148,10 +148,13 @@ static void start_machine(const planner *p, uint32_t index) {
 static void declare_vars(const planner *p) {
     p->plan->var_columns = FO_NEW(p->arena, uint32_t, p->kind->vars.count);
     for (size_t i = 0; i < p->kind->vars.count; i++) {
-        const fo_setting *var = &p->kind->vars.items[i];
-        unsigned flags = FO_SHOWN | FO_EDITABLE | (var->is_public ? FO_STREAMED : FO_PRIVATE);
-        p->plan->var_columns[i] = fo_declare_field(p->game, &p->plan->schema,
-                                                   PATH("vars.%s", var->name), flags, var->value);
+        p->plan->var_columns[i] =
+            fo_declare_var(p->game, &p->plan->schema, "vars", &p->kind->vars.items[i]);
+    }
+    p->plan->kept_columns = FO_NEW(p->arena, uint32_t, p->game->kept.count);
+    for (size_t i = 0; i < p->game->kept.count; i++) {
+        const fo_setting *var = fo_find_setting(&p->kind->vars, p->game->kept.items[i].name);
+        p->plan->kept_columns[i] = var ? p->plan->var_columns[var - p->kind->vars.items] : 0;
     }
 }
 
@@ -160,7 +163,7 @@ static void declare_inputs(const planner *p) {
     for (size_t i = 0; i < p->game->inputs.count; i++) {
         const fo_input_def *input = &p->game->inputs.items[i];
         p->plan->input_columns[i] =
-            fo_has_column(p->plan, FO_PLAYER) && !input->is_signal
+            (fo_has_column(p->plan, FO_PLAYER) || p->game->format >= 2) && !input->is_signal
                 ? declare(p, PATH("input.%s", input->name), FO_DROPPABLE, input->type, 0)
                 : FO_ZEROS;
     }
@@ -170,7 +173,7 @@ static void declare_inputs(const planner *p) {
 static void give_columns_for_keys(const planner *p) {
     const fo_kind *kind = p->kind;
     bool is_player = p->game->has_player && kind == &p->game->kinds.items[p->game->player.kind];
-    bool touches = kind->touch.group != FO_NO_INDEX, is_part = kind->part_depth;
+    bool touches = kind->touches.count, is_part = kind->part_depth;
     give_if(p, FO_HEALTH, kind->health);
     give_if(p, FO_PLAYER, is_player);
     give_if(p, FO_BONE, is_part);
@@ -178,9 +181,9 @@ static void give_columns_for_keys(const planner *p) {
     give_if(p, FO_STOPPED, kind->has_size);
     give_if(p, FO_SOLID, kind->has_solid);
     give_if(p, FO_GRAZED, kind->grace > 0);
-    give_if(p, FO_SPENT, kind->touch.once);
+    give_if(p, FO_SPENT, kind->is_shot);
     give_if(p, FO_MOVED_FROM, is_player || is_part || kind->has_size || touches);
-    give_if(p, FO_DESPAWNED, kind->health || is_player || is_part || kind->touch.once);
+    give_if(p, FO_DESPAWNED, kind->health || is_player || is_part || kind->is_shot);
 }
 
 static void set_first_values(const planner *p) {
@@ -232,7 +235,7 @@ fo_plan *fo_plan_kind(fo_game *game, const fo_kind *kind) {
     }
     declare_inputs(p);
     plan->pierced_column = (uint32_t)plan->schema.columns.count;
-    for (uint32_t i = 0; i < kind->touch.pierce; i++) {
+    for (uint32_t i = 0; i < kind->pierce; i++) {
         declare(p, PATH("pierced.%u", i), FO_DROPPABLE, FO_ENTITY, 0);
     }
     return plan;

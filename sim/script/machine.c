@@ -31,7 +31,7 @@ static chain chain_to(const fo_compiler *c, uint32_t leaf) {
 
 static void compile_script(fo_compiler *c, const fo_script *script) {
     if (script->syntax) {
-        fo_compile_block(c, script->syntax, false);
+        fo_compile_body(c, script->syntax, false);
     }
 }
 
@@ -232,8 +232,24 @@ static void start(fo_compiler *c, fo_arena *scratch, uint32_t state, uint32_t tr
     c->transition = transition;
 }
 
-void fo_compile_machine(fo_compiler *c, const fo_machine_plan *plan, fo_arena *scratch) {
+// Its parameters are the blow's amount, label and attacker, and it answers with the new amount.
+static const fo_program *compile_on_damage(fo_compiler *c, fo_arena *scratch) {
+    start(c, scratch, 0, 0);
+    fo_bind_builtin(c, "amount", fo_parameter(c, FO_NUMBER, 0));
+    fo_bind_builtin(c, "label", fo_parameter(c, FO_NAME, 1));
+    fo_bind_builtin(c, "attacker", fo_parameter(c, FO_ENTITY, 2));
+    c->condition = "`on_damage`";
+    c->is_on_damage = c->may_set_vars = c->forbids_draws = true;
+    compile_script(c, &c->machine->machine->on_damage);
+    c->is_on_damage = c->may_set_vars = c->forbids_draws = false;
+    c->condition = NULL;
+    FO_EMIT(&c->code, ANSWER, c->bindings.items[0].term.parts[0]);
+    return fo_finish_program(c);
+}
+
+void fo_compile_machine(fo_compiler *c, fo_machine_plan *plan, fo_arena *scratch) {
     c->machine = plan;
+    plan->on_damage = plan->machine->on_damage.syntax ? compile_on_damage(c, scratch) : NULL;
     for (uint32_t s = 1; s < plan->machine->states.count && c->work <= FO_MAX_WORK; s++) {
         c->work++;
         for (fo_script_slot slot = 0; slot < FO_SCRIPT_SLOTS; slot++) {

@@ -29,6 +29,20 @@ fo_ref fo_sign_of(fo_builder *code, fo_ref number) {
     return FO_EMIT(code, SELECT, is_positive, fo_constant(code, FO_ONE), otherwise);
 }
 
+static fo_term ceiling(fo_compiler *c, const fo_call *call) {
+    return number(
+        negated(&c->code, FO_EMIT(&c->code, FLOOR, negated(&c->code, argument(call, 0)))));
+}
+
+static fo_term power(fo_compiler *c, const fo_call *call) {
+    fo_cell exponent;
+    if (fo_is_constant(&c->code, argument(call, 1), &exponent) && exponent % FO_ONE) {
+        return fo_mistake(c, call->nodes[1],
+                          "the exponent of pow() is a whole number; for a half, use sqrt()");
+    }
+    return one_op(c, call);
+}
+
 static fo_term sign(fo_compiler *c, const fo_call *call) {
     return number(fo_sign_of(&c->code, argument(call, 0)));
 }
@@ -93,7 +107,12 @@ static fo_term choose(fo_compiler *c, const fo_call *call) {
     return first.form && second.form ? fo_choose(c, argument(call, 0), first, second) : FO_WRONG;
 }
 
-static fo_ref draw(fo_compiler *c, fo_ref low, fo_ref high) {
+static fo_ref draw(fo_compiler *c, const fo_call *call, fo_ref low, fo_ref high) {
+    if (c->forbids_draws) {
+        fo_mistake(c, call->node,
+                   "%s may not draw random numbers; draw beforehand, into a `let` or a var",
+                   c->condition);
+    }
     fo_need_column(c, c->kind, FO_DRAWS);
     return FO_EMIT(&c->code, RANDOM, low, high);
 }
@@ -103,11 +122,11 @@ static fo_term random_number(fo_compiler *c, const fo_call *call) {
         return fo_mistake(c, call->node, "random() takes no arguments, or a low and a high one");
     }
     fo_ref high = call->count ? argument(call, 1) : fo_constant(&c->code, FO_ONE);
-    return number(draw(c, argument(call, 0), high));
+    return number(draw(c, call, argument(call, 0), high));
 }
 
 static fo_term chance(fo_compiler *c, const fo_call *call) {
-    fo_ref drawn = draw(c, FO_REF_ZERO, fo_constant(&c->code, FO_ONE));
+    fo_ref drawn = draw(c, call, FO_REF_ZERO, fo_constant(&c->code, FO_ONE));
     return fo_scalar(FO_BOOL, FO_EMIT(&c->code, LESS, drawn, argument(call, 0)));
 }
 
@@ -117,6 +136,8 @@ static const fo_builtin rows[] = {
     {"max", "nn", FO_ANYWHERE, one_op, FO_OP_MAX},
     {"clamp", "nnn", FO_ANYWHERE, clamp},
     {"floor", "n", FO_ANYWHERE, one_op, FO_OP_FLOOR},
+    {"ceil", "n", FO_ANYWHERE, ceiling, .format = 2},
+    {"pow", "nn", FO_ANYWHERE, power, FO_OP_POWER, 2},
     {"sign", "n", FO_ANYWHERE, sign},
     {"sqrt", "n", FO_ANYWHERE, one_op, FO_OP_SQRT},
     {"sin", "n", FO_ANYWHERE, one_op, FO_OP_SIN},

@@ -5,6 +5,9 @@ static fo_term accelerate(fo_compiler *c, const fo_call *call) {
     const fo_ref *v = call->terms[0].parts;
     fo_need_column(c, c->kind, FO_ACCELERATION);
     FO_EMIT(&c->code, ACCELERATE, v[0], v[1], v[2]);
+    if (c->game->explains) {
+        fo_note_value(c, FO_NOTE_WROTE, call->node->where, "acceleration", call->terms[0]);
+    }
     return FO_NO_VALUE;
 }
 

@@ -200,10 +200,36 @@ static fo_syntax *number(parser *p) {
     return node;
 }
 
+static void require_format_2(parser *p, const char *what) {
+    if (p->game->format < 2) {
+        fail(p, fo_arena_format(p->arena, "%s " FO_NEEDS_FORMAT_2, what));
+    }
+}
+
+// A name that `within` or `where` follows is a group, so a game may still use both words as names.
+static fo_syntax *with_filter(parser *p, fo_syntax *group) {
+    bool is_name = group->type == FO_SYNTAX_WORD || group->type == FO_SYNTAX_TEXT;
+    if (!is_name || (!sees(p, "within") && !sees(p, "where"))) {
+        return group;
+    }
+    require_format_2(p, "a group with a condition");
+    fo_syntax *node = FO_NEW(p->arena, fo_syntax, 1);
+    *node = (fo_syntax){FO_SYNTAX_GROUP, group->name, .first = group, .where = group->where};
+    if (accept(p, "within")) {
+        node->second = expression(p, SUM);
+        node->third = accept(p, "of") ? expression(p, SUM) : NULL;
+    }
+    node->fourth = accept(p, "where") ? expression(p, OR) : NULL;
+    if (sees(p, "within")) {
+        fail(p, "write `within` before `where`");
+    }
+    return finish(p, node, group->text);
+}
+
 static fo_syntax *each(parser *p) {
     fo_syntax *node = begin_name(p, FO_SYNTAX_EACH);
     expect(p, "in");
-    node->first = expression(p, SUM);
+    node->first = with_filter(p, expression(p, SUM));
     if (accept(p, "..")) {
         node->second = expression(p, SUM);
     }
@@ -221,7 +247,7 @@ static fo_syntax *argument(parser *p) {
         node->first = expression(p, OR);
         return node;
     }
-    return expression(p, OR);
+    return with_filter(p, expression(p, OR));
 }
 
 // All the text up to the end of the argument.
@@ -240,9 +266,9 @@ static void open_bracket(parser *p) {
     advance(p);
 }
 
-static void close_bracket(parser *p) {
-    if (!sees(p, ")")) {
-        fail_expecting(p, "`)`");
+static void close_bracket(parser *p, const char *bracket) {
+    if (!sees(p, bracket)) {
+        fail_expecting(p, fo_arena_format(p->arena, "`%s`", bracket));
     }
     p->brackets--;
     advance(p);
@@ -262,7 +288,7 @@ static fo_syntax *word_or_call(parser *p) {
             break;
         }
     }
-    close_bracket(p);
+    close_bracket(p, ")");
     return finish(p, node, node->text);
 }
 
@@ -281,11 +307,20 @@ static fo_syntax *primary(parser *p) {
     if (sees(p, "(")) {
         open_bracket(p);
         fo_syntax *node = expression(p, OR);
-        close_bracket(p);
+        close_bracket(p, ")");
         return node;
     }
     fail_expecting(p, "a value");
     return begin(p, FO_SYNTAX_WRONG);
+}
+
+static fo_syntax *subscript(parser *p) {
+    require_format_2(p, "`[`, for a table or a list,");
+    p->brackets++;
+    fo_syntax *node = begin(p, FO_SYNTAX_INDEX);
+    node->second = expression(p, OR);
+    close_bracket(p, "]");
+    return node;
 }
 
 static fo_syntax *operand(parser *p, strength weakest) {
@@ -300,10 +335,10 @@ static fo_syntax *operand(parser *p, strength weakest) {
         return *start == '+' && is_literal ? node->first : finish(p, node, start);
     }
     fo_syntax *node = primary(p);
-    while (accept(p, ".")) {
-        fo_syntax *field = begin_name(p, FO_SYNTAX_FIELD);
-        field->first = node;
-        node = finish(p, field, start);
+    while (sees(p, ".") || sees(p, "[")) {
+        fo_syntax *part = accept(p, ".") ? begin_name(p, FO_SYNTAX_FIELD) : subscript(p);
+        part->first = node;
+        node = finish(p, part, start);
     }
     return node;
 }
@@ -363,7 +398,26 @@ static fo_syntax *branch(parser *p) {
     return node;
 }
 
+static bool sees_separator(const parser *p) {
+    return p->token.type == FO_TOKEN_NEWLINE || sees(p, ";");
+}
+
+static bool sees_last(const parser *p) {
+    return p->token.type == FO_TOKEN_END || sees(p, "}");
+}
+
+static fo_syntax *jump(parser *p) {
+    fo_syntax *node = begin(p, sees(p, "break") ? FO_SYNTAX_BREAK : FO_SYNTAX_RETURN);
+    if (node->type == FO_SYNTAX_RETURN && !sees_separator(p) && !sees_last(p)) {
+        node->first = expression(p, OR);
+    }
+    return finish(p, node, node->text);
+}
+
 static fo_syntax *statement(parser *p) {
+    if (p->game->format >= 2 && (sees(p, "return") || sees(p, "break"))) {
+        return jump(p);
+    }
     if (sees(p, "if")) {
         return branch(p);
     }
@@ -390,14 +444,6 @@ static fo_syntax *statement(parser *p) {
     return finish(p, node, left->text);
 }
 
-static bool sees_separator(const parser *p) {
-    return p->token.type == FO_TOKEN_NEWLINE || sees(p, ";");
-}
-
-static bool sees_last(const parser *p) {
-    return p->token.type == FO_TOKEN_END || sees(p, "}");
-}
-
 static fo_syntax *statements(parser *p) {
     nest(p);
     fo_syntax *node = FO_NEW(p->arena, fo_syntax, 1);
@@ -411,6 +457,9 @@ static fo_syntax *statements(parser *p) {
         *last = statement(p);
         bool ends_in_brace = (*last)->type == FO_SYNTAX_IF || (*last)->type == FO_SYNTAX_FOR;
         if (!ends_in_brace && !sees_separator(p) && !sees_last(p)) {
+            if ((*last)->type == FO_SYNTAX_WORD && strcmp((*last)->name, "return") == 0) {
+                require_format_2(p, "`return`");
+            }
             fail_expecting(p, "the end of the statement");
         }
         last = &(*last)->next;
@@ -421,12 +470,13 @@ static fo_syntax *statements(parser *p) {
 
 fo_syntax *fo_parse(const fo_script *script, fo_script_form form, fo_parsing how) {
     parser p = {script, how.game, how.has_was, how.arena, how.report};
-    p.brackets = form == FO_EXPRESSION;
+    p.brackets = form != FO_STATEMENTS;
     advance(&p);
-    fo_syntax *root = form == FO_EXPRESSION ? expression(&p, OR) : statements(&p);
+    fo_syntax *root = form == FO_STATEMENTS ? statements(&p) : expression(&p, OR);
+    root = form == FO_GROUP ? with_filter(&p, root) : root;
     p.brackets = 0;
     if (p.token.type != FO_TOKEN_END) {
-        fail_expecting(&p, form == FO_EXPRESSION ? "an operator or the end" : "a statement");
+        fail_expecting(&p, form == FO_STATEMENTS ? "a statement" : "an operator or the end");
     }
     if (p.failed) {
         root->type = FO_SYNTAX_WRONG;

@@ -48,6 +48,12 @@ fo_ref fo_number_to_whole(fo_builder *code, fo_ref number) {
     return FO_EMIT(code, MULTIPLY, number, fo_constant(code, 1));
 }
 
+fo_term fo_as_script_value(fo_compiler *c, fo_term term) {
+    return term.type == FO_INTEGER
+               ? fo_scalar(FO_NUMBER, fo_whole_to_number(&c->code, term.parts[0]))
+               : term;
+}
+
 static fo_term column_of(fo_compiler *c, const fo_term *entity, fo_type type, uint32_t column) {
     return entity ? fo_others(c, entity->parts[0], type, column, NULL) : fo_own(c, type, column);
 }
@@ -71,8 +77,11 @@ fo_term fo_read_property(fo_compiler *c, const fo_term *entity, fo_property prop
         return fo_scalar(FO_BOOL, fo_is_set(code, FO_EMIT(code, FINISHED, animation, played)));
     }
     fo_term term = column_of(c, entity, property.type, property.column);
-    return term.type == FO_INTEGER ? fo_scalar(FO_NUMBER, fo_whole_to_number(code, term.parts[0]))
-                                   : term;
+    if (property.column == FO_ORIGIN) { // One that nobody spawned is its own origin.
+        fo_term itself = column_of(c, entity, FO_ENTITY, FO_ID);
+        return fo_choose(c, fo_is_set(code, term.parts[0]), term, itself);
+    }
+    return fo_as_script_value(c, term);
 }
 
 // Assigning --------------------------------------------------------------------------------------

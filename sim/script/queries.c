@@ -14,6 +14,9 @@ static fo_ref argument(const fo_call *call, size_t index) {
 // On the tick before, `ticks` was less by the pace; unless the state is new, when there was none.
 static fo_term at(fo_compiler *c, const fo_call *call) {
     fo_builder *code = &c->code;
+    if (!fo_needs_state(c, call->node)) {
+        return FO_WRONG;
+    }
     fo_ref ticks = fo_ticks(c), due = argument(call, 0);
     fo_ref before = FO_EMIT(code, SUBTRACT, ticks, fo_own(c, FO_NUMBER, FO_PACE).parts[0]);
     fo_ref was_early = FO_EMIT(code, LESS, before, due);
@@ -33,49 +36,12 @@ static fo_term at(fo_compiler *c, const fo_call *call) {
 
 static fo_term every(fo_compiler *c, const fo_call *call) {
     fo_builder *code = &c->code;
+    if (!fo_needs_state(c, call->node)) {
+        return FO_WRONG;
+    }
     fo_ref period = FO_EMIT(code, MAX, argument(call, 0), FO_REF_ZERO);
     fo_ref past = FO_EMIT(code, REMAINDER, fo_ticks(c), period);
     return fo_scalar(FO_BOOL, FO_EMIT(code, LESS, past, fo_own(c, FO_NUMBER, FO_PACE).parts[0]));
-}
-
-// Groups -----------------------------------------------------------------------------------------
-
-fo_ref fo_self_if_in(fo_compiler *c, uint32_t group) {
-    if (!c->kind) {
-        return FO_REF_ZERO;
-    }
-    FO_EACH (own, c->kind->groups) {
-        if (*own == group) {
-            fo_ref id = fo_own(c, FO_ENTITY, FO_ID).parts[0];
-            fo_ref is_alive =
-                c->kind->health ? fo_own(c, FO_BOOL, FO_HEALTH).parts[0] : FO_REF_TRUE;
-            return FO_EMIT(&c->code, SELECT, is_alive, id);
-        }
-    }
-    return FO_REF_ZERO;
-}
-
-static fo_term nearest(fo_compiler *c, const fo_call *call) {
-    uint32_t group = call->indexes[0];
-    FO_EACH (need, *c->needs) {
-        need->shapes |= need->group == group ? 1U << FO_AS_POINTS : 0;
-    }
-    fo_term from = fo_own(c, FO_VEC, FO_POSITION);
-    fo_ref self_id = fo_self_if_in(c, group);
-    fo_draft search = {
-        FO_OP_NEAREST, {from.parts[0], from.parts[1], from.parts[2], self_id}, group};
-    return fo_scalar(FO_ENTITY, fo_emit(&c->code, search) + 3);
-}
-
-static fo_term first(fo_compiler *c, const fo_call *call) {
-    fo_draft member = {
-        FO_OP_MEMBER, {FO_REF_ZERO, fo_self_if_in(c, call->indexes[0])}, call->indexes[0]};
-    return fo_scalar(FO_ENTITY, fo_emit(&c->code, member));
-}
-
-static fo_term count(fo_compiler *c, const fo_call *call) {
-    fo_draft size = {FO_OP_GROUP_SIZE, {fo_self_if_in(c, call->indexes[0])}, call->indexes[0]};
-    return fo_scalar(FO_NUMBER, fo_emit(&c->code, size));
 }
 
 // Other entities ---------------------------------------------------------------------------------
@@ -153,6 +119,16 @@ static fo_term in_state(fo_compiler *c, const fo_call *call) {
 static fo_term offset_to(fo_compiler *c, const fo_call *call, fo_ref *there) {
     fo_term target = call->terms[0], from = fo_own(c, FO_VEC, FO_POSITION);
     *there = FO_REF_TRUE;
+    if (target.form == FO_TERM_PLAYER) { // It has a last place even while it has no entity.
+        fo_term place = fo_read_player(c, target, FO_VEC, FO_PLAYER_POSITION);
+        *there = FO_EMIT(&c->code, IS_NEARBY_PLAYER, target.parts[0]);
+        return fo_choose(c, fo_is_set(&c->code, *there), fo_combine(c, FO_OP_SUBTRACT, place, from),
+                         fo_scalar(FO_VEC, FO_REF_ZERO));
+    }
+    target = fo_as_value(c, call->nodes[0], target);
+    if (target.form == FO_TERM_WRONG) {
+        return FO_WRONG;
+    }
     if (target.type == FO_VEC) {
         return fo_combine(c, FO_OP_SUBTRACT, target, from);
     }
@@ -197,6 +173,35 @@ static fo_term of_zone(fo_compiler *c, const fo_call *call) {
     return fo_scalar(FO_NUMBER, fo_emit(&c->code, read));
 }
 
+// Halves go away from zero, so that a mirrored scene stays mirrored.
+static fo_ref rounded(fo_builder *code, fo_ref number) {
+    fo_ref size = FO_EMIT(code, MAX, number, FO_EMIT(code, SUBTRACT, FO_REF_ZERO, number));
+    fo_ref whole = FO_EMIT(code, FLOOR, FO_EMIT(code, ADD, size, fo_constant(code, FO_ONE / 2)));
+    return FO_EMIT(code, MULTIPLY, whole, fo_sign_of(code, number));
+}
+
+static bool is_bare_name(fo_compiler *c, const fo_syntax *node) {
+    fo_symbol symbol = node->type == FO_SYNTAX_WORD ? fo_find_symbol(c->game, node->name) : 0;
+    return node->type == FO_SYNTAX_TEXT ||
+           (symbol && !fo_look_up(c, node->name).what && !fo_find_property(c, node->name).name &&
+            fo_is_known_name(c->game, symbol));
+}
+
+// round(ZONE) is a zone's round of waves, and in format 2, round(NUMBER) is the nearest whole one.
+static fo_term round_of_zone_or_number(fo_compiler *c, const fo_call *call) {
+    const fo_syntax *node = call->nodes[0];
+    bool may_be_zone = node->type == FO_SYNTAX_WORD || node->type == FO_SYNTAX_TEXT;
+    bool is_zone = c->game->format < 2 ? may_be_zone : is_bare_name(c, node);
+    fo_term term = is_zone ? fo_compile_zone(c, node) : fo_compile(c, node);
+    if (term.form == FO_TERM_VALUE && term.type == FO_NUMBER) {
+        return c->game->format >= 2 ? fo_scalar(FO_NUMBER, rounded(&c->code, term.parts[0]))
+                                    : fo_mistake(c, node, "round() of a number " FO_NEEDS_FORMAT_2);
+    }
+    term = fo_require(c, node, term, FO_NAME, "the zone");
+    fo_draft read = {FO_OP_ZONE, {term.parts[0]}, FO_ZONE_ROUND};
+    return term.form ? fo_scalar(FO_NUMBER, fo_emit(&c->code, read)) : FO_WRONG;
+}
+
 static fo_term bone(fo_compiler *c, const fo_call *call) {
     const char *name;
     if (!fo_compile_fixed_name(c, call->nodes[0], "bone", &name)) {
@@ -220,18 +225,15 @@ static fo_term bone(fo_compiler *c, const fo_call *call) {
 static const fo_builtin rows[] = {
     {"at", "d", FO_NEEDS_SELF, at},
     {"every", "d", FO_NEEDS_SELF, every},
-    {"nearest", "g", FO_NEEDS_SELF, nearest},
-    {"first", "g", FO_ANYWHERE, first},
-    {"count", "g", FO_ANYWHERE, count},
     {"exists", "e", FO_ANYWHERE, exists},
     {"entity", "n", FO_ANYWHERE, entity},
     {"former", "n", FO_ANYWHERE, former},
     {"in_state", "ew", FO_ANYWHERE, in_state, FO_BOOL},
     {"time_in", "ew", FO_ANYWHERE, in_state, FO_NUMBER},
-    {"distance", "x", FO_NEEDS_SELF, distance_or_toward, FO_NUMBER},
-    {"toward", "x", FO_NEEDS_SELF, distance_or_toward, FO_VEC},
+    {"distance", "l", FO_NEEDS_SELF, distance_or_toward, FO_NUMBER},
+    {"toward", "l", FO_NEEDS_SELF, distance_or_toward, FO_VEC},
     {"cleared", "z", FO_ANYWHERE, of_zone, FO_ZONE_CLEARED},
-    {"round", "z", FO_ANYWHERE, of_zone, FO_ZONE_ROUND},
+    {"round", "w", FO_ANYWHERE, round_of_zone_or_number},
     {"bone", "w", FO_NEEDS_SELF, bone},
 };
 

@@ -34,6 +34,24 @@ uint32_t fo_declare_field(fo_game *game, fo_schema *schema, const char *path, un
     return column;
 }
 
+uint32_t fo_declare_var(fo_game *game, fo_schema *schema, const char *prefix,
+                        const fo_setting *var) {
+    fo_arena *arena = &game->arena;
+    unsigned flags = FO_SHOWN | (var->is_personal ? FO_PERSONAL
+                                 : var->is_public ? FO_STREAMED
+                                                  : FO_PRIVATE);
+    const char *path = fo_arena_format(arena, "%s.%s", prefix, var->name);
+    if (!var->list_max) {
+        return fo_declare_field(game, schema, path, flags | FO_EDITABLE, var->value);
+    }
+    uint32_t first = fo_declare_field(game, schema, fo_arena_format(arena, "%s.length", path),
+                                      flags | FO_EDITABLE | FO_LIST_LENGTH, (fo_value){FO_INTEGER});
+    for (uint32_t i = 0; i < var->list_max; i++) {
+        fo_declare_field(game, schema, fo_arena_format(arena, "%s.%u", path, i), flags, var->value);
+    }
+    return first;
+}
+
 void fo_close_schema(fo_game *game, fo_schema *schema) {
     FO_EACH (field, schema->fields) {
         for (uint32_t axis = 0; axis < field->width; axis++) {

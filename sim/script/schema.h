@@ -27,6 +27,10 @@ fo_field fo_field_from_row(const fo_builtin_field *row);
 uint32_t fo_declare_field(fo_game *game, fo_schema *schema, const char *path, unsigned flags,
                           fo_value first);
 
+// The same for a var or a shared var, at `prefix` and its name. A list is several fields.
+uint32_t fo_declare_var(fo_game *game, fo_schema *schema, const char *prefix,
+                        const fo_setting *var);
+
 // Lists the fields' columns as stored and present.
 void fo_close_schema(fo_game *game, fo_schema *schema);
 

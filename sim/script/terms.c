@@ -14,10 +14,14 @@ fo_term fo_mistake(fo_compiler *c, const fo_syntax *node, const char *format, ..
 }
 
 const char *fo_describe_term(fo_term term) {
-    return term.form == FO_TERM_NOTHING ? "an action, which has no value"
-           : term.form == FO_TERM_RAY   ? "a ray"
-           : term.form == FO_TERM_NONE  ? "none"
-                                        : fo_describe_type(term.type);
+    static const char *const forms[] = {[FO_TERM_NONE] = "none",
+                                        [FO_TERM_NOTHING] = "an action, which has no value",
+                                        [FO_TERM_LIST] = "a list",
+                                        [FO_TERM_TABLE] = "a table",
+                                        [FO_TERM_ROW] = "a row of a table",
+                                        [FO_TERM_PLAYER] = "a player",
+                                        [FO_TERM_RAY] = "a ray"};
+    return forms[term.form] ? forms[term.form] : fo_describe_type(term.type);
 }
 
 fo_term fo_scalar(fo_type type, fo_ref ref) {
@@ -50,8 +54,11 @@ fo_term fo_require(fo_compiler *c, const fo_syntax *node, fo_term term, fo_type 
     if (term.form == FO_TERM_WRONG || (term.form == FO_TERM_VALUE && term.type == type)) {
         return term;
     }
-    return fo_mistake(c, node, "%s must be %s, but this is %s", what, fo_describe_type(type),
-                      fo_describe_term(term));
+    return fo_mistake(c, node, "%s must be %s, but this is %s%s", what, fo_describe_type(type),
+                      fo_describe_term(term),
+                      type == FO_ENTITY && term.type == FO_NAME
+                          ? "; `none` declares an entity, and {name: none} an empty name"
+                          : "");
 }
 
 fo_term fo_require_duration(fo_compiler *c, const fo_syntax *node, fo_term term, const char *what) {
@@ -96,6 +103,17 @@ fo_term fo_choose(fo_compiler *c, fo_ref bits, fo_term if_set, fo_term if_clear)
     return chosen;
 }
 
+fo_ref fo_are_equal(fo_compiler *c, fo_term a, fo_term b) {
+    fo_builder *code = &c->code;
+    a = fo_to_cells(c, a);
+    b = fo_to_cells(c, b);
+    fo_ref same = FO_REF_TRUE;
+    for (size_t i = 0; i < fo_part_count(c, a.type); i++) {
+        same = FO_EMIT(code, AND, same, FO_EMIT(code, EQUAL, a.parts[i], b.parts[i]));
+    }
+    return same;
+}
+
 fo_term fo_combine(fo_compiler *c, fo_op op, fo_term a, fo_term b) {
     fo_term result = fo_scalar(a.type == FO_VEC ? FO_VEC : b.type, FO_REF_ZERO);
     for (size_t i = 0; i < fo_part_count(c, result.type); i++) {
@@ -119,8 +137,8 @@ fo_site *fo_site_at(fo_compiler *c, fo_where where, const char *text) {
     return site;
 }
 
-void fo_note_value(fo_compiler *c, fo_note_type type, fo_where where, const char *text,
-                   fo_term term) {
+fo_site *fo_note_value(fo_compiler *c, fo_note_type type, fo_where where, const char *text,
+                       fo_term term) {
     fo_site *site = fo_site_at(c, where, text);
     site->type = term.type;
     term = fo_to_cells(c, term);
@@ -128,4 +146,5 @@ void fo_note_value(fo_compiler *c, fo_note_type type, fo_where where, const char
                                  {term.parts[0], term.parts[1], term.parts[2]},
                                  .index = type,
                                  .site = site});
+    return site;
 }

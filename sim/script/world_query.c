@@ -37,7 +37,7 @@ static bool mentions(const fo_syntax *node, const char *name, unsigned depth) {
     for (; node && depth < FO_MAX_DEPTH; node = node->next) {
         if ((node->type == FO_SYNTAX_WORD && strcmp(node->name, name) == 0) ||
             mentions(node->first, name, depth + 1) || mentions(node->second, name, depth + 1) ||
-            mentions(node->third, name, depth + 1)) {
+            mentions(node->third, name, depth + 1) || mentions(node->fourth, name, depth + 1)) {
             return true;
         }
     }

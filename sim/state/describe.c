@@ -68,6 +68,30 @@ const fo_field *fo_find_field(const fo_table *table, const char *path) {
     return NULL;
 }
 
+static size_t list_path_size(const fo_field *length) {
+    return strlen(length->path) - strlen(".length");
+}
+
+const fo_field *fo_find_list(const fo_table *table, const char *path) {
+    for (const fo_field *field = table->fields; field < table->fields + table->field_count;
+         field++) {
+        if (field->flags & FO_LIST_LENGTH && list_path_size(field) == strlen(path) &&
+            strncmp(field->path, path, strlen(path)) == 0) {
+            return field;
+        }
+    }
+    return NULL;
+}
+
+uint32_t fo_list_max(const fo_table *table, const fo_field *length) {
+    const fo_field *item = length + 1;
+    while (item < table->fields + table->field_count &&
+           strncmp(item->path, length->path, list_path_size(length) + 1) == 0) {
+        item++;
+    }
+    return (uint32_t)(item - length - 1);
+}
+
 // Fields -----------------------------------------------------------------------------------------
 
 static void write_packed_text(fo_writer *writer, const fo_table *table, const fo_field *field,
@@ -144,6 +168,16 @@ static void write_value(fo_writer *writer, const fo_table *table, fo_branch bran
         return;
     }
     fo_branch child = fo_child_at(table, branch, branch.first);
+    const fo_field *first = &table->fields[child.first];
+    if (first->flags & FO_LIST_LENGTH && fo_is_leaf(table, child)) {
+        fo_write_list(writer);
+        size_t length = (size_t)fo_cell_at(table, first, 0, row);
+        for (size_t i = 1; i <= length && child.first + i < branch.end; i++) {
+            fo_write_field(writer, table, first + i, row);
+        }
+        fo_write_end(writer);
+        return;
+    }
     bool is_list = strspn(key_of(table, child), "0123456789") == fo_key_size(table, child);
     (is_list ? fo_write_list : fo_write_map)(writer);
     for (; child.first < child.end; child = fo_child_at(table, branch, child.end)) {

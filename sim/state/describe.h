@@ -49,6 +49,10 @@ bool fo_write_branch_value(fo_writer *writer, const fo_table *table, fo_branch b
 void fo_write_field(fo_writer *writer, const fo_table *table, const fo_field *field, size_t row);
 const fo_field *fo_find_field(const fo_table *table, const char *path); // Or NULL.
 
+// A list var is known by its first field, its length. The fields of its items follow that.
+const fo_field *fo_find_list(const fo_table *table, const char *path); // Or NULL.
+uint32_t fo_list_max(const fo_table *table, const fo_field *length);
+
 static inline fo_cell fo_cell_at(const fo_table *table, const fo_field *field, size_t axis,
                                  size_t row) {
     const fo_cell *column = axis < field->width ? table->columns[field->column + axis] : NULL;

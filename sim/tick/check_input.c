@@ -3,6 +3,8 @@
 
 #include "foliot/number.h"
 #include "sim/base/text.h"
+#include "sim/state/describe.h"
+#include "sim/world/json_values.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -73,6 +75,26 @@ static const fo_meaning *look_up(const fo_game *game, const char *name, sort wan
     return NULL;
 }
 
+// Format 1 has no labels, and has always passed over the member that holds one.
+static bool check_option(const fo_game *game, const fo_input_def *def, const char *label,
+                         fo_error *error) {
+    if (!def->options.count) {
+        return !label || game->format < 2 ||
+               REFUSE("input \"%s\" has no `options`, so it takes no label", def->name);
+    }
+    fo_guess guess = {.wrong = label ? label : ""};
+    FO_EACH (option, def->options) {
+        if (label && strcmp(label, game->symbols.texts.items[*option]) == 0) {
+            return true;
+        }
+        fo_guess_consider(&guess, game->symbols.texts.items[*option]);
+    }
+    return label ? REFUSE("input \"%s\" has no option \"%.100s\"%s", def->name, label,
+                          fo_guess_hint(&guess))
+                 : REFUSE("input \"%s\" needs a `label`: one of its options, such as \"%s\"",
+                          def->name, game->symbols.texts.items[def->options.items[0]]);
+}
+
 static bool check_control(const fo_game *game, const fo_input *input, fo_error *error) {
     const fo_meaning *meaning = look_up(game, input->name, INPUTS, error);
     if (!meaning) {
@@ -84,8 +106,9 @@ static bool check_control(const fo_game *game, const fo_input *input, fo_error *
                    ? REFUSE("input \"%s\" is a signal, so send it with `signal`", def->name)
                    : REFUSE("input \"%s\" is held, so give it with `set`", def->name);
     }
-    return def->is_signal ? check_signal(game, input, error)
-                          : check_value(game, input, def->type, error);
+    return def->is_signal
+               ? check_signal(game, input, error) && check_option(game, def, input->text, error)
+               : check_value(game, input, def->type, error);
 }
 
 static bool check_player_name(const char *name, fo_error *error) {
@@ -105,7 +128,7 @@ static const fo_field *find_editable(const fo_table *tables, size_t count, const
     for (const fo_table *table = tables; table < tables + count; table++) {
         for (const fo_field *field = table->fields; field < table->fields + table->field_count;
              field++) {
-            if (!(field->flags & FO_EDITABLE)) {
+            if (!(field->flags & FO_EDITABLE) || field->flags & FO_LIST_LENGTH) {
                 continue;
             }
             if (strcmp(field->path, path) == 0) {
@@ -127,6 +150,12 @@ static const fo_field *find_editable(const fo_table *tables, size_t count, const
 
 bool fo_game_edit_type(const fo_game *game, const char *path, fo_type *type, fo_error *error) {
     fo_state all = fo_game_tables(game);
+    for (size_t i = FO_FIRST_KIND_TABLE; i < all.table_count; i++) {
+        if (fo_find_list(&all.tables[i], path)) {
+            *type = FO_TEXT;
+            return true;
+        }
+    }
     const fo_field *field = find_editable(all.tables, all.table_count, path, FO_NUMBER, error);
     if (field) {
         *type = field->type;
@@ -135,8 +164,22 @@ bool fo_game_edit_type(const fo_game *game, const char *path, fo_type *type, fo_
 }
 
 static bool check_edit(const fo_game *game, const fo_input *input, const fo_table *tables,
-                       size_t count, fo_error *error) {
-    const fo_field *field = find_editable(tables, count, input->name, input->value.type, error);
+                       size_t count, fo_id last_id, fo_error *error) {
+    bool is_list = false;
+    for (const fo_table *table = tables; table < tables + count; table++) {
+        const fo_field *length = fo_find_list(table, input->name);
+        if (length && input->value.type == FO_TEXT && input->text) {
+            if (fo_read_list_var(game, input->text, length, fo_list_max(table, length), last_id,
+                                 (fo_row){0}, error)) {
+                return true;
+            }
+        } else if (length) {
+            REFUSE("\"%s\" takes a list", input->name);
+        }
+        is_list |= length != NULL;
+    }
+    const fo_field *field =
+        find_editable(tables, count, input->name, input->value.type, is_list ? NULL : error);
     return field && check_value(game, input, field->type, error);
 }
 
@@ -150,7 +193,8 @@ bool fo_game_check_input(const fo_game *game, const fo_input *input, fo_error *e
     }
     switch (input->type) {
     case FO_JOIN:
-        return check_player_name(input->name, error);
+        return check_player_name(input->name, error) &&
+               (!input->text || fo_read_kept_vars(game, input->text, (fo_row){0}, error));
     case FO_LEAVE:
         return true;
     case FO_SET:
@@ -160,18 +204,21 @@ bool fo_game_check_input(const fo_game *game, const fo_input *input, fo_error *e
         return look_up(game, input->name, KINDS, error) && check_vec(game, input->vector, error) &&
                (!input->text || look_up(game, input->text, ZONES, error));
     case FO_SEND:
-        return look_up(game, input->name, SIGNALS, error) && check_signal(game, input, error);
+        return look_up(game, input->name, SIGNALS, error) && check_signal(game, input, error) &&
+               (!input->text || game->format < 2 || fo_find_symbol(game, input->text) ||
+                REFUSE("the game has no name \"%.100s\" for a label", input->text));
     case FO_EDIT:
         return input->entity ? check_edit(game, input, all.tables + FO_FIRST_KIND_TABLE,
-                                          game->kinds.count, error)
-                             : check_edit(game, input, all.tables, 1, error);
+                                          game->kinds.count, FO_INTEGER_MAX, error)
+                             : check_edit(game, input, all.tables, 1, FO_INTEGER_MAX, error);
     }
     return REFUSE("there is no input of type %d", (int)input->type);
 }
 
 static bool check_edit_of(const fo_world *world, const fo_input *input, fo_row entity,
                           fo_error *error) {
-    if (!check_edit(world->game, input, &world->tables[entity.store - world->stores], 1, error)) {
+    if (!check_edit(world->game, input, &world->tables[entity.store - world->stores], 1,
+                    fo_get(fo_world_row(world), FO_LAST_ID), error)) {
         return false;
     }
     const fo_builtin_field *field = fo_entity_field_named(input->name);

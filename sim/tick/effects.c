@@ -20,7 +20,10 @@ static bool put_in_order(fo_world *world) {
 static void land_on_entity(fo_world *world, const fo_effect *effect, fo_row target) {
     if (target.store) {
         fo_notify_effect(world, effect, target);
-        effect->site->action->land(world, effect, target);
+        const fo_action *action = effect->site->action;
+        if (!action->can_land || action->can_land(world, effect)) {
+            action->land(world, effect, target);
+        }
     }
 }
 
@@ -30,6 +33,13 @@ static void land_on_group(fo_world *world, const fo_effect *effect) {
     fo_local_group *local = &world->groups[FO_AS_TICK_BEGAN][site->group].spaces[space];
     fo_indices *found = &world->workers[0].found;
     bool is_area = site->action->target == FO_ON_AREA;
+    if (site->has_member) {
+        const fo_member *member = &local->members[fo_place_in(local, effect->target)];
+        if (!is_area || fo_is_in_area(member, effect->vector, effect->extra)) {
+            land_on_entity(world, effect, member->row);
+        }
+        return;
+    }
     if (is_area &&
         !fo_find_in_area(world, site->group, local, effect->vector, effect->extra, found)) {
         return;
@@ -42,18 +52,45 @@ static void land_on_group(fo_world *world, const fo_effect *effect) {
     }
 }
 
+static void land_on_world(fo_world *world, const fo_effect *effect) {
+    const fo_action *action = effect->site->action;
+    fo_notify_effect(world, effect, (fo_row){0});
+    if (!action->can_land || action->can_land(world, effect)) {
+        action->land(world, effect, fo_world_row(world));
+    }
+}
+
 static void land(fo_world *world, const fo_effect *effect) {
     const fo_action *action = effect->site->action;
-    bool is_on_zone = action->target == FO_ON_ENTITY_OR_ZONE && effect->site->type == FO_NAME;
-    if (action->target == FO_ON_GROUP || action->target == FO_ON_AREA) {
+    fo_row target = {0};
+    switch (action->target) {
+    case FO_ON_GROUP:
+    case FO_ON_AREA:
         land_on_group(world, effect);
-    } else if (action->target == FO_ON_SPAWN) {
+        return;
+    case FO_ON_SPAWN:
         action->land(world, effect, fo_find_present(world, effect->actor));
-    } else if (action->target == FO_ON_WORLD || is_on_zone) {
-        fo_notify_effect(world, effect, (fo_row){0});
-        action->land(world, effect, fo_world_row(world));
+        return;
+    case FO_ON_ENTITY_OR_ZONE:
+    case FO_ON_ENTITY:
+        if (effect->site->type != FO_NAME) {
+            land_on_entity(world, effect, fo_find(world, effect->target));
+            return;
+        }
+        break;
+    case FO_ON_ACTOR:
+        target = fo_find_present(world, effect->actor);
+        break;
+    case FO_ON_PLAYER:
+        target = fo_find(world, fo_world_player_entity(world, effect->extra / FO_ONE));
+        break;
+    case FO_ON_WORLD:
+        break;
+    }
+    if (target.store) {
+        land_on_entity(world, effect, target);
     } else {
-        land_on_entity(world, effect, fo_find(world, effect->target));
+        land_on_world(world, effect);
     }
 }
 

@@ -2,8 +2,10 @@
 #include "sim/actions/damage.h"
 #include "sim/actions/slow.h"
 #include "sim/number/vec.h"
+#include "sim/state/describe.h"
 #include "sim/tick/phases.h"
 #include "sim/world/entities.h"
+#include "sim/world/json_values.h"
 #include "sim/world/players.h"
 #include "sim/world/random.h"
 
@@ -15,6 +17,10 @@ static fo_vec capped_vec(const fo_input_def *def, fo_vec value) {
     return def->has_max ? fo_limit(value, def->max) : value;
 }
 
+static fo_symbol label_of(const fo_game *game, const fo_input *input) {
+    return input->text ? fo_find_symbol(game, input->text) : 0;
+}
+
 static void control(fo_world *world, const fo_input *input, fo_row entity) {
     const fo_game *game = world->game;
     uint32_t index = fo_meaning_of(game, fo_find_symbol(game, input->name))->input;
@@ -22,10 +28,13 @@ static void control(fo_world *world, const fo_input *input, fo_row entity) {
     uint32_t column = entity.store->kind->plan->input_columns[index];
     if (def->is_signal) {
         int64_t wait = def->buffer / FO_ONE;
-        fo_signal signal = {.name = def->symbol,
-                            .value = capped(def, input->value.cell),
-                            .vector = capped_vec(def, input->vector),
-                            .until = wait > 0 ? world->tick + wait : 0};
+        fo_signal signal = {
+            .name = def->symbol,
+            .value = capped(def, input->value.cell),
+            .vector = capped_vec(def, input->vector),
+            .until = wait > 0 || game->rules.presses_expire_when_frozen ? world->tick + wait : 0,
+            .label = label_of(game, input),
+            .player = input->player};
         fo_raise_signal(world, fo_get(entity, FO_ID), signal, FO_COST_OF_INPUTS);
     } else if (def->type == FO_VEC) {
         fo_put_vec(entity, column, capped_vec(def, input->value.vec));
@@ -65,6 +74,14 @@ static void spawn(fo_world *world, const fo_input *input, size_t order) {
 
 static void edit(fo_world *world, const fo_input *input) {
     fo_row row = input->entity ? fo_find_present(world, input->entity) : fo_world_row(world);
+    if (input->value.type == FO_TEXT) { // It was checked before, so only memory can fail.
+        const fo_table *table = &world->tables[row.store - world->stores];
+        const fo_field *length = fo_find_list(table, input->name);
+        fo_id last_id = fo_get(fo_world_row(world), FO_LAST_ID);
+        fo_check_memory(world, fo_read_list_var(world->game, input->text, length,
+                                                fo_list_max(table, length), last_id, row, NULL));
+        return;
+    }
     const fo_field *field = fo_schema_field(row.store->schema, input->name);
     fo_value value = input->value;
     if (field->type == FO_NAME) {
@@ -98,7 +115,8 @@ void fo_apply_inputs(fo_world *world, const fo_input *inputs, size_t count) {
             edit(world, input);
         } else {
             fo_signal signal = {fo_find_symbol(world->game, input->name), FO_NONE,
-                                input->value.cell, input->vector};
+                                input->value.cell, input->vector,
+                                .label = label_of(world->game, input)};
             fo_raise_signal(world, input->entity, signal, FO_COST_OF_INPUTS);
         }
     }

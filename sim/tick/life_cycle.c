@@ -1,7 +1,9 @@
 // Phase 6: the life cycle. It comes last, so that no phase loses an entity in the middle of a loop.
+#include "sim/actions/become.h"
 #include "sim/actions/spawn.h"
 #include "sim/tick/phases.h"
 #include "sim/world/entities.h"
+#include "sim/world/parked_signals.h"
 #include "sim/world/players.h"
 
 static void make_teleport(fo_world *world, const fo_teleport *teleport) {
@@ -30,6 +32,8 @@ static void respawn_players(fo_world *world) {
 }
 
 void fo_run_life_cycle(fo_world *world) {
+    fo_note_unseen_emitters(world);
+    fo_replace_entities(world);
     fo_remove_despawned(world);
     fo_make_spawns(world);
     FO_EACH (teleport, world->teleports) {
@@ -40,5 +44,7 @@ void fo_run_life_cycle(fo_world *world) {
     }
     respawn_players(world);
     fo_update_zones(world);
+    fo_keep_all_vars(world);
     fo_sort_signals(world);
+    fo_reserve_for_parked_signals(world);
 }

@@ -4,6 +4,7 @@
 #include "sim/tick/phases.h"
 #include "sim/vm/vm.h"
 #include "sim/world/observe.h"
+#include "sim/world/players.h"
 
 #include <string.h>
 
@@ -199,17 +200,20 @@ static void notify_signal(const fo_worker *worker, fo_row row, uint32_t state, f
                     .text = fo_game_spell(worker->world->game, fo_get(signal, FO_SIGNAL_NAME)),
                     .other = fo_get(signal, FO_SIGNAL_SENDER),
                     .value = {.type = FO_NUMBER, .cell = fo_get(signal, FO_SIGNAL_VALUE)},
-                    .vector = fo_get_vec(signal, FO_SIGNAL_VECTOR)};
+                    .vector = fo_get_vec(signal, FO_SIGNAL_VECTOR),
+                    .label = fo_game_spell(worker->world->game, fo_get(signal, FO_SIGNAL_LABEL)),
+                    .origin = fo_get(signal, FO_SIGNAL_ORIGIN)};
     notify_state(worker, note, row, state);
 }
 
-// Every row that has a signal left reads its oldest.
-static void read_one_signal(fo_worker *worker) {
+// Each row that is still reading reads the signal at `place` in its queue.
+static void read_one_signal(fo_worker *worker, uint32_t place) {
     const fo_machine_plan *plan = worker->machine;
-    FO_EACH (range, worker->reading) {
-        fo_row row = {worker->store, range->row}, signal = signal_at(worker, range->first);
+    FO_EACH (each, worker->reading) {
+        const fo_signal_range *range = *each;
+        fo_row row = {worker->store, range->row}, signal = signal_at(worker, range->first + place);
         uint32_t state = (uint32_t)fo_get(row, plan->state_column);
-        fo_put_if_kept(row, FO_SIGNAL_ROW, range->first);
+        fo_put_if_kept(row, FO_SIGNAL_ROW, range->first + place);
         if (fo_is_watched(worker->world, FO_NOTE_SIGNAL, fo_get(row, FO_ID))) {
             notify_signal(worker, row, state, signal);
         }
@@ -219,7 +223,8 @@ static void read_one_signal(fo_worker *worker) {
         }
         enqueue(worker, state, range->row, FO_SLOT_SIGNAL);
     }
-    FO_EACH (range, worker->reading) {
+    FO_EACH (each, worker->reading) {
+        const fo_signal_range *range = *each;
         fo_row row = {worker->store, range->row};
         flush(worker, (uint32_t)fo_get(row, plan->state_column), FO_SLOT_SIGNAL);
     }
@@ -230,25 +235,35 @@ static void read_one_signal(fo_worker *worker) {
     change_states(worker, false);
 }
 
-static void read_signals(fo_worker *worker, const fo_signal_range *all, size_t count) {
+// Once an entity has called despawn(), its queue ends with the last signal that it has read.
+static void close_if_despawned(const fo_worker *worker, fo_signal_range *queue, uint32_t read) {
+    if (worker->world->game->rules.despawn_ends_signals && !queue->is_closed &&
+        fo_get((fo_row){worker->store, queue->row}, FO_DESPAWNED)) {
+        queue->count = read;
+        queue->is_closed = true;
+    }
+}
+
+// All the rows read their first signal together, then their second, and so on.
+static void read_signals(fo_worker *worker, fo_signal_range *queues, size_t count) {
     if (!FO_RESERVE(worker->reading, count)) {
         worker->is_out_of_memory = true;
         return;
     }
-    for (const fo_signal_range *from = all; count; from = worker->reading.items) {
+    for (size_t i = 0; i < count; i++) {
+        worker->reading.items[i] = &queues[i];
+    }
+    for (uint32_t read = 0; count; read++) {
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
-            fo_signal_range range = from[i];
-            if (from != all) {
-                range.first++;
-                range.count--;
-            }
-            if (range.count && running_state(worker, range.row)) {
-                worker->reading.items[kept++] = range;
+            fo_signal_range *queue = worker->reading.items[i];
+            close_if_despawned(worker, queue, read);
+            if (read < queue->count && running_state(worker, queue->row)) {
+                worker->reading.items[kept++] = queue;
             }
         }
         worker->reading.count = count = kept;
-        read_one_signal(worker);
+        read_one_signal(worker, read);
     }
 }
 
@@ -280,7 +295,7 @@ static bool is_finished_dying(const fo_worker *worker, const fo_signal_range *ra
 static void step_store(fo_worker *worker, fo_store *store) {
     uint32_t first, end;
     fo_worker_rows(worker, store, &first, &end);
-    const fo_signal_range *range = worker->world->signal_ranges.items;
+    fo_signal_range *range = worker->world->signal_ranges.items;
     size_t first_range = store->first_range, end_range = store->end_range;
     while (first_range < end_range && range[first_range].row < first) {
         first_range++;
@@ -303,6 +318,9 @@ static void step_store(fo_worker *worker, fo_store *store) {
             read_signals(worker, range + first_range, end_range - first_range);
         }
         step_rows(worker, first, end);
+        for (size_t i = first_range; i < end_range; i++) {
+            close_if_despawned(worker, &range[i], range[i].count);
+        }
     }
     for (size_t i = first_range; i < end_range; i++) {
         if (is_finished_dying(worker, &range[i])) {
@@ -322,13 +340,16 @@ static void step_share(fo_worker *worker) {
 void fo_freeze_view(fo_world *world) {
     fo_expire_groups(world, FO_AS_TICK_BEGAN);
     fo_update_colliders(world);
+    fo_keep_all_vars(world);
+    FO_EACH_KIND (store, world) {
+        FO_EACH (column, store->kind->plan->copied) {
+            memcpy(store->columns[store->schema->columns.items[*column].before],
+                   store->columns[*column], store->count * sizeof(fo_cell));
+        }
+    }
     FO_EACH_KIND (store, world) {
         if (store->count) {
             fo_gather_all(world, FO_AS_TICK_BEGAN, &store->kind->plan->needs);
-            FO_EACH (column, store->kind->plan->copied) {
-                memcpy(store->columns[store->schema->columns.items[*column].before],
-                       store->columns[*column], store->count * sizeof(fo_cell));
-            }
         }
     }
 }

@@ -29,3 +29,6 @@ void fo_find_portals(fo_world *world);
 
 // zones.c: starts, resets and puts to sleep the zones that are due, and advances their waves.
 void fo_update_zones(fo_world *world);
+
+// visibility.c: before entities are removed, notes who could not see those that emitted events.
+void fo_note_unseen_emitters(fo_world *world);

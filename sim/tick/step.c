@@ -25,7 +25,7 @@ static void begin_tick(fo_world *world) {
     world->tick++;
     world->stores[FO_EVENT_TABLE].count = 0;
     world->effect_order.count = world->spawns.count = world->initializers.count = 0;
-    world->teleports.count = world->arrivals.count = 0;
+    world->becoming.count = world->teleports.count = world->arrivals.count = 0;
     for (size_t w = 0; w < world->worker_count; w++) {
         world->workers[w].effects.count = 0;
     }

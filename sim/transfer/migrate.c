@@ -23,8 +23,8 @@ typedef struct migration {
 static const struct {
     const char *first, *parts;
 } shapes[] = {
-    {"vars", "v"},  {"shared", "v"},  {"zones", "z"},  {"state_vars", "msv"}, {"halted", "m"},
-    {"fresh", "m"}, {"timers", "ms"}, {"taken", "ms"}, {"chosen", "ms"},
+    {"vars", "v"},         {"shared", "v"}, {"zones", "z"},
+    {"state_vars", "msv"}, {"halted", "m"}, {"fresh", "m"},
 };
 
 static bool starts_with_part(const char *path, const char *part) {
@@ -57,17 +57,35 @@ static const char *new_path(migration *m, const char *path, bool *may_drop) {
 }
 
 // Whether play has changed any of a field's cells from what a new row holds.
-static bool has_changed(fo_store *store, const fo_field *field) {
+static bool has_changed(const migration *m, fo_store *store, const fo_field *field) {
+    bool is_of_players = store == &m->old->stores[FO_PLAYER_TABLE];
     for (uint32_t column = field->column; column < field->column + field->width; column++) {
         FO_EACH_ROW (row, store) {
             fo_cell cell = fo_get(row, column);
             bool is_inactive = !cell && starts_with_part(field->path, "state_vars");
-            if (cell != store->schema->columns.items[column].first && !is_inactive) {
+            // A kept var in the row of a player who has an entity is only a copy of the entity's.
+            bool is_copy = is_of_players && fo_get(row, FO_PLAYER_ENTITY) &&
+                           starts_with_part(field->path, "vars");
+            if (cell != store->schema->columns.items[column].first && !is_inactive && !is_copy) {
                 return true;
             }
         }
     }
     return false;
+}
+
+// A row that still has the old kind's value takes the new kind's.
+static void follow_kind(fo_store *to, fo_store *from, const fo_field *field) {
+    FO_EACH_ROW (row, from) {
+        bool is_unchanged = true;
+        for (uint32_t column = field->column; column < field->column + field->width; column++) {
+            is_unchanged &= fo_get(row, column) == from->schema->columns.items[column].first;
+        }
+        for (uint32_t column = field->column; is_unchanged && column < field->column + field->width;
+             column++) {
+            fo_put((fo_row){to, row.index}, column, to->schema->columns.items[column].first);
+        }
+    }
 }
 
 static void carry_field(migration *m, fo_store *to, fo_store *from, const fo_field *field) {
@@ -77,13 +95,16 @@ static void carry_field(migration *m, fo_store *to, fo_store *from, const fo_fie
     if (target && target->type == field->type) {
         const fo_table *table = &m->old->tables[from - m->old->stores];
         const char *missing = fo_copy_field(m->world, to, target, table, field, &m->renames);
+        if (field->flags & FO_FOLLOWS_KIND) {
+            follow_kind(to, from, field);
+        }
         if (missing) {
             LOSE("%s's %s is \"%s\", a name that the new game lacks", name, field->path, missing);
         }
     } else if (target && !may_drop) {
         LOSE("%s's %s would change from %s to %s", name, field->path, fo_describe_type(field->type),
              fo_describe_type(target->type));
-    } else if (!may_drop && has_changed(from, field)) {
+    } else if (!may_drop && has_changed(m, from, field)) {
         LOSE("%s's %s would be lost%s", name, field->path,
              strstr(field->path, "vars.") || starts_with_part(field->path, "shared")
                  ? "; under `renames: {vars: ...}` give its new name, or none to drop it"
@@ -165,11 +186,67 @@ static void settle_row(const migration *m, const pairing *p, uint32_t index, uin
     }
 }
 
+static bool is_same_text(const fo_script *a, const fo_script *b) {
+    return a->text && b->text ? strcmp(a->text, b->text) == 0 : a->text == b->text;
+}
+
+// Two transitions say the same if they wait for the same signal and time, and lead to the same
+// states. With `is_strict`, their conditions must be the same too.
+static bool says_the_same(const migration *m, const pairing *p, const fo_transition *old,
+                          const fo_transition *now, bool is_strict) {
+    const char *old_signal = fo_game_spell(m->old->game, old->signal),
+               *signal = fo_game_spell(m->game, now->signal);
+    bool is_same =
+        old->choices.count == now->choices.count && is_same_text(&old->after, &now->after) &&
+        (old_signal && signal ? strcmp(old_signal, signal) == 0 : old_signal == signal) &&
+        (!is_strict || is_same_text(&old->when, &now->when));
+    for (size_t i = 0; is_same && i < old->choices.count; i++) {
+        is_same = p->counterparts[old->choices.items[i].state] == now->choices.items[i].state;
+    }
+    return is_same;
+}
+
+static void carry_column(const pairing *p, uint32_t to, uint32_t from) {
+    if (to && from) {
+        memcpy(p->to->columns[to], p->from->columns[from], p->from->count * sizeof(fo_cell));
+    }
+}
+
+// A transition's timer, and what it remembers, go to the one that says the same, wherever that now
+// stands in the list. Any other transition starts afresh.
+static void carry_transitions(migration *m, const pairing *p, uint32_t old_state, uint32_t state) {
+    const fo_state_def *old = &p->old->machine->states.items[old_state],
+                       *now = &p->plan->machine->states.items[state];
+    bool *is_carried = FO_NEW(&m->arena, bool, old->transitions.count);
+    bool *is_filled = FO_NEW(&m->arena, bool, now->transitions.count);
+    for (int is_strict = 1; is_strict >= 0; is_strict--) {
+        for (size_t i = 0; i < old->transitions.count; i++) {
+            const fo_transition_plan *from = &p->old->states[old_state].transitions[i];
+            bool has_memory = from->timer_column || from->taken_column || from->chosen_column;
+            for (size_t t = 0; has_memory && !is_carried[i] && t < now->transitions.count; t++) {
+                if (!is_filled[t] && says_the_same(m, p, &old->transitions.items[i],
+                                                   &now->transitions.items[t], is_strict)) {
+                    const fo_transition_plan *to = &p->plan->states[state].transitions[t];
+                    carry_column(p, to->timer_column, from->timer_column);
+                    carry_column(p, to->taken_column, from->taken_column);
+                    carry_column(p, to->chosen_column, from->chosen_column);
+                    is_carried[i] = is_filled[t] = true;
+                }
+            }
+        }
+    }
+}
+
 static void carry_machine(migration *m, pairing *p) {
     const fo_machine *old = p->old->machine, *machine = p->plan->machine;
     p->counterparts = FO_NEW(&m->arena, uint32_t, old->states.count);
     for (size_t s = 1; s < old->states.count; s++) {
         p->counterparts[s] = counterpart(m, machine, &old->states.items[s]);
+    }
+    for (uint32_t s = 1; s < old->states.count; s++) {
+        if (p->counterparts[s]) {
+            carry_transitions(m, p, s, p->counterparts[s]);
+        }
     }
     FO_EACH_ROW (row, p->from) {
         fo_cell leaf = fo_get(row, p->old->state_column);
@@ -251,6 +328,17 @@ static void fit_to_kind(const migration *m, fo_store *store) {
     }
 }
 
+// These are carried by matching states and transitions, and not by their paths.
+static bool is_machines_own(const char *path) {
+    static const char *const firsts[] = {"states", "entered", "timers", "taken", "chosen"};
+    for (size_t i = 0; i < FO_COUNT(firsts); i++) {
+        if (starts_with_part(path, firsts[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void carry_table(migration *m, fo_store *to, fo_store *from) {
     if (to->count) {
         LOSE("two kinds would both become %s", to->schema->name);
@@ -260,7 +348,7 @@ static void carry_table(migration *m, fo_store *to, fo_store *from) {
         fo_arena_give_up(&m->arena);
     }
     FO_EACH (field, from->schema->fields) {
-        if (!starts_with_part(field->path, "states") && !starts_with_part(field->path, "entered")) {
+        if (!is_machines_own(field->path)) {
             carry_field(m, to, from, field);
         }
     }
@@ -333,6 +421,7 @@ static void migrate(void *context) {
 
 fo_world *fo_world_migrate(const fo_world_def *def, const fo_world *from, fo_listener losses,
                            fo_error *error) {
+    fo_settle_signals(from);
     migration m = {fo_world_allocate(def, error), from, def->game, {losses, FO_LOST}};
     if (!m.world) {
         return NULL;

@@ -1,6 +1,7 @@
 // The operations that read the entity, the world and other entities.
 #include "sim/number/vec.h"
 #include "sim/vm/vm.h"
+#include "sim/world/players.h"
 #include "sim/world/skeleton.h"
 
 static void give_one(const fo_worker *worker, const fo_instruction *step, fo_cell value) {
@@ -106,14 +107,14 @@ static size_t kind_index(const fo_worker *worker, fo_row entity) {
 }
 
 void fo_op_read(fo_worker *worker, const fo_instruction *step) {
-    fo_lanes ids = fo_in(&worker->frame, step, 0);
+    fo_lanes ids = fo_in(&worker->frame, step, 0), offsets = fo_in(&worker->frame, step, 1);
     const uint32_t *by_kind = step->data;
     fo_cell *out = fo_blank_output(worker, step, 0);
     FO_EACH_LANE (lane, worker, step) {
         fo_row other = fo_find(worker->world, fo_lane(ids, lane));
         if (other.store) {
             uint32_t column = step->index + (by_kind ? by_kind[kind_index(worker, other)] : 0);
-            out[lane] = look(worker, lane, other, column);
+            out[lane] = look(worker, lane, other, column + (uint32_t)fo_lane(offsets, lane));
         }
     }
 }
@@ -172,5 +173,39 @@ void fo_op_offset_to(fo_worker *worker, const fo_instruction *step) {
                                                          : fo_get_vec(other, FO_POSITION);
             fo_give_vec(offset, lane, fo_vec_subtract(to, fo_vec_lane(from, lane)));
         }
+    }
+}
+
+// Players ----------------------------------------------------------------------------------------
+
+void fo_op_read_player(fo_worker *worker, const fo_instruction *step) {
+    fo_lanes numbers = fo_in(&worker->frame, step, 0), offsets = fo_in(&worker->frame, step, 1);
+    fo_cell *out = fo_blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        fo_row player = fo_find_player(worker->world, fo_lane(numbers, lane));
+        out[lane] =
+            player.store ? fo_get(player, step->index + (uint32_t)fo_lane(offsets, lane)) : 0;
+    }
+}
+
+void fo_op_is_nearby_player(fo_worker *worker, const fo_instruction *step) {
+    fo_lanes numbers = fo_in(&worker->frame, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        fo_row player = fo_find_player(worker->world, fo_lane(numbers, lane));
+        if (player.store) {
+            const fo_zone *zone =
+                fo_zone_named(worker->world->game, fo_get(player, FO_PLAYER_ZONE));
+            out[lane] = (zone ? zone->space : 0) == fo_own_space(worker, lane);
+        }
+    }
+}
+
+void fo_op_nth_player(fo_worker *worker, const fo_instruction *step) {
+    const fo_cell *numbers = worker->world->stores[FO_PLAYER_TABLE].columns[FO_PLAYER_NUMBER];
+    fo_lanes places = fo_in(&worker->frame, step, 0);
+    fo_cell *out = fo_blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        out[lane] = numbers[fo_lane(places, lane) / FO_ONE];
     }
 }

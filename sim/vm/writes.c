@@ -191,8 +191,11 @@ void fo_op_report(fo_worker *worker, const fo_instruction *step) {
         fo_row self = fo_self(worker, lane);
         if (!self.store || fo_is_watched(world, (fo_note_type)step->index, fo_get(self, FO_ID))) {
             fo_value value = {.type = step->site->type, .vec = fo_vec_lane(values, lane)};
-            fo_notify(world, (fo_note){.type = (fo_note_type)step->index, .value = value}, self,
-                      step->site);
+            fo_notify(world,
+                      (fo_note){.type = (fo_note_type)step->index,
+                                .value = value,
+                                .subject = step->site->detail},
+                      self, step->site);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "sim/number/vec.h"
 #include "sim/world/limits.h"
 #include "sim/world/observe.h"
+#include "sim/world/parked_signals.h"
 #include "sim/world/players.h"
 #include "sim/world/random.h"
 #include "sim/world/skeleton.h"
@@ -65,6 +66,8 @@ static fo_zone_cache *wave_cache(const fo_world *world, fo_row entity) {
 }
 
 bool fo_rebuild_indexes(fo_world *world) {
+    fo_drop_parked_signals(world);
+    world->knows_unseen_emitters = false;
     world->entity_count = 0;
     memset(world->zones, 0, world->game->zones.count * sizeof *world->zones);
     FO_EACH_KIND (store, world) {
@@ -130,13 +133,17 @@ fo_row fo_create(fo_world *world, uint32_t kind, uint64_t key, fo_vec position, 
 
 static void override_vars(fo_row entity, const fo_overrides *vars) {
     FO_EACH (override, *vars) {
-        fo_put_value(entity, entity.store->kind->plan->var_columns[override->var], override->value);
+        fo_put_value(entity,
+                     entity.store->kind->plan->var_columns[override->var] + override->offset,
+                     override->value);
     }
 }
 
 void fo_finish_entity(fo_world *world, fo_row entity) {
     if (fo_is_watched(world, FO_NOTE_SPAWNED, fo_get(entity, FO_ID))) {
-        fo_note note = {.type = FO_NOTE_SPAWNED, .other = fo_get(entity, FO_OWNER)};
+        fo_note note = {.type = FO_NOTE_SPAWNED,
+                        .other = fo_get(entity, FO_OWNER),
+                        .origin = fo_origin_of(entity)};
         fo_notify(world, note, entity, NULL);
     }
     fo_create_parts(world, entity);
@@ -153,6 +160,8 @@ void fo_create_parts(fo_world *world, fo_row holder) {
             return;
         }
         fo_put(row, FO_OWNER, fo_get(holder, FO_ID));
+        fo_put_if_kept(row, FO_ORIGIN, fo_origin_of(holder));
+        fo_put_if_kept(row, FO_ORIGIN_PLAYER, fo_origin_player_of(holder));
         fo_put(row, FO_BONE, kind->bones.items[part->bone].symbol);
         fo_put_if_kept(row, FO_FACING, fo_get(holder, FO_FACING));
         override_vars(row, &part->vars);
@@ -231,6 +240,7 @@ static void unlink_entity(fo_world *world, fo_row entity) {
     }
     fo_row player = fo_find_player(world, fo_get(entity, FO_PLAYER));
     if (player.store) {
+        fo_keep_vars(world, player, entity);
         fo_put(player, FO_PLAYER_ENTITY, FO_NONE);
         fo_put(player, FO_PLAYER_LOST, world->tick);
     }

@@ -71,6 +71,7 @@ static bool list_members(fo_world *world, fo_group_index *index, const fo_group 
     for (fo_local_group *local = index->spaces; local < index->spaces + spaces; local++) {
         local->count = 0;
         local->built = 0;
+        local->is_as_tick_began = view == FO_AS_TICK_BEGAN;
     }
     index->members.count = 0;
     FO_EACH (item, world->sorter) {
@@ -133,13 +134,23 @@ static bool build_moves(const fo_world *world, fo_local_group *local) {
     return true;
 }
 
+static fo_vec half_size_as_tick_began(fo_row entity) {
+    if (!fo_keeps(entity, FO_SIZE)) {
+        return entity.store->kind->plan->half;
+    }
+    fo_vec size = fo_get_vec_before(entity, FO_SIZE);
+    return (fo_vec){{size.x / 2, size.y / 2, size.z / 2}};
+}
+
 static bool build_boxes(fo_world *world, fo_local_group *local, fo_index_shape shape) {
     if (!FO_RESERVE(world->boxes, local->count)) {
         return false;
     }
     for (size_t i = 0; i < local->count; i++) {
         const fo_member *member = &local->members[i];
-        fo_vec half = shape == FO_AS_POINTS ? (fo_vec){{0}} : fo_half_size(member->row);
+        fo_vec half = shape == FO_AS_POINTS     ? (fo_vec){{0}}
+                      : local->is_as_tick_began ? half_size_as_tick_began(member->row)
+                                                : fo_half_size(member->row);
         world->boxes.items[i] = fo_box_around(member->position, half);
     }
     if (shape == FO_AS_POINTS && local->count <= FO_SMALL_GROUP) {
@@ -185,7 +196,7 @@ void fo_gather_all(fo_world *world, fo_group_view view, const fo_needs *needs) {
 // Areas ------------------------------------------------------------------------------------------
 
 bool fo_is_in_area(const fo_member *member, fo_vec centre, fo_number radius) {
-    fo_vec half = fo_half_size(member->row);
+    fo_vec half = half_size_as_tick_began(member->row);
     fo_wide square = {0};
     for (size_t axis = 0; axis < 3; axis++) {
         int64_t gap = fo_abs(member->position.axis[axis] - centre.axis[axis]) - half.axis[axis];

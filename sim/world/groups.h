@@ -28,6 +28,7 @@ typedef struct fo_member {
 typedef struct fo_local_group {
     const fo_member *members;
     uint32_t count;
+    bool is_as_tick_began;
     unsigned built; // A bit for each of the trees that is up to date.
     fo_tree trees[FO_INDEX_SHAPES];
     fo_small_group small;         // Comes with the tree of points, if there are few enough.

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 void fo_world_observe(fo_world *world, fo_observer observer) {
+    fo_settle_signals(world);
     world->observer = observer;
 }
 

@@ -16,3 +16,10 @@ void fo_add_player(fo_world *world, const fo_input *input);
 void fo_remove_player(fo_world *world, fo_row player);
 // Makes the game's `player` placement for a player who has no entity.
 void fo_spawn_player(fo_world *world, fo_row player);
+
+// While a player's entity has a kept var, the entity's value is the true one, and the player's row
+// holds a copy. These bring that copy, and the player's last place, up to date.
+void fo_keep_vars(const fo_world *world, fo_row player, fo_row entity);
+void fo_keep_all_vars(const fo_world *world);
+// The other way, for a player's new entity.
+void fo_give_kept_vars(const fo_world *world, fo_row player, fo_row entity);

@@ -30,6 +30,11 @@ bool fo_is_in_range(const fo_world *world, fo_row row, fo_range range, fo_cell v
         return !value || fo_zone_named(world->game, value);
     case FO_AN_ANIMATION:
         return !value || fo_animation_named(world->game, value);
+    case FO_A_PLAYER_KIND: {
+        uint32_t kind = fo_meaning_of(world->game, value)->kind;
+        return !value || (kind != FO_NO_INDEX &&
+                          fo_has_column(world->game->kinds.items[kind].plan, FO_PLAYER));
+    }
     default:
         return value >= 0 && value <= highest(world, row, range);
     }

@@ -1,6 +1,7 @@
 #include "sim/world/signals.h"
 
 #include "sim/world/limits.h"
+#include "sim/world/parked_signals.h"
 
 void fo_queue_signal(fo_world *world, fo_id to, fo_signal signal) {
     fo_row row = fo_store_add(&world->stores[FO_SIGNAL_TABLE]);
@@ -12,6 +13,12 @@ void fo_queue_signal(fo_world *world, fo_id to, fo_signal signal) {
         fo_put_vec(row, FO_SIGNAL_VECTOR, signal.vector);
         fo_put(row, FO_SIGNAL_UNTIL, signal.until);
     }
+    if (row.store && fo_keeps(row, FO_SIGNAL_LABEL)) {
+        fo_row sender = signal.origin ? (fo_row){0} : fo_find(world, signal.sender);
+        fo_put(row, FO_SIGNAL_LABEL, signal.label);
+        fo_put(row, FO_SIGNAL_ORIGIN, sender.store ? fo_origin_of(sender) : signal.origin);
+        fo_put(row, FO_SIGNAL_PLAYER, sender.store ? fo_origin_player_of(sender) : signal.player);
+    }
 }
 
 void fo_raise_signal(fo_world *world, fo_id to, fo_signal signal, uint32_t cost_source) {
@@ -20,7 +27,8 @@ void fo_raise_signal(fo_world *world, fo_id to, fo_signal signal, uint32_t cost_
     }
 }
 
-void fo_sort_signals(fo_world *world) {
+// Rows from `first_older` on come before the rest of their receiver's queue.
+static void sort_signals(fo_world *world, uint32_t first_older) {
     fo_store *signals = &world->stores[FO_SIGNAL_TABLE], *sorted = &world->spare_signals;
     fo_sorter *sorter = &world->sorter;
     if (!signals->count || !fo_check_memory(world, FO_RESERVE(*sorter, signals->count))) {
@@ -30,7 +38,8 @@ void fo_sort_signals(fo_world *world) {
     FO_EACH_ROW (signal, signals) {
         fo_id to = fo_get(signal, FO_SIGNAL_TO);
         if (fo_find(world, to).store) {
-            sorter->items[sorter->count++] = (fo_sort_item){(uint64_t)to, signal.index};
+            sorter->items[sorter->count++] =
+                (fo_sort_item){(uint64_t)to * 2 + (signal.index < first_older), signal.index};
         }
     }
     if (!fo_check_memory(world, fo_sort(sorter) && fo_store_fill(sorted, sorter->count, false))) {
@@ -46,6 +55,18 @@ void fo_sort_signals(fo_world *world) {
     *sorted = unsorted;
 }
 
+void fo_sort_signals(fo_world *world) {
+    sort_signals(world, 0);
+}
+
+void fo_settle_signals(const fo_world *seen) {
+    if (seen->parked.count) {
+        fo_world *world = (fo_world *)seen; // The state stays the same; only its storage changes.
+        sort_signals(world, fo_unpark_signals(world, true));
+        fo_publish(world);
+    }
+}
+
 static uint32_t queue_size(const fo_store *signals, uint32_t first) {
     const fo_cell *to = signals->columns[FO_SIGNAL_TO];
     uint32_t end = first + 1;
@@ -56,7 +77,7 @@ static uint32_t queue_size(const fo_store *signals, uint32_t first) {
 }
 
 void fo_deliver_signals(fo_world *world) {
-    fo_sort_signals(world);
+    sort_signals(world, fo_unpark_signals(world, false));
     const fo_store *signals = &world->stores[FO_SIGNAL_TABLE];
     if (fo_has_failed(world) ||
         !fo_check_memory(world, FO_RESERVE(world->signal_ranges, signals->count))) {
@@ -91,13 +112,14 @@ void fo_drop_read_signals(fo_world *world) {
         return;
     }
     FO_EACH_ROW (signal, signals) {
-        bool is_buffered =
-            fo_get(signal, FO_SIGNAL_UNTIL) > world->tick && !fo_get(signal, FO_SIGNAL_USED);
+        int64_t until = fo_get(signal, FO_SIGNAL_UNTIL);
+        bool is_buffered = until > world->tick && !fo_get(signal, FO_SIGNAL_USED);
+        bool may_wait = can_freeze && !(until && world->game->rules.presses_expire_when_frozen);
         if (is_buffered ||
-            (can_freeze &&
-             !fo_get(fo_find_present(world, fo_get(signal, FO_SIGNAL_TO)), FO_PACE))) {
+            (may_wait && !fo_get(fo_find_present(world, fo_get(signal, FO_SIGNAL_TO)), FO_PACE))) {
             fo_store_move(signals, kept++, signal.index, 1);
         }
     }
     signals->count = kept;
+    fo_park_signals(world);
 }

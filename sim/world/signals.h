@@ -11,11 +11,17 @@ typedef struct fo_signal {
     fo_number value;
     fo_vec vector;
     int64_t until; // For a press, the last tick on which it may be read.
+    // The rest are kept only in format 2. Without an origin, both it and the player are the
+    // sender's.
+    fo_symbol label;
+    fo_id origin;
+    int64_t player;
 } fo_signal;
 
 // One entity's queue: its `row` in its kind's table, and a run of rows in the table of signals.
 typedef struct fo_signal_range {
     uint32_t row, first, count;
+    bool is_closed; // It has been cut short by despawn().
 } fo_signal_range;
 
 // For a signal that has been counted toward the tick's limit already, as an effect or a contact.
@@ -29,3 +35,5 @@ void fo_sort_signals(fo_world *world);
 void fo_deliver_signals(fo_world *world);
 // Keeps only buffered presses that nothing took, and the queues of frozen entities.
 void fo_drop_read_signals(fo_world *world);
+// Puts parked signals back in the table. Whatever reads the whole state calls this first.
+void fo_settle_signals(const fo_world *seen);

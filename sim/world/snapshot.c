@@ -12,6 +12,7 @@ struct fo_snapshot {
 };
 
 fo_snapshot *fo_snapshot_take(const fo_world *world, fo_snapshot *old) {
+    fo_settle_signals(world);
     size_t cells = 0;
     for (size_t i = 0; i < world->store_count; i++) {
         cells += 1 + world->stores[i].count * world->stores[i].schema->stored.count;
@@ -69,6 +70,7 @@ bool fo_world_roll_back(fo_world *world, const fo_snapshot *snapshot, fo_error *
 }
 
 fo_world *fo_world_copy(const fo_world *world, fo_world *old) {
+    fo_settle_signals(world);
     fo_world *copy = old ? old : fo_world_allocate(&world->def, NULL);
     bool has_memory = copy;
     for (size_t i = 0; has_memory && i < world->store_count; i++) {

@@ -72,6 +72,16 @@ static inline void fo_put_value(fo_row row, uint32_t column, fo_value value) {
     }
 }
 
+// Copies `width` columns, such as those of one var, from one row to a row of another table.
+static inline void fo_copy_cells(fo_row to, uint32_t to_column, fo_row from, uint32_t from_column,
+                                 uint32_t width) {
+    for (uint32_t i = 0; i < width; i++) {
+        if (fo_keeps(from, from_column + i)) {
+            fo_put(to, to_column + i, fo_get(from, from_column + i));
+        }
+    }
+}
+
 // The cell as it stood when machines began to step.
 static inline fo_cell fo_get_before(fo_row row, uint32_t column) {
     return fo_get(row, row.store->schema->columns.items[column].before);

@@ -36,6 +36,11 @@ static void free_worker(fo_worker *worker) {
     fo_sorter_free(&worker->taking);
     FO_FREE(worker->reading);
     FO_FREE(worker->found);
+    FO_FREE(worker->searched);
+    FO_FREE(worker->hits);
+    for (size_t depth = 0; depth < FO_MAX_SEARCH_DEPTH; depth++) {
+        FO_FREE(worker->candidates[depth]);
+    }
     FO_FREE(worker->effects);
     FO_FREE(worker->contacts);
 }

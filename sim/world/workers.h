@@ -18,6 +18,8 @@ enum {
 typedef struct fo_contact {
     fo_row row, victim;
     fo_vec normal;
+    const fo_touch *touch;
+    fo_number damage;
 } fo_contact;
 
 typedef struct fo_host_arguments {
@@ -41,11 +43,13 @@ typedef struct fo_worker {
     fo_host_arguments *arguments;           // For each lane; NULL until a call needs them.
 
     // Work space for stepping machines.
-    uint32_t *queues, *queue_sizes;   // The rows that wait to run each state.
-    FO_LIST(fo_signal_range) reading; // The rows that have signals left to read.
-    fo_sorter taking;                 // The transitions that have been chosen.
-    fo_indices found;
-    struct fo_path_worker *paths; // It belongs to the world's `physics`.
+    uint32_t *queues, *queue_sizes;     // The rows that wait to run each state.
+    FO_LIST(fo_signal_range *) reading; // The rows that have signals left to read.
+    fo_sorter taking;                   // The transitions that have been chosen.
+    fo_indices found, searched;
+    fo_ids candidates[FO_MAX_SEARCH_DEPTH]; // What the searches of open loops have found.
+    FO_LIST(fo_contact) hits;               // Those that a shot meets in this tick.
+    struct fo_path_worker *paths;           // It belongs to the world's `physics`.
 
     // What it has done to others, to be landed later.
     FO_LIST(fo_effect) effects;

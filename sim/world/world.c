@@ -1,6 +1,7 @@
 #include "sim/world/world.h"
 
 #include "sim/world/entities.h"
+#include "sim/world/parked_signals.h"
 
 bool fo_check_memory(fo_world *world, bool had_memory) {
     if (!had_memory && !fo_has_failed(world)) {
@@ -107,6 +108,9 @@ void fo_world_destroy(fo_world *world) {
     FO_FREE(world->teleports);
     FO_FREE(world->arrivals);
     FO_FREE(world->boxes);
+    fo_drop_parked_signals(world);
+    FO_FREE(world->unseen_emitters);
+    FO_FREE(world->becoming);
     FO_FREE(world->initializers);
     FO_FREE(world->toucher_words);
     free(world->stores);
@@ -134,6 +138,7 @@ int64_t fo_world_tick(const fo_world *world) {
 }
 
 fo_state fo_world_state(const fo_world *world) {
+    fo_settle_signals(world);
     return (fo_state){world->def.seed, world->tick, world->tables, world->store_count};
 }
 

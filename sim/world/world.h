@@ -14,6 +14,8 @@ typedef struct fo_pending_spawn {
     uint64_t ordinal; // How many of its kind the actor spawned before it in this tick.
     uint64_t key;
     fo_cell zone, facing;
+    fo_id origin;
+    int64_t origin_player;
     size_t initializer_count; // Its part of the world's `initializers`.
 } fo_pending_spawn;
 
@@ -23,6 +25,19 @@ typedef struct fo_teleport {
     fo_cell zone;
     fo_vec position;
 } fo_teleport;
+
+// The waiting signals of one frozen entity, a row after another; see parked_signals.h.
+typedef struct fo_parked_queue {
+    fo_id id;
+    FO_LIST(fo_cell) cells;
+} fo_parked_queue;
+
+// An entity that emitted an event and was removed in the last tick, and a player who could not see
+// it then. Player 0 stands for spectators.
+typedef struct fo_unseen_emitter {
+    fo_id id;
+    int64_t player;
+} fo_unseen_emitter;
 
 // What is known of a zone beyond its state.
 typedef struct fo_zone_cache {
@@ -42,12 +57,15 @@ struct fo_world {
     int64_t tick;
     fo_store *stores; // The fixed tables, then one for each kind.
     size_t store_count;
+    FO_LIST(fo_parked_queue) parked; // More rows of the table of signals, in id order.
 
     // Indexes, which are rebuilt from the state.
     fo_table *tables; // The stores, as fo_world_state shows them.
     fo_directory directory;
     size_t entity_count;
     fo_zone_cache *zones;
+    FO_LIST(fo_unseen_emitter) unseen_emitters;
+    bool knows_unseen_emitters; // This world computed its last tick, and was not loaded after it.
     fo_group_index *groups[FO_GROUP_VIEWS];
     fo_collider *colliders; // One for each space.
     // Made when first needed, by sim/physics/, which also gives the function that frees it.
@@ -63,6 +81,7 @@ struct fo_world {
     fo_sorter sorter, effect_order;
     FO_LIST(fo_pending_spawn) spawns;
     FO_LIST(const fo_effect *) initializers; // Each sets one field of a pending spawn.
+    fo_ids becoming;                         // The entities that have called become(), in id order.
     FO_LIST(fo_teleport) teleports;
     FO_LIST(fo_id) arrivals; // Players' entities that have come into a zone.
     FO_LIST(fo_box) boxes;
@@ -118,6 +137,15 @@ static inline uint32_t fo_space_of(const fo_world *world, fo_row entity) {
     }
     const fo_zone *zone = fo_zone_named(world->game, fo_get(entity, FO_ZONE));
     return zone ? zone->space : 0;
+}
+
+// Who began the chain of spawns that made an entity. One that nobody spawned is its own origin.
+static inline fo_id fo_origin_of(fo_row entity) {
+    return fo_get(entity, FO_ORIGIN) ? fo_get(entity, FO_ORIGIN) : fo_get(entity, FO_ID);
+}
+
+static inline int64_t fo_origin_player_of(fo_row entity) {
+    return fo_get(entity, fo_get(entity, FO_ORIGIN) ? FO_ORIGIN_PLAYER : FO_PLAYER);
 }
 
 // An entity's own time, which falls behind the world's while it is slowed.
