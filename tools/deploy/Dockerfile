@@ -2,7 +2,8 @@
 FROM debian:bookworm-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
     gcc libc6-dev cmake ninja-build pkgconf libuv1-dev libmsgpack-dev libyaml-dev libjansson-dev \
-    libxxhash-dev libzstd-dev libwslay-dev libhttp-parser-dev libsodium-dev dpkg-dev file
+    libxxhash-dev libzstd-dev libwslay-dev libhttp-parser-dev libsodium-dev libcsv-dev \
+    dpkg-dev file
 COPY . /source
 RUN cmake -S /source -B /build -G Ninja -DBUILD_TESTING=OFF && cmake --build /build --target package
 
