@@ -10,8 +10,12 @@
     /* How far the entity's box, at a point, can go in a direction. */                             \
     X(CLEARANCE, clearance, 1, FO_READS_SELF)                                                      \
     /* The first solid on the line between two points, or member of group `index` if that is */    \
-    /* one. It gives whether it found any, the entity, the point and the normal. */                \
+    /* one, or the entity that is its last input. It gives whether it found any, the entity, */    \
+    /* the point and the normal. */                                                                \
     X(RAY, ray, 8, 0)                                                                              \
+    /* How much of such a line is left where it hits an entity's box, in 2^-60ths rounded up; */   \
+    /* or 0 if it misses. */                                                                       \
+    X(RAY_LEFT, ray_left, 1, 0)                                                                    \
     /* The shortest way for the entity's box from a point to a goal: the direction in which it */  \
     /* begins, and its length. There is none unless its last input is set. `index` is set if */    \
     /* the script asks for the direction. */                                                       \

@@ -12,7 +12,8 @@ static size_t run_length(const bool *marks, size_t most) {
     return length;
 }
 
-void fo_cover_cells(const fo_ldtk_layer *layer, bool *marks, fo_take_box *take, void *context) {
+static void cover(const fo_ldtk_layer *layer, bool *marks, bool joins_rows, fo_take_box *take,
+                  void *context) {
     size_t columns = layer->columns;
     for (size_t cell = 0; columns && cell < columns * layer->rows; cell++) {
         if (!marks[cell]) {
@@ -20,11 +21,19 @@ void fo_cover_cells(const fo_ldtk_layer *layer, bool *marks, fo_take_box *take, 
         }
         size_t left = cell % columns, top = cell / columns, bottom = top;
         size_t width = run_length(marks + cell, columns - left);
-        while (bottom < layer->rows &&
+        while (bottom < (joins_rows ? layer->rows : top + 1) &&
                run_length(marks + bottom * columns + left, width) == width) {
             memset(marks + bottom++ * columns + left, 0, width * sizeof *marks);
         }
         take(context, (fo_box){fo_ldtk_corner(layer, (int64_t)left, (int64_t)top),
                                fo_ldtk_corner(layer, (int64_t)(left + width), (int64_t)bottom)});
     }
+}
+
+void fo_cover_cells(const fo_ldtk_layer *layer, bool *marks, fo_take_box *take, void *context) {
+    cover(layer, marks, true, take, context);
+}
+
+void fo_cover_rows(const fo_ldtk_layer *layer, bool *marks, fo_take_box *take, void *context) {
+    cover(layer, marks, false, take, context);
 }

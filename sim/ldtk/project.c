@@ -92,6 +92,21 @@ static void read_entity(importer *im, const fo_node *node, fo_ldtk_entity *entit
     entity->pivot = pivot ? read_pair(im, pivot) : read_keys(im, shape, "pivotX", "pivotY");
 }
 
+bool fo_ldtk_is_resized(const fo_ldtk *project, fo_reader *reader, const fo_ldtk_entity *entity) {
+    const fo_node *definition =
+        fo_ldtk_find(fo_child(project->definitions, "entities"), "identifier", entity->name);
+    fo_vec usual = entity->size;
+    fo_read_number(reader, fo_child(definition, "width"), &usual.x);
+    fo_read_number(reader, fo_child(definition, "height"), &usual.y);
+    return usual.x != entity->size.x || usual.y != entity->size.y;
+}
+
+bool fo_ldtk_levels_touch(const fo_ldtk_level *a, const fo_ldtk_level *b) {
+    return a != b && a->world == b->world && a->depth == b->depth &&
+           fo_boxes_are_flush(&(fo_box){a->place, fo_vec_add(a->place, a->size)},
+                              &(fo_box){b->place, fo_vec_add(b->place, b->size)}, 2);
+}
+
 // Before version 0.8 a grid lists only its filled cells, with values from 0.
 static void read_sparse_cells(importer *im, const fo_node *list, uint32_t *cells, size_t count) {
     FO_EACH_ITEM (item, fo_read_list(im->reader, list, "cells")) {
@@ -157,7 +172,19 @@ static const fo_node *whole_level(importer *im, const fo_node *node) {
     return name ? fo_read_data(im->reader, source) : NULL;
 }
 
-static void read_level(importer *im, const fo_node *header) {
+// In a linear layout LDtk gives levels no places, and lays them end to end.
+static void read_place(importer *im, const fo_node *header, fo_ldtk_level *level) {
+    const char *layout = fo_ldtk_text(level->world, "worldLayout");
+    if (strncmp(layout, "Linear", strlen("Linear")) != 0) {
+        level->place = read_keys(im, header, "worldX", "worldY");
+        fo_read_number(im->reader, fo_child(header, "worldDepth"), &level->depth);
+    } else if (level > im->project->levels.items && level[-1].world == level->world) {
+        unsigned axis = strcmp(layout, "LinearVertical") == 0;
+        level->place.axis[axis] = fo_add(level[-1].place.axis[axis], level[-1].size.axis[axis]);
+    }
+}
+
+static void read_level(importer *im, const fo_node *world, const fo_node *header) {
     const fo_node *node = whole_level(im, header);
     if (!node) {
         return;
@@ -165,6 +192,9 @@ static void read_level(importer *im, const fo_node *header) {
     fo_ldtk_level *level = FO_ADD(&im->reader->scratch, im->project->levels);
     level->node = node;
     level->name = need_text(im, node, "identifier");
+    level->id = fo_ldtk_text(header, "iid");
+    level->world = world;
+    read_place(im, header, level);
     level->size.x = need_count(im, node, "pxWid", INT32_MAX) * FO_ONE;
     level->size.y = need_count(im, node, "pxHei", INT32_MAX) * FO_ONE;
     const fo_node *layers = fo_read_list(im->reader, need(im, node, "layerInstances"), "layers");
@@ -182,7 +212,7 @@ static void read_world(importer *im, const fo_node *world) {
             fo_refuse(im->reader, level, "a project has at most %d levels", FO_MAX_LEVELS);
             return;
         }
-        read_level(im, level);
+        read_level(im, world, level);
     }
 }
 
@@ -205,5 +235,6 @@ bool fo_read_ldtk(fo_reader *reader, fo_source source, fo_read_source *read, voi
     FO_EACH_ITEM (world, fo_read_list(reader, fo_child(root, "worlds"), "worlds")) {
         read_world(&im, world);
     }
+    fo_index_references(project, &reader->scratch);
     return errors == reader->report->error_count;
 }

@@ -7,14 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-// An entity that a portal may lead to.
-typedef struct target {
-    const fo_ldtk_entity *entity;
-    const fo_ldtk_level *level;
-} target;
-
-typedef FO_LIST(target) targets;
-
 void fo_put_text(fo_buffer *out, const char *text) {
     fo_writer writer = fo_json_writer(out);
     fo_write_text(&writer, text);
@@ -24,57 +16,51 @@ void fo_put_point(fo_buffer *out, fo_vec point) {
     fo_buffer_format(out, "[%s, %s]", fo_spell(point.x).text, fo_spell(point.y).text);
 }
 
-static void open_box(fo_buffer *out, fo_box box) {
+void fo_open_box(fo_buffer *out, fo_box box) {
     fo_buffer_text(out, "      - {min: ");
     fo_put_point(out, box.min);
     fo_buffer_text(out, ", max: ");
     fo_put_point(out, box.max);
 }
 
-static void put_solid(void *out, fo_box box) {
-    open_box(out, box);
-    fo_buffer_text(out, "}\n");
-}
-
-static void put_solids(fo_converter *converter, const fo_ldtk_layer *layer) {
-    const fo_node *rule = fo_child(fo_child(converter->mapping, "solids"), layer->name);
-    if (!rule || !layer->cells) {
-        return;
-    }
-    size_t count = layer->columns * layer->rows;
-    bool *marks = FO_NEW(&converter->reader->scratch, bool, count);
-    for (size_t i = 0; rule->shape == FO_SCALAR && i < count; i++) {
-        marks[i] = layer->cells[i];
-    }
-    const fo_node *definition =
-        fo_ldtk_find(fo_child(converter->project.definitions, "layers"), "identifier", layer->name);
-    FO_EACH_ITEM (item, rule) {
-        uint32_t value = fo_mapped_value(converter, definition, item);
-        for (size_t i = 0; i < count; i++) {
-            marks[i] |= layer->cells[i] == value;
-        }
-    }
-    fo_cover_cells(layer, marks, put_solid, converter->out);
-}
-
 static fo_vec place_of(const fo_ldtk_entity *entity, const fo_kind *kind) {
     return fo_ldtk_centre(entity, kind && kind->has_size ? kind->size : entity->size);
 }
 
-static bool has_another_use(const fo_node *mapping, const char *name) {
+static bool has_another_use(const fo_converter *converter, const char *name) {
+    const fo_node *mapping = converter->mapping, *start = fo_mapped_start(converter);
     FO_EACH_ITEM (ignored, fo_child(mapping, "ignore")) {
         if (strcmp(ignored->text, name) == 0) {
             return true;
         }
     }
     return fo_child(fo_child(mapping, "portals"), name) ||
-           strcmp(fo_ldtk_text(mapping, "player"), name) == 0;
+           (start && strcmp(start->text, name) == 0);
+}
+
+// Whether a placement takes the size that the entity was stretched to. If it cannot, this warns.
+static bool keeps_size(fo_converter *converter, const fo_ldtk_entity *entity, const fo_pair *rule,
+                       const fo_kind *kind) {
+    fo_reader *reader = converter->loader->reader;
+    bool is_format_1 = converter->loader->game->format == 1;
+    if ((kind->size.x == entity->size.x && kind->size.y == entity->size.y) ||
+        (is_format_1 && !kind->has_size) ||
+        !fo_ldtk_is_resized(&converter->project, converter->reader, entity)) {
+        return false;
+    }
+    if (is_format_1 || !kind->has_size) {
+        fo_report_warning(reader->report, fo_node_where(reader, &rule->key),
+                          "a \"%s\" in %s was resized, and loses that size; keeping it %s",
+                          entity->name, entity->level->name,
+                          is_format_1 ? FO_NEEDS_FORMAT_2 : "needs a kind that has a \"size\"");
+    }
+    return !is_format_1 && kind->has_size;
 }
 
 static void put_entity(fo_converter *converter, const fo_ldtk_entity *entity) {
     const fo_pair *rule = fo_find_pair(fo_child(converter->mapping, "entities"), entity->name);
     if (!rule) {
-        if (!has_another_use(converter->mapping, entity->name)) {
+        if (!has_another_use(converter, entity->name)) {
             fo_refuse(converter->loader->reader, fo_child(converter->mapping, "file"),
                       "the LDtk entity \"%s\" is not mapped; give it a kind in \"entities\", or "
                       "list it in \"ignore\"",
@@ -86,7 +72,16 @@ static void put_entity(fo_converter *converter, const fo_ldtk_entity *entity) {
     fo_buffer_text(converter->out, "      - {kind: ");
     fo_put_text(converter->out, kind->name);
     fo_buffer_text(converter->out, ", at: ");
-    fo_put_point(converter->out, place_of(entity, kind));
+    bool has_own_size = keeps_size(converter, entity, rule, kind);
+    fo_put_point(converter->out, place_of(entity, has_own_size ? NULL : kind));
+    if (has_own_size) {
+        fo_buffer_text(converter->out, ", size: ");
+        fo_put_point(converter->out, entity->size);
+    }
+    if (entity->is_referred_to && converter->loader->game->format > 1) {
+        fo_buffer_text(converter->out, ", id: ");
+        fo_put_text(converter->out, entity->id);
+    }
     fo_convert_fields(converter, entity, rule, kind);
     fo_buffer_text(converter->out, "}\n");
 }
@@ -96,42 +91,7 @@ static const fo_node *field_value(const fo_node *owner, const char *name) {
                     "__value");
 }
 
-static int compare_targets(const void *left, const void *right) {
-    const target *a = left, *b = right;
-    int order = strcmp(a->entity->id, b->entity->id);
-    uint32_t first = a->entity->node->offset, second = b->entity->node->offset;
-    return order ? order : (first > second) - (first < second);
-}
-
-static targets list_targets(fo_converter *converter) {
-    targets all = {0};
-    FO_EACH (level, converter->project.levels) {
-        FO_EACH (entity, level->entities) {
-            *FO_ADD(&converter->reader->scratch, all) = (target){entity, level};
-        }
-    }
-    if (all.count) {
-        qsort(all.items, all.count, sizeof *all.items, compare_targets);
-    }
-    return all;
-}
-
-// Not bsearch, which may find either of two entities that were given the same id.
-static const target *find_target(const targets *all, const char *id) {
-    size_t low = 0, high = all->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (strcmp(all->items[middle].entity->id, id) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < all->count && strcmp(all->items[low].entity->id, id) == 0 ? &all->items[low]
-                                                                           : NULL;
-}
-
-static void put_portal(fo_converter *converter, const fo_ldtk_entity *entity, const targets *all) {
+static void put_portal(fo_converter *converter, const fo_ldtk_entity *entity) {
     const fo_node *field = fo_child(fo_child(converter->mapping, "portals"), entity->name);
     const fo_node *link = field ? field_value(entity->node, field->text) : NULL;
     if (field && !link) {
@@ -142,18 +102,19 @@ static void put_portal(fo_converter *converter, const fo_ldtk_entity *entity, co
     if (!link) {
         return;
     }
-    const target *exit = find_target(all, fo_ldtk_text(link, "entityIid"));
+    const fo_ldtk_entity *exit =
+        fo_ldtk_entity_with_id(&converter->project, fo_ldtk_text(link, "entityIid"));
     if (!exit) {
         fo_refuse(converter->reader, link, "this \"%s\" leads to an entity that is in no level",
                   entity->name);
         return;
     }
     fo_vec centre = place_of(entity, NULL), half = fo_vec_divide(entity->size, 2 * FO_ONE);
-    open_box(converter->out, (fo_box){fo_vec_subtract(centre, half), fo_vec_add(centre, half)});
+    fo_open_box(converter->out, (fo_box){fo_vec_subtract(centre, half), fo_vec_add(centre, half)});
     fo_buffer_text(converter->out, ", to: ");
     fo_put_text(converter->out, exit->level->name);
     fo_buffer_text(converter->out, ", at: ");
-    fo_put_point(converter->out, place_of(exit->entity, NULL));
+    fo_put_point(converter->out, place_of(exit, NULL));
     fo_buffer_text(converter->out, "}\n");
 }
 
@@ -190,7 +151,20 @@ static void put_on_entry(fo_converter *converter, const fo_ldtk_level *level) {
     fo_buffer_text(converter->out, "\n");
 }
 
-static void put_level(fo_converter *converter, const fo_ldtk_level *level, const targets *all) {
+static void put_neighbours(fo_converter *converter, const fo_ldtk_level *level) {
+    fo_buffer_text(converter->out, "    neighbours:\n");
+    FO_EACH (other, converter->project.levels) {
+        if (fo_ldtk_levels_touch(level, other)) {
+            fo_buffer_text(converter->out, "      - {zone: ");
+            fo_put_text(converter->out, other->name);
+            fo_buffer_text(converter->out, ", offset: ");
+            fo_put_point(converter->out, fo_vec_subtract(other->place, level->place));
+            fo_buffer_text(converter->out, "}\n");
+        }
+    }
+}
+
+static void put_level(fo_converter *converter, const fo_ldtk_level *level) {
     fo_buffer *out = converter->out;
     const fo_node *on_exit = fo_child(converter->mapping, "on_exit");
     for (const fo_ldtk_level *other = converter->project.levels.items; other < level; other++) {
@@ -208,18 +182,52 @@ static void put_level(fo_converter *converter, const fo_ldtk_level *level, const
     fo_buffer_format(out, "}\n    on_exit: %s\n", on_exit ? on_exit->text : "keep");
     put_on_entry(converter, level);
     fo_convert_tiles(converter, level);
-    fo_buffer_text(out, "    solids:\n");
-    FO_EACH (layer, level->layers) {
-        put_solids(converter, layer);
+    if (*level->id && converter->loader->game->format > 1) {
+        fo_buffer_text(out, "    id: ");
+        fo_put_text(out, level->id);
+        fo_buffer_text(out, "\n");
     }
+    if (fo_load_bool(converter->loader, fo_child(converter->mapping, "adjoin"), false)) {
+        put_neighbours(converter, level);
+    }
+    fo_convert_cells(converter, level);
     fo_buffer_text(out, "    entities:\n");
     FO_EACH (entity, level->entities) {
         put_entity(converter, entity);
     }
     fo_buffer_text(out, "    portals:\n");
     FO_EACH (entity, level->entities) {
-        put_portal(converter, entity, all);
+        put_portal(converter, entity);
     }
+}
+
+static void warn_of_unset_vars(const fo_converter *converter, const fo_ldtk_entity *marker,
+                               const fo_kind *kind) {
+    fo_reader *reader = converter->loader->reader;
+    FO_EACH_ITEM (field, fo_child(marker->node, "fieldInstances")) {
+        const char *name = fo_ldtk_text(field, "__identifier");
+        const fo_setting *var = fo_var_for_field(kind, name);
+        if (var && fo_child(field, "__value")) {
+            fo_report_warning(reader->report, fo_node_where(reader, fo_mapped_start(converter)),
+                              "the field \"%s\" of \"%s\" does not set the player's var \"%s\"; "
+                              "that " FO_NEEDS_FORMAT_2,
+                              name, marker->name, var->name);
+        }
+    }
+}
+
+static void put_start(fo_converter *converter, const fo_ldtk_entity *marker) {
+    const fo_kind *kind = fo_mapped_kind(converter, converter->player);
+    fo_buffer_text(converter->out, "player: {zone: ");
+    fo_put_text(converter->out, marker->level->name);
+    fo_buffer_text(converter->out, ", at: ");
+    fo_put_point(converter->out, place_of(marker, kind));
+    if (kind && converter->loader->game->format > 1) {
+        fo_convert_fields(converter, marker, fo_find_pair(converter->mapping, "player"), kind);
+    } else if (kind) {
+        warn_of_unset_vars(converter, marker, kind);
+    }
+    fo_buffer_text(converter->out, "}\n");
 }
 
 // The first start in the project; or in the level that the game's own `player` names.
@@ -229,12 +237,7 @@ static void put_player(fo_converter *converter, const fo_node *start) {
         FO_EACH (entity, level->entities) {
             if (strcmp(entity->name, start->text) == 0 &&
                 (!*zone || strcmp(level->name, zone) == 0)) {
-                fo_buffer_text(converter->out, "player: {zone: ");
-                fo_put_text(converter->out, level->name);
-                fo_buffer_text(converter->out, ", at: ");
-                fo_put_point(converter->out,
-                             place_of(entity, fo_mapped_kind(converter, converter->player)));
-                fo_buffer_text(converter->out, "}\n");
+                put_start(converter, entity);
                 return;
             }
         }
@@ -247,13 +250,12 @@ static void put_player(fo_converter *converter, const fo_node *start) {
 }
 
 void fo_convert_project(fo_converter *converter) {
-    const fo_node *start = fo_child(converter->mapping, "player");
-    targets all = list_targets(converter);
+    const fo_node *start = fo_mapped_start(converter);
     if (start) {
         put_player(converter, start);
     }
     fo_buffer_text(converter->out, "zones:\n");
     FO_EACH (level, converter->project.levels) {
-        put_level(converter, level, &all);
+        put_level(converter, level);
     }
 }

@@ -1,10 +1,10 @@
 // A game's `levels` key: finds each project, or the text that it was already converted to.
 #include "sim/load/level_convert.h"
 
-static const fo_form mapping_form = {
-    "\"levels\"",
-    1,
-    {"file", "solids", "entities", "player", "portals", "ignore", "on_entry", "on_exit", "tiles"}};
+static const fo_form mapping_form = {"\"levels\"",
+                                     1,
+                                     {"file", "solids", "entities", "player", "portals", "ignore",
+                                      "on_entry", "on_exit", "tiles", "regions", "adjoin"}};
 
 typedef struct project_file {
     fo_loader *loader;

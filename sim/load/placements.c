@@ -4,7 +4,7 @@
 
 enum { MOST_STUCK_WARNINGS = 10 };
 
-#define COMMON_KEYS "kind", "at", "velocity", "vars", "facing", "spread", "size"
+#define COMMON_KEYS "kind", "at", "velocity", "vars", "facing", "spread", "size", "id", "links"
 
 static const fo_form player_form = {"\"player\"", 1, {COMMON_KEYS, "zone", "respawn", "keep"}};
 static const fo_form world_form = {"a placement", 1, {COMMON_KEYS, "count", "zone"}};

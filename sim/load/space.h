@@ -5,3 +5,6 @@
 
 // Adds the space to the game, and gives its index. The game's gravity must be known.
 uint32_t fo_load_space(fo_loader *loader, const fo_node *node);
+
+// Call it once the zones and the player have loaded without mistakes.
+void fo_warn_of_useless_portals(fo_loader *loader);

@@ -50,6 +50,7 @@ static void load_portal(fo_loader *loader, const fo_node *node, fo_zone *zone) {
     }
     fo_portal portal = {fo_load_box(loader, node)};
     portal.at = fo_load_vec(loader, fo_child(node, "at"));
+    portal.where = fo_node_where(loader->reader, node);
     portal.look = fo_read_json(loader->reader, fo_child(node, "look"));
     portal.to = load_destination(loader, fo_child(node, "to"), "a portal leads to a room");
     if (portal.to) {

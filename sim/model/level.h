@@ -26,6 +26,20 @@ typedef struct fo_placement {
 
 typedef FO_LIST(fo_placement) fo_placements;
 
+// Where a placement stands in the game, which is enough to work out the key of its entity.
+typedef struct fo_placed {
+    fo_symbol zone; // The zone whose `entities` list it; 0 for the game's own.
+    uint32_t kind, ordinal;
+} fo_placed;
+
+// An entity var that a placement's `links` point at the entity of another placement.
+typedef struct fo_link {
+    fo_placed holder, target;
+    bool is_players; // The holder is the `player` placement, and so every player's entity.
+    uint32_t var;
+    uint32_t item; // Its place in a list var, from 1; or 0.
+} fo_link;
+
 // A named area that stops nothing.
 typedef struct fo_region {
     fo_symbol name;
@@ -68,6 +82,7 @@ typedef struct fo_portal {
     fo_box box;
     fo_symbol to; // A zone with bounds.
     fo_vec at;    // Where the centre of `box` comes out; a traveller keeps its offset from it.
+    fo_where where;
     const char *look;
 } fo_portal;
 

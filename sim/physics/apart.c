@@ -66,6 +66,11 @@ static void find_nudge(fo_worker *worker, fo_floor_plane floor, fo_row body) {
     }
     fo_circle self = circle_of(floor, body);
     fo_neighbours near = fo_find_neighbours(crowd, &self);
+    for (unsigned i = near.count; body.store->kind->apart.condition && i-- > 0;) {
+        if (!physics->judge(worker, body, crowd->circles.items[near.items[i]].id)) {
+            near.items[i] = near.items[--near.count];
+        }
+    }
     if (!near.count) {
         return;
     }
@@ -116,13 +121,14 @@ static bool is_first_to_yield(const fo_world *world, const fo_store *store) {
     return first == store;
 }
 
-void fo_move_apart(fo_world *world) {
+void fo_move_apart(fo_world *world, fo_judge_neighbour *judge) {
     bool has_crowds = false;
     FO_EACH_KIND (store, world) {
         uint32_t group = store->kind->apart.group;
         if (group != FO_NO_INDEX && store->count && is_first_to_yield(world, store) &&
             !fo_has_failed(world) && fo_physics_of(world) &&
             fo_check_memory(world, index_group(world, group))) {
+            world->physics->judge = judge;
             fo_run_on_workers(world, find_share_of_nudges);
             has_crowds = true;
         }

@@ -1,6 +1,7 @@
 // The work space that sim/physics/ keeps in a world. None of it is state.
 #pragma once
 
+#include "sim/physics/apart.h"
 #include "sim/space/crowd.h"
 #include "sim/space/pathfinder.h"
 #include "sim/space/platforms.h"
@@ -18,6 +19,7 @@ typedef struct fo_physics {
     fo_platforms platforms;
     fo_crowd_index *crowds; // One for each space, all of the group `crowd_group`.
     uint32_t crowd_group;
+    fo_judge_neighbour *judge;
     fo_nudges *nudges; // One list for each worker.
 } fo_physics;
 

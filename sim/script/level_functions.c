@@ -1,5 +1,6 @@
 // The built-in functions that ask about solids, regions and paths.
 #include "sim/script/builtins.h"
+#include "sim/script/loop.h"
 
 static fo_term solid_at(fo_compiler *c, const fo_call *call) {
     const fo_ref *p = call->terms[0].parts;
@@ -72,13 +73,45 @@ static fo_term in_region(fo_compiler *c, const fo_call *call) {
 
 // Rays and paths ---------------------------------------------------------------------------------
 
+// Of the members that pass a filter, the one that the line hits first. They come in id order, so a
+// tie goes to the lower id.
+static fo_ref first_hit_that_passes(fo_compiler *c, const fo_call *call) {
+    fo_builder *code = &c->code;
+    const fo_ref *a = call->terms[0].parts, *b = call->terms[1].parts;
+    fo_term half =
+        fo_combine(c, FO_OP_MULTIPLY, fo_combine(c, FO_OP_SUBTRACT, call->terms[1], call->terms[0]),
+                   fo_scalar(FO_NUMBER, fo_constant(code, FO_ONE / 2)));
+    fo_area area = {
+        fo_combine(c, FO_OP_ADD, call->terms[0], half),
+        FO_EMIT(code, ADD, fo_length_of(code, half, FO_REF_TRUE), fo_constant(code, 8))};
+    FO_EACH (kind, c->game->kinds) {
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            fo_mark_read(c, kind, FO_POSITION + axis);
+            fo_mark_read(c, kind, FO_SIZE + axis);
+        }
+    }
+    fo_loop loop = fo_loop_over_group(c, call->nodes[2], call->indexes[2], &area);
+    fo_ref first = fo_loop_variable(c, FO_REF_ZERO), most = fo_loop_variable(c, FO_REF_ZERO);
+    fo_enter_loop(c, &loop, NULL, FO_REF_ZERO);
+    fo_ref left = FO_EMIT(code, RAY_LEFT, a[0], a[1], a[2], b[0], b[1], b[2], loop.item.parts[0]);
+    fo_narrow(code, FO_EMIT(code, LESS, most, left));
+    fo_set_variable(c, &loop, first, loop.item.parts[0]);
+    fo_set_variable(c, &loop, most, left);
+    fo_end_loop(c, &loop);
+    return first;
+}
+
 static fo_term ray(fo_compiler *c, const fo_call *call) {
     const fo_ref *a = call->terms[0].parts, *b = call->terms[1].parts;
-    uint32_t group = call->count > 2 ? call->indexes[2] : FO_NO_INDEX;
-    FO_EACH (need, *c->needs) {
-        need->shapes |= need->group == group ? 1U << FO_AS_BOXES : 0;
+    fo_draft cast = {FO_OP_RAY, {a[0], a[1], a[2], b[0], b[1], b[2]}, FO_NO_INDEX};
+    if (call->count > 2 && call->nodes[2]->type == FO_SYNTAX_GROUP) {
+        cast.in[6] = first_hit_that_passes(c, call);
+    } else if (call->count > 2) {
+        cast.index = call->indexes[2];
+        FO_EACH (need, *c->needs) {
+            need->shapes |= need->group == cast.index ? 1U << FO_AS_BOXES : 0;
+        }
     }
-    fo_draft cast = {FO_OP_RAY, {a[0], a[1], a[2], b[0], b[1], b[2]}, group};
     return (fo_term){.form = FO_TERM_RAY, .parts = {fo_emit(&c->code, cast)}};
 }
 

@@ -273,12 +273,18 @@ typedef struct targets {
     void *context;
 } targets;
 
+void fo_ray_try_box(fo_ray *ray, fo_box box, fo_id id) {
+    stretch s;
+    if (find_stretch(ray, &(fo_solid){box}, &s) && passes_inside(&s)) {
+        note_hit(ray, &s, NULL, id);
+    }
+}
+
 static bool try_target(void *context, uint32_t item, fo_box box) {
     const targets *t = context;
     fo_id id = t->identify(t->context, item);
-    stretch s;
-    if (id && find_stretch(t->ray, &(fo_solid){box}, &s) && passes_inside(&s)) {
-        note_hit(t->ray, &s, NULL, id);
+    if (id) {
+        fo_ray_try_box(t->ray, box, id);
     }
     return true;
 }

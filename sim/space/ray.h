@@ -9,7 +9,7 @@
 #include "sim/space/collider.h"
 #include "sim/space/products.h"
 
-// A cast in progress. Only `from` and `to` are for callers to read.
+// A cast in progress. `(fo_ray){from, to, collider}` is one that has tried nothing yet.
 typedef struct fo_ray {
     fo_vec from, to;
     fo_collider collider;
@@ -33,6 +33,9 @@ fo_ray_hit fo_ray_result(const fo_ray *ray);
 // Lets the ray hit the boxes of a tree too. `identify` gives an item's id, or FO_NONE to pass it.
 typedef fo_id fo_identify_item(void *context, uint32_t item);
 void fo_ray_try_tree(fo_ray *ray, const fo_tree *tree, fo_identify_item *identify, void *context);
+
+// The same for one box.
+void fo_ray_try_box(fo_ray *ray, fo_box box, fo_id id);
 
 // Whether a cast would find a solid. It is quicker, since any solid will do.
 bool fo_ray_is_blocked(const fo_collider *collider, fo_vec from, fo_vec to);

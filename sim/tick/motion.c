@@ -8,6 +8,7 @@
 #include "sim/physics/colliders.h"
 #include "sim/physics/paths.h"
 #include "sim/physics/solids.h"
+#include "sim/vm/kind_keys.h"
 
 #include <string.h>
 
@@ -189,6 +190,20 @@ static void send_bumps(fo_world *world) {
     }
 }
 
+static bool keeps_apart_from(fo_worker *worker, fo_row self, fo_id other) {
+    return fo_passes(worker, &self.store->kind->apart, self, other);
+}
+
+static void move_apart(fo_world *world) {
+    FO_EACH_KIND (store, world) {
+        if (store->count && store->kind->apart.condition) {
+            fo_prepare_kind_keys(world);
+            break;
+        }
+    }
+    fo_move_apart(world, keeps_apart_from);
+}
+
 void fo_move_bodies(fo_world *world) {
     fo_count_paths(world);
     for (size_t w = 0; w < world->worker_count; w++) {
@@ -203,7 +218,7 @@ void fo_move_bodies(fo_world *world) {
         fo_run_on_workers(world, move_share);
     }
     send_bumps(world);
-    fo_move_apart(world);
+    move_apart(world);
     if (!fo_has_failed(world)) {
         fo_place_parts(world, true);
         fo_find_portals(world);

@@ -2,6 +2,7 @@
 // begins; then they land in order.
 #include "sim/actions/actions.h"
 #include "sim/actions/damage.h"
+#include "sim/physics/colliders.h"
 #include "sim/space/impact.h"
 #include "sim/tick/phases.h"
 #include "sim/vm/kind_keys.h"
@@ -36,20 +37,59 @@ static const fo_local_group *victims_near(const fo_worker *worker, fo_row touche
     return local->count && fo_occupancy_may_touch(&local->occupancy, &swept) ? local : NULL;
 }
 
+static fo_hull hull_of(const fo_moving_box *box) {
+    return (fo_hull){fo_box_around(box->from, box->half), fo_box_around(box->to, box->half)};
+}
+
+// Nothing can overlap a solid, so two bodies that end flush also meet if either of them is one.
+static bool may_meet_flush(const fo_game *game, fo_row toucher, const fo_touch *touch) {
+    bool has_solids = fo_keeps(toucher, FO_SOLID);
+    FO_EACH (kind, game->groups.items[touch->victims.group].kinds) {
+        has_solids |= fo_has_column(game->kinds.items[*kind].plan, FO_SOLID);
+    }
+    return has_solids;
+}
+
+static bool meets_or_ends_flush(fo_row toucher, fo_row victim, unsigned dimensions) {
+    fo_moving_box moves[2] = {fo_move_of(toucher), fo_move_of(victim)};
+    fo_hull own = hull_of(&moves[0]), other = hull_of(&moves[1]);
+    fo_fraction when;
+    return fo_hulls_meet(&own, &other, dimensions, &when) ||
+           ((fo_is_solid(toucher) || fo_is_solid(victim)) &&
+            fo_boxes_are_flush(&own.end, &other.end, dimensions));
+}
+
 // Leaves in the worker's `found` the members that the toucher meets during its move.
-static void sweep(fo_worker *worker, fo_row toucher, const fo_local_group *local) {
+static void sweep(fo_worker *worker, fo_row toucher, const fo_touch *touch,
+                  const fo_local_group *local) {
+    const fo_game *game = worker->world->game;
+    fo_indices *found = &worker->found;
+    found->count = 0;
+    if (!local) {
+        return;
+    }
     fo_moving_box move = fo_move_of(toucher);
-    worker->found.count = 0;
-    if (local &&
-        !fo_sweep_all(&local->trees[FO_AS_MOVES], local->moves.items, &move, &worker->found)) {
+    bool counts_flush = may_meet_flush(game, toucher, touch);
+    for (unsigned axis = 0; counts_flush && axis < game->dimensions; axis++) {
+        move.half.axis[axis]++;
+    }
+    if (!fo_sweep_all(&local->trees[FO_AS_MOVES], local->moves.items, &move, found)) {
         worker->is_out_of_memory = true;
-        worker->found.count = 0;
+        found->count = 0;
+    }
+    if (counts_flush) {
+        size_t kept = 0;
+        FO_EACH (item, *found) {
+            found->items[kept] = *item;
+            kept += meets_or_ends_flush(toucher, local->members[*item].row, game->dimensions);
+        }
+        found->count = kept;
     }
 }
 
 static void find_all(fo_worker *worker, fo_row toucher, const fo_touch *touch) {
     const fo_local_group *local = victims_near(worker, toucher, touch);
-    sweep(worker, toucher, local);
+    sweep(worker, toucher, touch, local);
     for (size_t i = 0; local && i < worker->found.count; i++) {
         const fo_member *member = &local->members[worker->found.items[i]];
         if (member->id != fo_get(toucher, FO_ID) &&
@@ -104,7 +144,7 @@ static void list_hits(fo_worker *worker, fo_row shot) {
     worker->hits.count = 0;
     FO_EACH (touch, shot.store->kind->touches) {
         const fo_local_group *local = touch->once ? victims_near(worker, shot, touch) : NULL;
-        sweep(worker, shot, local);
+        sweep(worker, shot, touch, local);
         for (size_t i = 0; local && i < worker->found.count; i++) {
             const fo_member *member = &local->members[worker->found.items[i]];
             if (!passes_over(shot, member->id) &&
@@ -116,18 +156,19 @@ static void list_hits(fo_worker *worker, fo_row shot) {
     }
 }
 
-static fo_hull hull_of(const fo_moving_box *box) {
-    return (fo_hull){fo_box_around(box->from, box->half), fo_box_around(box->to, box->half)};
+// When a mover first overlaps another; or the end of the move, if it only ends flush with it.
+static fo_fraction moment_of_meeting(const fo_moving_box *mover, const fo_moving_box *other,
+                                     unsigned dimensions) {
+    fo_hull a = hull_of(mover), b = hull_of(other);
+    fo_fraction when;
+    return fo_hulls_meet(&a, &b, dimensions, &when) ? when : (fo_fraction){1, 1};
 }
 
-// Below zero if `mover` meets `a` before it meets `b`. It must meet both.
+// Below zero if `mover` meets `a` before it meets `b`.
 static int compare_meetings(const fo_moving_box *mover, const fo_moving_box *a,
                             const fo_moving_box *b, unsigned dimensions) {
-    fo_hull own = hull_of(mover), first = hull_of(a), second = hull_of(b);
-    fo_fraction when[2] = {FO_AT_ONCE, FO_AT_ONCE};
-    fo_hulls_meet(&own, &first, dimensions, &when[0]);
-    fo_hulls_meet(&own, &second, dimensions, &when[1]);
-    return fo_compare_fractions(when[0], when[1]);
+    return fo_compare_fractions(moment_of_meeting(mover, a, dimensions),
+                                moment_of_meeting(mover, b, dimensions));
 }
 
 // The shot takes them in the order in which it meets them. Ties go to the lower id, and a victim
@@ -160,7 +201,8 @@ static void find_victims(fo_worker *worker, fo_row toucher) {
             find_all(worker, toucher, touch);
         }
     }
-    if (kind->is_shot && kind->touches.count == 1 && !kind->touches.items->victims.condition) {
+    if (kind->is_shot && kind->touches.count == 1 && !kind->touches.items->victims.condition &&
+        !may_meet_flush(worker->world->game, toucher, kind->touches.items)) {
         find_first_hits(worker, toucher, kind->touches.items);
     } else if (kind->is_shot) {
         find_judged_hits(worker, toucher);

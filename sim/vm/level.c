@@ -84,6 +84,30 @@ static fo_id identify_target(void *context, uint32_t item) {
     return id == t->asker ? FO_NONE : id;
 }
 
+// Tries the entity that is the instruction's last input, as the script sees it.
+static void try_entity(const fo_worker *worker, const fo_instruction *step, size_t lane,
+                       fo_ray *ray) {
+    fo_id id = fo_lane(fo_in(&worker->frame, step, 6), lane);
+    fo_row other = id ? fo_find(worker->world, id) : (fo_row){0};
+    if (other.store && worker->view == FO_AS_TICK_BEGAN) {
+        fo_vec half = fo_vec_divide(fo_get_vec_before(other, FO_SIZE), 2 * FO_ONE);
+        fo_ray_try_box(ray, fo_box_around(fo_get_vec_before(other, FO_POSITION), half), id);
+    } else if (other.store) {
+        fo_ray_try_box(ray, fo_box_of(other), id);
+    }
+}
+
+void fo_op_ray_left(fo_worker *worker, const fo_instruction *step) {
+    const int64_t whole = INT64_C(1) << 60;
+    fo_vec_lanes from = fo_in_vec(&worker->frame, step, 0), to = fo_in_vec(&worker->frame, step, 3);
+    fo_cell *out = fo_blank_output(worker, step, 0);
+    FO_EACH_LANE (lane, worker, step) {
+        fo_ray ray = {fo_vec_lane(from, lane), fo_vec_lane(to, lane), solids_of(worker, lane)};
+        try_entity(worker, step, lane, &ray);
+        out[lane] = ray.found ? whole - fo_scale_by_ratio(whole, ray.when) : 0;
+    }
+}
+
 static fo_ray_hit cast_ray(const fo_worker *worker, const fo_instruction *step, size_t lane) {
     const fo_world *world = worker->world;
     fo_collider solids = solids_of(worker, lane);
@@ -97,6 +121,7 @@ static fo_ray_hit cast_ray(const fo_worker *worker, const fo_instruction *step, 
         fo_ray_try_tree(&ray, &group->trees[FO_AS_BOXES], identify_target,
                         &(targets){group, solids.asker});
     }
+    try_entity(worker, step, lane, &ray);
     fo_ray_hit hit = fo_ray_result(&ray);
     if (worker->store && fo_is_watched(world, FO_NOTE_RAY, solids.asker)) {
         fo_vec points[] = {ray.from, ray.to, hit.point, hit.normal};
