@@ -54,7 +54,10 @@ void fo_finish_move(fo_worker *worker, fo_row body, const fo_move *move) {
 static void move_among_solids(fo_worker *worker, fo_row body, const fo_collider *solids,
                               fo_vec from) {
     fo_move move = fo_plan_move(worker->world, body, from);
-    if (worker->world->game->rules.ejects_from_solids) {
+    // A door at rest stays where it was placed, even while it is open.
+    bool is_fixture =
+        fo_keeps(body, FO_SOLID) && !move.velocity.x && !move.velocity.y && !move.velocity.z;
+    if (worker->world->game->rules.ejects_from_solids && !is_fixture) {
         move.box = fo_collider_push_out(solids, move.box);
         from = fo_box_centre(&move.box);
     }
