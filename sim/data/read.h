@@ -11,7 +11,6 @@
 #include "sim/base/text.h"
 #include "sim/data/data.h"
 #include "sim/data/script.h"
-#include "sim/space/tree.h"
 
 // A map with fixed keys.
 typedef struct fo_form {
