@@ -1,5 +1,5 @@
 // The order in which a game loads, and its smaller keys.
-#include "sim/load/loader.h"
+#include "sim/load/space.h"
 
 #include <string.h>
 
@@ -144,6 +144,10 @@ bool fo_load_game(fo_loader *loader, const fo_node *root) {
     fo_load_player(loader, fo_child(root, "player"));
     fo_load_kept_vars(loader, fo_format_2_key(loader, fo_child(root, "player"), "keep"));
     game->entities = fo_load_placements(loader, fo_child(root, "entities"), NULL);
+    if (!loader->reader->report->error_count) {
+        fo_load_links(loader, root);
+        fo_warn_of_useless_portals(loader);
+    }
     load_alone(loader, fo_child(root, "alone"));
     load_invariants(loader, fo_child(root, "invariants"));
     load_renames(loader, fo_child(root, "renames"));

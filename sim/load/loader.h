@@ -154,6 +154,8 @@ const fo_node *fo_load_levels(fo_loader *loader, const fo_node *root); // Gives 
 void fo_load_world(fo_loader *loader, const fo_node *world);
 void fo_load_zones(fo_loader *loader, const fo_node *map);
 void fo_load_player(fo_loader *loader, const fo_node *node);
+// Every placement must have loaded without a mistake.
+void fo_load_links(fo_loader *loader, const fo_node *root);
 void fo_load_kept_vars(fo_loader *loader, const fo_node *list);
 void fo_load_tables(fo_loader *loader); // Last, so that their cells can name anything.
 

@@ -57,9 +57,10 @@ static const rule included_file[] = {
     {0},
 };
 
+static const rule marked_player[] = {{"vars", INSIDE, any_key}, {"links", INSIDE, any_key}, {0}};
 static const rule converted_levels[] = {
     {"zones", INSIDE, places},
-    {"player", INSIDE, any_key},
+    {"player", INSIDE, marked_player},
     {0},
 };
 

@@ -65,6 +65,7 @@ struct fo_game {
     FO_LIST(fo_zone) zones;
     FO_LIST(fo_invariant) invariants;
     fo_placements entities;
+    FO_LIST(fo_link) links;
 
     bool has_player, respawns;
     fo_placement player;

@@ -125,7 +125,7 @@ static void note_level(fo_game *game) {
     note_placement(game, &game->player);
     FO_EACH (zone, game->zones) {
         layout->all_need[FO_ZONE] = layout->all_need[FO_DESPAWNED] = true;
-        layout->all_need[FO_TELEPORTED] |= zone->portals.count > 0;
+        layout->all_need[FO_TELEPORTED] |= zone->portals.count || zone->neighbours.count;
         layout->all_need[FO_SLOW] |= zone->on_exit == FO_EXIT_PAUSE;
         note_placements(game, &zone->entities);
         FO_EACH (wave, zone->waves) {

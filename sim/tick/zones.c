@@ -5,6 +5,7 @@
 #include "sim/actions/slow.h"
 #include "sim/base/mix.h"
 #include "sim/world/entities.h"
+#include "sim/world/links.h"
 #include "sim/world/observe.h"
 #include "sim/world/players.h"
 
@@ -135,6 +136,7 @@ static void update_zone(const zone_row *z) {
         }
         put(z, FO_ZONE_ASLEEP, 0);
         fo_place_all(z->world, &zone->entities, key_of(z, 0), zone, false);
+        fo_set_links(z->world, zone);
     } else {
         size_t wave = current_wave(z);
         if (wave < zone->waves.count && get(z, wave_field(wave)) == FO_WAVE_HIDDEN) {

@@ -2,6 +2,7 @@
 
 #include "sim/world/entities.h"
 #include "sim/world/json_values.h"
+#include "sim/world/links.h"
 #include "sim/world/random.h"
 
 // The row at which the player is, or would be put.
@@ -84,6 +85,7 @@ void fo_spawn_player(fo_world *world, fo_row player) {
     if (entity.store) {
         fo_give_kept_vars(world, player, entity);
         fo_put(entity, FO_PLAYER, number);
+        fo_set_player_links(world, entity);
         fo_put(player, FO_PLAYER_ENTITY, fo_get(entity, FO_ID));
         fo_put(player, FO_PLAYER_LOST, 0);
         fo_check_memory(world, FO_PUSH(world->arrivals, fo_get(entity, FO_ID)));
