@@ -41,10 +41,17 @@ static bool is_acceleration(const fo_note *note) {
     return note->type == FO_NOTE_WROTE && strcmp(note->text, "acceleration") == 0;
 }
 
+// An on_damage script has changed what a blow will take.
+static bool is_amount(const fo_note *note) {
+    return strcmp(note->text, "amount") == 0;
+}
+
 static bool is_cause(const fo_question *question, const fo_note *note) {
     switch (note->type) {
     case FO_NOTE_WROTE:
-        return fo_names_field(question, is_acceleration(note) ? "velocity" : note->text);
+        return fo_names_field(question, is_acceleration(note) ? "velocity"
+                                        : is_amount(note)     ? "health"
+                                                              : note->text);
     case FO_NOTE_EFFECT:
         return is_effect_on(question, note);
     case FO_NOTE_TAKEN:

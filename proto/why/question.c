@@ -1,7 +1,7 @@
 #include "proto/why/question.h"
 
+#include "proto/values.h"
 #include "sim/base/text.h"
-#include "sim/state/describe.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,9 +19,8 @@ const fo_table *fo_subject_table(const fo_question *question, const fo_world *wo
                : NULL;
 }
 
-// Whether the first `size` bytes of `name` are `path`, or its last parts.
-static bool is_tail(const char *path, const char *name, size_t size) {
-    size_t length = strlen(path);
+// Whether the first `size` bytes of `name` are the first `length` of `path`, or their last parts.
+static bool is_tail(const char *path, size_t length, const char *name, size_t size) {
     return length >= size && memcmp(path + length - size, name, size) == 0 &&
            (length == size || path[length - size - 1] == '.');
 }
@@ -35,22 +34,41 @@ static int axis_of(const char *name) {
 
 bool fo_names_field(const fo_question *question, const char *name) {
     int axis = axis_of(name);
-    return is_tail(question->def.field, name, strlen(name)) ||
+    const char *path = question->def.field;
+    size_t length = strlen(path), whole = length;
+    while (whole > 0 && path[whole - 1] >= '0' && path[whole - 1] <= '9') {
+        whole--;
+    }
+    bool is_item = whole > 0 && whole < length && path[whole - 1] == '.'; // Its list changes it.
+    return is_tail(path, length, name, strlen(name)) ||
+           (is_item && is_tail(path, whole - 1, name, strlen(name))) ||
            (axis >= 0 && (question->axis < 0 || question->axis == axis) &&
-            is_tail(question->def.field, name, strlen(name) - 2));
+            is_tail(path, length, name, strlen(name) - 2));
+}
+
+// By its whole path. A list is found by its first field.
+static const fo_field *find_var(const fo_table *table, const char *path) {
+    size_t size = strlen(path);
+    for (const fo_field *field = table->fields; field < table->fields + table->field_count;
+         field++) {
+        if (strncmp(field->path, path, size) == 0 && fo_var_path_size(field) == size) {
+            return field;
+        }
+    }
+    return NULL;
 }
 
 static const fo_field *match_field(const fo_table *table, const char *name, int *axis) {
-    const fo_field *best = fo_find_field(table, name);
+    const fo_field *best = find_var(table, name);
     *axis = -1;
     for (size_t i = 0; !best && i < table->field_count; i++) {
         const fo_field *field = &table->fields[i];
-        if (is_tail(field->path, name, strlen(name)) ||
+        if (is_tail(field->path, fo_var_path_size(field), name, strlen(name)) ||
             (strcmp(name, "state") == 0 &&
              strncmp(field->path, "states.", strlen("states.")) == 0)) {
             best = field;
         } else if (field->type == FO_VEC && (unsigned)axis_of(name) < field->width &&
-                   is_tail(field->path, name, strlen(name) - 2)) {
+                   is_tail(field->path, fo_var_path_size(field), name, strlen(name) - 2)) {
             best = field;
             *axis = axis_of(name);
         }
@@ -64,7 +82,7 @@ static bool choose_field(fo_question *question, fo_error *error) {
     const fo_table *table = fo_subject_table(question, fo_replay_world(question->replay), &row);
     const fo_field *field = match_field(table, name, &question->axis);
     if (field) {
-        question->def.field = question->path = strdup(field->path);
+        question->def.field = question->path = strndup(field->path, fo_var_path_size(field));
         return question->path || fo_fail_memory(error);
     }
     fo_guess guess = {.wrong = name};
@@ -83,12 +101,12 @@ void fo_read_field(const fo_question *question, const fo_world *world, fo_buffer
     fo_buffer_clear(value);
     size_t row;
     const fo_table *table = fo_subject_table(question, world, &row);
-    const fo_field *field = table ? fo_find_field(table, question->def.field) : NULL;
+    const fo_field *field = table ? find_var(table, question->def.field) : NULL;
     fo_writer writer = fo_msgpack_writer(value);
     if (field && question->axis >= 0) {
         fo_write_number(&writer, fo_cell_at(table, field, (size_t)question->axis, row));
     } else if (field) {
-        fo_write_field(&writer, table, field, row);
+        fo_write_var(&writer, table, field, row);
     }
 }
 

@@ -141,9 +141,32 @@ void fo_word_transition(fo_buffer *out, const fo_game *game, const fo_machine *m
     }
 }
 
+static void word_write(fo_buffer *out, const fo_account *account, const fo_note *note) {
+    if (!note->subject) {
+        fo_buffer_format(out, " %s %s = ", note->type == FO_NOTE_WROTE ? "sets" : "finds",
+                         note->text);
+        fo_word_value(out, account, note->value);
+        return;
+    }
+    bool appends = strcmp(note->subject, "append") == 0;
+    fo_buffer_text(out, appends                                ? " appends "
+                        : strcmp(note->subject, "remove") == 0 ? " removes item "
+                                                               : " puts ");
+    fo_word_value(out, account, note->value);
+    fo_buffer_format(out, " %s %s",
+                     appends                                ? "to"
+                     : strcmp(note->subject, "remove") == 0 ? "from"
+                                                            : "in",
+                     note->text);
+}
+
 void fo_word_note(fo_buffer *out, const fo_account *account, const fo_note *note) {
     const fo_game *game = account->game;
-    const char *state = note->state ? note->state : "it", *answer = note->value.cell ? "yes" : "no";
+    // The only script that belongs to a machine and to none of its states is its on_damage.
+    const char *state = note->state && note->state[0] ? note->state
+                        : note->machine               ? "on_damage"
+                                                      : "it";
+    const char *answer = note->value.cell ? "yes" : "no";
     switch (note->type) {
     case FO_NOTE_SIGNAL:
         fo_buffer_format(out, "reads %s%s", note->text, note->other ? " from " : "");
@@ -174,9 +197,8 @@ void fo_word_note(fo_buffer *out, const fo_account *account, const fo_note *note
         fo_buffer_format(out, "enters %s", state);
         break;
     default:
-        fo_buffer_format(out, "%s %s %s = ", state, note->type == FO_NOTE_WROTE ? "sets" : "finds",
-                         note->text);
-        fo_word_value(out, account, note->value);
+        fo_buffer_text(out, state);
+        word_write(out, account, note);
     }
     if (note->label) {
         fo_buffer_format(out, ", label %s", note->label);

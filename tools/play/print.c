@@ -1,6 +1,6 @@
 #include "tools/play/print.h"
 
-#include "sim/state/describe.h"
+#include "proto/values.h"
 #include "tools/cli/output.h"
 #include "tools/cli/quantity.h"
 
@@ -32,7 +32,13 @@ static void print_fields(const fo_table *table, size_t first, size_t row, fo_buf
         const char *path = table->fields[i].path, *dot = strrchr(path, '.');
         fo_branch leaf = {i, i + 1, dot ? (size_t)(dot + 1 - path) : 0};
         fo_writer writer = fo_json_writer(value);
-        if (fo_write_branch_value(&writer, table, leaf, row, (fo_filter){0})) {
+        if (table->fields[i].flags & FO_LIST_LENGTH) {
+            char name[256];
+            (void)snprintf(name, sizeof name, "%.*s", (int)fo_var_path_size(&table->fields[i]),
+                           path);
+            i += fo_write_var(&writer, table, &table->fields[i], row) - 1;
+            print_value(name, value);
+        } else if (fo_write_branch_value(&writer, table, leaf, row, (fo_filter){0})) {
             print_value(path, value);
         }
     }
