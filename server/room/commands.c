@@ -1,6 +1,7 @@
 #include "server/room/commands.h"
 
 #include "proto/file/keyframe.h"
+#include "proto/idle_edit.h"
 #include "server/room/reports.h"
 #include "sim/base/text.h"
 
@@ -162,21 +163,12 @@ static bool edits_same_field(const fo_input *a, const fo_input *b) {
 }
 
 static bool changes_nothing(const fo_match *match, const fo_input *edit) {
-    const fo_world *world = match->session.world;
     FO_EACH (waiting, match->operator_inputs) {
         if (edits_same_field(waiting, edit)) {
             return false;
         }
     }
-    fo_value value;
-    if (!fo_world_get(world, edit->entity, edit->name, &value)) {
-        return false;
-    }
-    if (value.type == FO_NAME) {
-        const char *name = fo_world_get_name(world, edit->entity, edit->name);
-        return name && edit->text ? strcmp(name, edit->text) == 0 : name == edit->text;
-    }
-    return fo_is_same_value(value, edit->value);
+    return fo_edit_changes_nothing(match->session.world, edit);
 }
 
 static bool run_input(fo_command_call *call) {

@@ -1,5 +1,6 @@
 #include "server/room/input_buffer.h"
 
+#include "proto/idle_edit.h"
 #include "sim/model/game.h"
 
 #include <stdio.h>
@@ -58,11 +59,6 @@ void fo_input_buffer_release_all(fo_input_buffer *buffer, const fo_game *game) {
         fo_input zero = released(def);
         (void)(def->is_signal || press(buffer, &zero));
     }
-}
-
-bool fo_is_same_value(fo_value a, fo_value b) {
-    return a.type == FO_VEC ? a.vec.x == b.vec.x && a.vec.y == b.vec.y && a.vec.z == b.vec.z
-                            : a.cell == b.cell;
 }
 
 void fo_input_buffer_correct(fo_input_buffer *buffer, const fo_world *world, int64_t player) {

@@ -26,5 +26,3 @@ void fo_input_buffer_correct(fo_input_buffer *buffer, const fo_world *world, int
 // Call when `next` has been used, to move on by a tick.
 void fo_input_buffer_advance(fo_input_buffer *buffer);
 void fo_input_buffer_free(fo_input_buffer *buffer);
-
-bool fo_is_same_value(fo_value a, fo_value b); // Both must be of one type.

@@ -234,3 +234,15 @@ def test_why_answers_as_the_command_does_in_playback_and_in_live_play(foliot, se
     assert operator.ask("why", entity=2, field="velocity", tick=90) == expected
     with pytest.raises(Refused, match="refused: .*velocity"):
         operator.ask("why", entity=2, field="velocty")
+
+
+def test_an_edit_that_leaves_a_list_as_it_is_says_so(serve):
+    server = serve("--paused", game="""
+format: 2
+machines: {pack: {vars: {bag: {list: number, max: 3}}, states: {idle: {}}}}
+kinds: {mule: {machines: [pack]}}
+entities: [{kind: mule}]
+""")
+    for bag, is_idle in ("[]", True), ("[1, 2.5]", False), ("[1.0, 2.5]", True), ("[1]", False):
+        assert ("changes nothing" in server.ctl("edit", 1, "vars.bag", bag).stderr) == is_idle
+        server.ctl("step")
