@@ -303,3 +303,10 @@ def test_a_mistake_in_a_sweep_is_told_once_at_its_place(foliot, scenario, text, 
     done = foliot("test", status=2)
     assert f"a.test.yaml:{place}" in done.stderr and words in done.stderr
     assert done.stdout.endswith("0 passed, 1 failed\n")
+
+
+def test_cut_keeps_the_constants_that_it_is_given(foliot):
+    foliot("run", foliot.write("siege.yaml", SIEGE), "--ticks", 30, "--record", "a.replay")
+    foliot("cut", "a.replay", "a.test.yaml", "--game", "siege.yaml", "--set", "power=1",
+           "--set", "power=3", "--expect", "at end: first(creep).health == 12 - 2 * 3")
+    foliot("test")

@@ -3,10 +3,12 @@
 
 #include "proto/msgpack.h"
 #include "sim/base/list.h"
-#include "tools/explore/explore.h"
+#include "tools/explore/bots.h"
 
 typedef struct fo_gamepad {
     FO_LIST(struct fo_bot_control) controls;
+    FO_LIST(struct fo_bot_option) options; // Those of all its signals.
+    fo_vec min, max;                       // The corners of where it points.
     size_t signal_count;
     unsigned dimensions;
     fo_random random;

@@ -65,6 +65,23 @@ static bool put_game(cutting *cut, const char *game, fo_error *error) {
     return true;
 }
 
+static void put_constants(cutting *cut) {
+    fo_buffer *out = &cut->texts[SCENARIO];
+    const char *text;
+    for (size_t i = 0; (text = fo_flag_nth(cut->args, "set", i)); i++) {
+        size_t size = strcspn(text, "=");
+        bool is_replaced = false;
+        const char *later;
+        for (size_t j = i + 1; (later = fo_flag_nth(cut->args, "set", j)); j++) {
+            is_replaced |= strncmp(later, text, size + 1) == 0;
+        }
+        fo_buffer_text(out, i ? "" : "set:\n");
+        if (!is_replaced) {
+            fo_buffer_format(out, "  %.*s: %s\n", (int)size, text, text + size + 1);
+        }
+    }
+}
+
 // Many inputs would bury the rest of the scenario, so they get a log of their own.
 static bool put_inputs(cutting *cut, fo_error *error) {
     unsigned dimensions = fo_game_dimensions(fo_world_game(fo_replay_world(cut->replay)));
@@ -224,6 +241,7 @@ static bool compose(cutting *cut, fo_error *error) {
         (game && !put_game(cut, game, error))) {
         return false;
     }
+    put_constants(cut);
     put_pair(&cut->texts[SCENARIO], "load", base_name(cut->paths[SAVE].bytes));
     const fo_buffer *text = &cut->texts[SCENARIO];
     return put_inputs(cut, error) && put_expectations(cut, error) &&

@@ -25,7 +25,7 @@ typedef struct fo_bot {
     uint64_t unused;      // A bit for each input, modulo 64, that it leaves alone.
     uint64_t tempo;       // It acts about once in so many ticks.
     int intent;           // Towards its target (1), away from it (-1), or without one (0).
-    uint64_t target_seed; // Decides which entity or portal is its target.
+    uint64_t target_seed; // Decides which entity, portal or region is its target.
     bool has_played;      // It has had a tick in which to let go of what the last episode held.
 } fo_bot;
 

@@ -173,6 +173,7 @@ static bool trade_for_time(shrinker *work) {
     return moves->count < before;
 }
 
+// Takes the value and the vector off each signal that fails as well without them.
 static void simplify_signals(shrinker *work) {
     for (size_t i = 0; i < work->best->moves.count; i++) {
         prepare(work, 0, 0, 0);

@@ -10,7 +10,7 @@
 static const fo_form forms[] = {
     {"a `becomes`", 1, {"becomes"}},
     {"an `enter`", 1, {"enter", "from", "who"}},
-    {"a `signal`", 1, {"signal", "from", "who", "value"}},
+    {"a `signal`", 1, {"signal", "from", "who", "value", "label"}},
     {"an `event`", 1, {"event", "who", "value"}},
     {"a `spawn`", 1, {"spawn"}},
     {"a `remove`", 1, {"remove"}},
@@ -77,6 +77,15 @@ static const char *read_name(fo_scenario *scenario, const fo_node *node, size_t 
     return NULL;
 }
 
+// A label may be any of the game's names, as signals' names are, but format 1 has none.
+static const char *read_label(fo_scenario *scenario, const fo_node *node) {
+    if (node && !fo_find_field(&fo_game_tables(scenario->game).tables[FO_SIGNAL_TABLE], "label")) {
+        fo_refuse(scenario->reader, node, "no signal of this game has a label");
+        return NULL;
+    }
+    return read_name(scenario, node, FO_SIGNAL_TABLE, "label");
+}
+
 static void read_subject(fo_scenario *scenario, const fo_node *subject, const fo_node *from,
                          fo_happening *happening) {
     switch (happening->type) {
@@ -106,10 +115,10 @@ static void read_subject(fo_scenario *scenario, const fo_node *subject, const fo
 }
 
 static void read_map(fo_scenario *scenario, const fo_node *map, fo_happening *happening) {
-    static const fo_form any = {
-        "a happening",
-        0,
-        {"becomes", "enter", "signal", "event", "spawn", "remove", "stop", "from", "who", "value"}};
+    static const fo_form any = {"a happening",
+                                0,
+                                {"becomes", "enter", "signal", "event", "spawn", "remove", "stop",
+                                 "from", "who", "value", "label"}};
     const fo_form *form = forms;
     while (form < forms + FO_COUNT(forms) && !fo_find_pair(map, form->keys[0])) {
         form++;
@@ -123,6 +132,7 @@ static void read_map(fo_scenario *scenario, const fo_node *map, fo_happening *ha
     } else if (fo_read_form(scenario->reader, map, form)) {
         happening->type = (fo_happening_type)(FO_BECOMES + (form - forms));
         happening->who = read_who(scenario, fo_child(map, "who"), true);
+        happening->label = read_label(scenario, fo_child(map, "label"));
         happening->has_value =
             fo_read_number(scenario->reader, fo_child(map, "value"), &happening->value);
         read_subject(scenario, fo_child(map, form->keys[0]), fo_child(map, "from"), happening);

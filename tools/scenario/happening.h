@@ -26,8 +26,9 @@ typedef struct fo_who {
 typedef struct fo_happening {
     fo_happening_type type;
     fo_expression *condition;
-    const char *name; // Of a state, signal or event; or the words of a stop.
-    const char *left; // The state that `from` names.
+    const char *name;  // Of a state, signal or event; or the words of a stop.
+    const char *left;  // The state that `from` names.
+    const char *label; // Of a signal; NULL for any.
     fo_who who, sender;
     bool has_value;
     fo_number value;

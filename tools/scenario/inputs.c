@@ -58,6 +58,8 @@ static void read_assignment(fo_scenario *scenario, const fo_pair *pair, fo_scena
     } else if (!fo_game_edit_type(scenario->game, input->name, &input->value.type, &error)) {
         fo_refuse(scenario->reader, &pair->key, "%s", error.message);
         return;
+    } else if (input->value.type == FO_TEXT) { // A list is carried as JSON.
+        input->text = fo_read_json(scenario->reader, &pair->value);
     } else if (input->value.type == FO_NAME && pair->value.shape != FO_EMPTY) {
         const char *text = fo_read_text(scenario->reader, &pair->value);
         input->text = text && strcmp(text, "none") != 0 ? text : NULL;

@@ -124,6 +124,11 @@ typedef struct row_columns {
     size_t table, name, who, sender, value;
 } row_columns;
 
+static bool has_label(const fo_table *table, size_t row, const char *wanted) {
+    const char *label = fo_name_at(table, fo_find_field(table, "label"), row);
+    return label && strcmp(label, wanted) == 0;
+}
+
 static int64_t count_rows(const fo_scenario *scenario, const fo_happening *wanted) {
     static const row_columns signals = {FO_SIGNAL_TABLE, FO_SIGNAL_NAME, FO_SIGNAL_TO,
                                         FO_SIGNAL_SENDER, FO_SIGNAL_VALUE};
@@ -137,6 +142,7 @@ static int64_t count_rows(const fo_scenario *scenario, const fo_happening *wante
         count += strcmp(fo_name_at(table, name, row), wanted->name) == 0 &&
                  is_who(scenario, wanted->who, table->columns[at->who][row]) &&
                  is_who(scenario, wanted->sender, table->columns[at->sender][row]) &&
+                 (!wanted->label || has_label(table, row, wanted->label)) &&
                  (!wanted->has_value || table->columns[at->value][row] == wanted->value);
     }
     return count;
