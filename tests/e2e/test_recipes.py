@@ -29,7 +29,8 @@ entities: [{kind: log}, {kind: torch}]
 def follow(step, tree):
     """Applies one block, whose first line says where it goes."""
     place, code = step.split("\n", 1)
-    name, side, anchor, rest = re.fullmatch(r"// In (\S+), (before|after) `(.+?)`(.*):", place).groups()
+    parts = re.fullmatch(r"// In (\S+), (before|after) `(.+?)`(.*):", place)
+    name, side, anchor, rest = parts.groups()
     lines = (tree / name).read_text().splitlines(keepends=True)
     [at] = [i for i, line in enumerate(lines) if line.startswith(anchor)]
     lines.insert(at + (side == "after") + ("the row of" in rest), code)
