@@ -18,7 +18,10 @@ static void load_angle(skeleton *s, const fo_node *node, fo_bone *bone) {
         return;
     }
     uint32_t var = fo_load_setting_index(s->loader, node, &s->kind->vars, "var");
-    if (var != FO_NO_INDEX && s->kind->vars.items[var].value.type != FO_NUMBER) {
+    if (var == FO_NO_INDEX) {
+        return;
+    }
+    if (s->kind->vars.items[var].value.type != FO_NUMBER) {
         fo_refuse(s->loader->reader, node, "an angle is a number, and \"%s\" has the type %s",
                   node->text, fo_type_word(s->kind->vars.items[var].value.type));
     } else if (s->kind->vars.items[var].list_max) {

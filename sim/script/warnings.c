@@ -134,6 +134,14 @@ static void warn_of_spending(const fo_game *game, const fo_syntax *node, const g
     }
 }
 
+// A transition that only subtracts is a countdown, as of lives: passing its test twice buys
+// nothing.
+static bool buys_something(const fo_transition *transition) {
+    const fo_syntax *action = transition->action.syntax;
+    const fo_syntax *first = action && action->type == FO_SYNTAX_BLOCK ? action->first : action;
+    return transition->choices.count || (first && (first->next || first->type != FO_SYNTAX_ASSIGN));
+}
+
 // One entity cannot race with itself.
 static bool may_run_twice(const fo_game *game, const fo_machine *machine) {
     size_t runners = 0;
@@ -173,8 +181,10 @@ void fo_warn_of_machine(const fo_game *game, const fo_machine *machine, fo_repor
                                   "first, and holds whenever this one does",
                                   shadow->where.line);
             }
-            warn_of_spending(game, may_race ? transition->action.syntax : NULL,
-                             &(guard){transition->when.syntax}, report);
+            if (may_race && buys_something(transition)) {
+                warn_of_spending(game, transition->action.syntax, &(guard){transition->when.syntax},
+                                 report);
+            }
         }
         const fo_script *scripts[] = {&state->enter, &state->tick, &state->exit};
         for (size_t i = 0; may_race && i < FO_COUNT(scripts); i++) {

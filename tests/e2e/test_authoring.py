@@ -121,6 +121,17 @@ def test_the_schema_accepts_each_built_in_file(root, schema):
         jsonschema.validate(yaml.load(path.read_text(), Yaml12), schema)
 
 
+def test_the_schema_accepts_the_game_of_each_scenario(root, schema):
+    validator, count = jsonschema.Draft7Validator(schema), 0
+    for path in (root / "tests/scenarios").rglob("*.test.yaml"):
+        file = yaml.load(path.read_text(), Yaml12)
+        for scenario in file if isinstance(file, list) else [file, *file.get("scenarios", [])]:
+            if isinstance(scenario.get("game"), dict) and "refused" not in scenario:
+                validator.validate(scenario["game"])
+                count += 1
+    assert count > 50
+
+
 @pytest.mark.parametrize("game", [
     "kinds: {k: {grace: 2}}", "tick_rate: 0", "inputs: {a: vector}", "entities: [{at: [0, 0]}]",
     "kinds: {k: {helth: 1}}", "machines: {m: {states: {a: {transitions: [{after: 1s}]}}}}"])
@@ -143,20 +154,26 @@ PLACES = {
     "portal": "zones: {z: {bounds: {min: [0, 0], max: [1, 1]}, portals: [@]}}",
     "levels": "levels: @", "level_entity": "levels: {file: empty.ldtk, entities: {E: @}}",
     "host_function": "functions: {f(): @}",
+    "list": "machines: {m: {vars: {v: {qqqqqqqq: 1, list: name}}, states: {s: {}}}}",
+    "solid": "world: {solids: [@]}",
+    "neighbour": "zones: {z: {bounds: {min: [0, 0], max: [1, 1]}, neighbours: [@]}}",
 }
+PAGES = ["games.md", "levels.md", "solids.md", "combat.md"]
 
 
 def test_the_schema_and_the_manual_have_the_loaders_keys(foliot, root, schema):
     forms = {name: form for name, form in {**schema["definitions"], "game": schema}.items()
              if "properties" in form}
     assert forms.keys() == PLACES.keys()
-    manual = "".join((root / "docs" / page).read_text() for page in ("games.md", "levels.md"))
+    manual = "".join((root / "docs" / page).read_text() for page in PAGES)
     documented = set(re.findall(r"[$\w]+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
     foliot.write("empty.ldtk", '{"defs": {}}')
     for name, form in forms.items():
-        foliot.write("game.yaml", PLACES[name].replace("@", "{qqqqqqqq: 1}"))
+        place = "{qqqqqqqq: 1, format: 2}" if name == "game" else f"format: 2\n{PLACES[name]}"
+        foliot.write("game.yaml", place.replace("@", "{qqqqqqqq: 1}"))
         said = foliot("check", "game.yaml", status=2).stderr
         listed = re.search(r"its keys are (.*)\)", said)[1].split(", ")
         assert set(listed) == form["properties"].keys()
-        assert set(re.findall(r' needs "(\w+)"', said)) == set(form.get("required", [])), name
+        needed = set(form.get("required", [])) - {"list"}  # That key is what makes it a list.
+        assert set(re.findall(r' needs "(\w+)"', said)) == needed, name
         assert form["properties"].keys() <= documented

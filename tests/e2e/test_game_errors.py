@@ -38,6 +38,9 @@ YAML_TRAPS = [
 ]
 
 VALUES = [
+    ("constants: {a: §[10, 20, 30]}", "not 3; a list of values goes under `tables`"),
+    ('invariants: {a: "§pow(2, 2) > 1"}', "pow.. needs format 2"),
+    ('machines: {m: {vars: {n: §""}, states: {a: {}}}}', "an empty one {name: none}"),
     ("§tick_rat: 5", 'did you mean "tick_rate"'),
     ("tick_rate: §1001", "from 1 to 1000"),
     ("dimensions: §2.5", "whole number"),
@@ -93,6 +96,7 @@ MACHINES = [
 ]
 
 KINDS = [
+    ("kinds: {k: {bones: {b: {angle: §elbow}}}}", "elbow"),
     (RUNNER + "kinds: {k: {machines: [§n]}}", 'no machine "n"'),
     (RUNNER + "kinds: {k: {machines: [m, §m]}}", "listed twice"),
     (RUNNER + "kinds: {k: {machines: [m], params: {§q: 1}}}", 'param "q".*"p"'),
