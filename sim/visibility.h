@@ -8,5 +8,5 @@ bool fo_game_hides_entities(const fo_game *game); // Whether any kind has `seen_
 // Replaces `hidden` with the ids, in order, that must be kept from a player. They include entities
 // that emitted an event in the last tick and were then removed. For player 0, a spectator, every
 // entity of a kind with `seen_by` is hidden; so it is if the condition passes the limit on loops.
-// Parts are not listed for being on a hidden holder. Fails only if memory runs out.
+// The parts of a hidden entity are hidden too. Fails only if memory runs out.
 bool fo_world_find_hidden(fo_world *world, int64_t player, fo_ids *hidden, fo_error *error);

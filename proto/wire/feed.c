@@ -2,7 +2,6 @@
 
 #include "proto/wire/reply.h"
 #include "proto/wire/stream.h"
-#include "sim/base/text.h"
 
 #include <string.h>
 
@@ -11,6 +10,7 @@ enum { MAX_FRAME_EVENTS = 65536 };
 typedef struct feed {
     fo_stream stream;
     unsigned rate;
+    fo_hidden hidden; // What its latest frame leaves out. The stream's filter points here.
     uint64_t first_event, next_event; // Those of its latest frame, as places in the log.
     size_t follower_count;
     bool is_closed; // It has been cut off or ran out of memory, and waits for its followers to
@@ -20,6 +20,8 @@ typedef struct feed {
 struct fo_feeds {
     const fo_world *world;
     int64_t epoch, tick;
+    bool hides_entities, has_personal_vars; // Whether the game has `seen_by`, and `personal`.
+    FO_LIST(fo_follower *) followers;
     FO_LIST(feed *) feeds;
     // Events wait in the log's table until the feed with the lowest rate has had them.
     fo_scene log;
@@ -36,6 +38,9 @@ struct fo_follower {
     uint64_t serial; // Of the last scene that it was sent; 0 if none of this feed's.
     int64_t ack;
     fo_id you;
+    fo_hidden hidden;
+    bool has_failed;           // What is hidden from it is not known, so it may be sent nothing.
+    fo_buffer personal, draft; // Its personal vars, encoded: as last sent, and as they are now.
 };
 
 // Events -----------------------------------------------------------------------------------------
@@ -68,6 +73,29 @@ static void log_events(fo_feeds *feeds) {
     }
 }
 
+// What is hidden ---------------------------------------------------------------------------------
+
+static void update_hidden(fo_follower *follower) {
+    fo_feeds *feeds = follower->feeds;
+    const fo_follower_def *def = &follower->def;
+    if (feeds->hides_entities && (def->player || !def->sees_hidden)) {
+        follower->has_failed |= !fo_hidden_update(&follower->hidden, feeds->world, def->player);
+    } else {
+        follower->hidden.entities.count = 0;
+    }
+}
+
+// A feed's frame leaves out what is hidden from its first follower. Any other follower for whom
+// that is not right moves to another feed when it is next asked.
+static bool choose_hidden(const fo_feeds *feeds, feed *source) {
+    FO_EACH (each, feeds->followers) {
+        if ((*each)->feed == source && !(*each)->has_failed) {
+            return fo_hidden_copy(&source->hidden, &(*each)->hidden);
+        }
+    }
+    return false;
+}
+
 // Feeds ------------------------------------------------------------------------------------------
 
 static void advance(fo_feeds *feeds, feed *source) {
@@ -90,15 +118,31 @@ static bool is_due(const fo_feeds *feeds, const feed *source) {
            source->stream.scene.state.tick * source->rate / tick_rate;
 }
 
+static void begin_tick(fo_feeds *feeds) {
+    FO_EACH (each, feeds->followers) {
+        const feed *source = (*each)->feed;
+        if (!source || source->is_closed || is_current(feeds, source)) {
+            (*each)->hidden.events.count = 0; // No later frame has these events.
+        }
+        update_hidden(*each);
+    }
+    feeds->tick = fo_world_tick(feeds->world);
+    log_events(feeds);
+}
+
 void fo_feeds_publish(fo_feeds *feeds, const fo_world *world, bool flush) {
     feeds->world = world;
     if (fo_world_tick(world) != feeds->tick) {
-        feeds->tick = fo_world_tick(world);
-        log_events(feeds);
+        begin_tick(feeds);
     }
     FO_EACH (each, feeds->feeds) {
-        if (!(*each)->is_closed && !is_current(feeds, *each) && (flush || is_due(feeds, *each))) {
-            advance(feeds, *each);
+        feed *source = *each;
+        if (source->is_closed || is_current(feeds, source) || !(flush || is_due(feeds, source))) {
+            continue;
+        }
+        source->is_closed = feeds->hides_entities && !choose_hidden(feeds, source);
+        if (!source->is_closed) {
+            advance(feeds, source);
         }
     }
 }
@@ -108,9 +152,10 @@ static void begin_epoch(fo_feeds *feeds, const fo_world *world) {
         (*each)->is_closed = true;
     }
     feeds->world = world;
-    feeds->tick = fo_world_tick(world);
+    feeds->hides_entities = fo_game_hides_entities(fo_world_game(world));
+    feeds->has_personal_vars = fo_has_personal_vars(fo_world_game(world));
     feeds->has_log = false;
-    log_events(feeds);
+    begin_tick(feeds);
 }
 
 void fo_feeds_cut(fo_feeds *feeds, const fo_world *world) {
@@ -130,6 +175,7 @@ void fo_feeds_destroy(fo_feeds *feeds) {
     if (feeds) {
         FO_ASSERT(feeds->feeds.count == 0);
         FO_FREE(feeds->feeds);
+        FO_FREE(feeds->followers);
         fo_scene_free(&feeds->log);
         free(feeds);
     }
@@ -148,49 +194,22 @@ size_t fo_feeds_size(const fo_feeds *feeds) {
     FO_EACH (each, feeds->feeds) {
         size += sizeof **each + fo_stream_size(&(*each)->stream);
     }
+    FO_EACH (each, feeds->followers) {
+        size +=
+            ((*each)->hidden.entities.capacity + (*each)->hidden.events.capacity) * sizeof(fo_id);
+    }
     return size;
 }
 
 // Followers --------------------------------------------------------------------------------------
 
-static bool stays_with_player(const fo_follower_def *def) {
-    return def->player && (def->view.scope == FO_SEE_DEFAULT || def->view.scope == FO_SEE_ROOM);
-}
-
-// What a view shows until its player has an entity: where that entity will appear.
-static fo_view_filter first_filter(const fo_game *game, const fo_follower_def *def) {
-    const fo_view *view = &def->view;
-    fo_view_filter filter = {.space = FO_NO_INDEX, .radius = view->radius, .center = view->center};
-    if (def->player && view->radius && !view->has_center) {
-        filter.player = def->player;
-        filter.center = game->player.at;
-    }
-    if (view->scope == FO_SEE_ZONE) {
-        // After a reload that took the zone away, it sees a space that nothing is in.
-        const fo_zone *zone = fo_find_zone(game, view->zone);
-        filter.space = zone ? zone->space : (uint32_t)game->spaces.count;
-        filter.zone = filter.space == 0 ? zone : NULL;
-    } else if (stays_with_player(def) && game->has_player && game->spaces.count > 1) {
-        fo_symbol start = game->player.extras->zone;
-        filter.space = start ? fo_find_zone(game, game->symbols.texts.items[start])->space : 0;
-    }
-    return filter;
-}
-
 static void update_filter(fo_follower *follower) {
     const fo_world *world = follower->feeds->world;
-    fo_view_filter *filter = &follower->filter;
+    const fo_follower_def *def = &follower->def;
     if (!follower->feed || follower->feed->is_closed) {
-        *filter = first_filter(fo_world_game(world), &follower->def);
+        follower->filter = fo_first_view_filter(fo_world_game(world), &def->view, def->player);
     }
-    bool changes_rooms = stays_with_player(&follower->def) && filter->space != FO_NO_INDEX;
-    uint32_t space;
-    fo_vec position;
-    if ((changes_rooms || filter->player) &&
-        fo_locate_player(world, follower->def.player, &space, &position)) {
-        filter->space = changes_rooms ? space : filter->space;
-        filter->center = filter->player ? position : filter->center;
-    }
+    fo_follow_player(&follower->filter, world, &def->view, def->player);
 }
 
 static unsigned rate_of(const fo_follower *follower) {
@@ -200,14 +219,16 @@ static unsigned rate_of(const fo_follower *follower) {
 
 static bool can_serve(const feed *source, const fo_follower *follower) {
     const fo_view_filter *a = &source->stream.filter, *b = &follower->filter;
-    return !source->is_closed && source->stream.encoding == follower->def.encoding &&
-           source->rate == rate_of(follower) && a->space == b->space && a->zone == b->zone &&
-           a->radius == b->radius && a->player == b->player &&
+    return !source->is_closed && fo_hidden_equal(&source->hidden, &follower->hidden) &&
+           source->stream.encoding == follower->def.encoding && source->rate == rate_of(follower) &&
+           a->space == b->space && a->zone == b->zone && a->radius == b->radius &&
+           a->player == b->player &&
            (a->player || memcmp(a->center.axis, b->center.axis, sizeof a->center.axis) == 0);
 }
 
 static void destroy_feed(feed *source) {
     fo_stream_free(&source->stream);
+    fo_hidden_free(&source->hidden);
     free(source);
 }
 
@@ -224,7 +245,9 @@ static feed *open_feed(const fo_follower *follower, uint64_t first_event) {
         .rate = rate_of(follower),
         .next_event = first_event,
     };
-    if (fo_stream_open(&source->stream, fo_world_game(feeds->world))) {
+    source->stream.filter.hidden = &source->hidden;
+    if (fo_hidden_copy(&source->hidden, &follower->hidden) &&
+        fo_stream_open(&source->stream, fo_world_game(feeds->world))) {
         advance(feeds, source);
         if (!source->is_closed && FO_PUSH(feeds->feeds, source)) {
             return source;
@@ -250,55 +273,97 @@ static void leave_feed(fo_follower *follower) {
     destroy_feed(source);
 }
 
-// Puts a follower on the feed that suits it now. NULL if memory runs out.
+// The feed with the most followers, of those that can serve this one. NULL if there is none.
+static feed *largest_feed_for(const fo_follower *follower, uint64_t first_event) {
+    const fo_feeds *feeds = follower->feeds;
+    bool has_secrets = feeds->hides_entities || feeds->has_personal_vars;
+    feed *largest = NULL;
+    FO_EACH (each, feeds->feeds) {
+        // What the follower may see is known only for this tick, and for events from `first_event`.
+        bool is_known = is_current(feeds, *each) && (*each)->first_event >= first_event;
+        if ((is_known || !has_secrets) && can_serve(*each, follower) &&
+            (!largest || (*each)->follower_count > largest->follower_count)) {
+            largest = *each;
+        }
+    }
+    return largest;
+}
+
+// Clients part when they see different things, and should share again when they see the same. A
+// move costs a full frame, so it is considered only once a second.
+static bool may_merge(const fo_feeds *feeds, const feed *source) {
+    int64_t tick_rate = fo_game_tick_rate(fo_world_game(feeds->world));
+    return feeds->hides_entities &&
+           feeds->tick / tick_rate != source->stream.before.state.tick / tick_rate;
+}
+
+// Puts a follower on the feed that can serve it now. NULL if memory runs out.
 static feed *find_feed(fo_follower *follower) {
     fo_feeds *feeds = follower->feeds;
     update_filter(follower);
     feed *old = follower->feed;
-    if (old && can_serve(old, follower)) {
+    bool can_stay = old && can_serve(old, follower);
+    if (can_stay && !may_merge(feeds, old)) {
         return old;
     }
     uint64_t first_event = old && !old->is_closed ? old->first_event : feeds->tick_events;
-    leave_feed(follower);
-    for (size_t i = 0; !follower->feed && i < feeds->feeds.count; i++) {
-        follower->feed = can_serve(feeds->feeds.items[i], follower) ? feeds->feeds.items[i] : NULL;
+    feed *found = largest_feed_for(follower, first_event);
+    if (can_stay && (!found || found == old)) {
+        return old;
     }
-    follower->feed = follower->feed ? follower->feed : open_feed(follower, first_event);
+    leave_feed(follower);
+    follower->feed = found ? found : open_feed(follower, first_event);
     if (follower->feed) {
         follower->feed->follower_count++;
     }
     return follower->feed;
 }
 
-static bool check_view(const fo_game *game, const fo_view *view, fo_error *error) {
-    if (view->scope != FO_SEE_ZONE || fo_find_zone(game, view->zone)) {
-        return true;
-    }
-    fo_guess guess = {.wrong = view->zone};
-    for (size_t i = 0; i < game->zones.count; i++) {
-        fo_guess_consider(&guess, game->zones.items[i].name);
-    }
-    return fo_fail(error, FO_BAD_INPUT, "the game has no zone \"%s\"%s", view->zone,
-                   fo_guess_hint(&guess));
-}
-
 fo_follower *fo_follower_create(fo_feeds *feeds, const fo_follower_def *def, fo_error *error) {
-    if (!check_view(fo_world_game(feeds->world), &def->view, error)) {
+    if (!fo_check_view(fo_world_game(feeds->world), &def->view, error)) {
         return NULL;
     }
     fo_follower *follower = malloc(sizeof *follower);
-    if (!follower) {
+    if (!follower || !FO_PUSH(feeds->followers, follower)) {
+        free(follower);
         fo_fail_memory(error);
         return NULL;
     }
     *follower = (fo_follower){.feeds = feeds, .def = *def, .ack = -1};
+    update_hidden(follower);
     return follower;
 }
 
 void fo_follower_destroy(fo_follower *follower) {
-    if (follower) {
-        leave_feed(follower);
-        free(follower);
+    if (!follower) {
+        return;
+    }
+    fo_feeds *feeds = follower->feeds;
+    size_t index = 0;
+    while (feeds->followers.items[index] != follower) {
+        index++;
+    }
+    feeds->followers.items[index] = feeds->followers.items[--feeds->followers.count];
+    leave_feed(follower);
+    fo_hidden_free(&follower->hidden);
+    fo_buffer_free(&follower->personal);
+    fo_buffer_free(&follower->draft);
+    free(follower);
+}
+
+// Frames -----------------------------------------------------------------------------------------
+
+static void write_personal(fo_follower *follower, bool full, fo_writer *writer) {
+    fo_buffer_clear(&follower->draft);
+    fo_writer draft = fo_wire_writer(&follower->draft, follower->def.encoding);
+    fo_write_personal(&draft, follower->feeds->world, follower->def.player, &follower->hidden);
+    fo_buffer now = follower->draft, sent = follower->personal;
+    if (now.failed) {
+        writer->out->failed = true;
+    } else if (full || now.size != sent.size || memcmp(now.bytes, sent.bytes, now.size) != 0) {
+        fo_write_encoded(fo_key(writer, "personal"), now.bytes, now.size, 1);
+        follower->personal = now;
+        follower->draft = sent;
     }
 }
 
@@ -312,6 +377,9 @@ static void write_own_keys(fo_follower *follower, int64_t ack, bool full, fo_wri
             fo_write_integer(writer, you);
         }
         follower->you = you;
+    }
+    if (follower->def.player && follower->feeds->has_personal_vars) {
+        write_personal(follower, full, writer);
     }
     // A newcomer's first frame may be a few ticks old, and then not show what `ack` has done.
     if (ack >= 0 && (full || ack != follower->ack) && is_current(follower->feeds, follower->feed)) {
@@ -337,7 +405,7 @@ bool fo_follower_write(fo_follower *follower, int64_t ack, fo_buffer *out) {
     if (old && !old->is_closed && has_previous_scene(follower)) {
         fo_stream_write_died(&old->stream, &writer);
     }
-    feed *source = find_feed(follower);
+    feed *source = follower->has_failed ? NULL : find_feed(follower);
     if (!source) {
         out->failed = true;
         return true;

@@ -1,7 +1,8 @@
 // Turns a world into frames for a room's clients. A feed is one stream of frames, shared by all the
-// clients who have the same encoding, rate and view, so that each frame is encoded once. A follower
-// is one client's place on a feed. Feeds open and close as followers need them, so a room deals
-// only with its set of feeds and with one follower for each client.
+// clients who have the same encoding, rate and view, and the same things hidden from them (see
+// secrets.h), so that each frame is encoded once. A follower is one client's place on a feed. Feeds
+// open and close as followers need them, so a room deals only with its set of feeds and with one
+// follower for each client.
 //
 //     after every tick:        fo_feeds_publish(feeds, world, false);
 //     then for each client that is not behind with its reading:

@@ -1,38 +1,9 @@
 #include "proto/wire/scene.h"
 
-#include "foliot/number.h"
 #include "sim/model/fields.h"
-#include "sim/number/vec.h"
 #include "sim/state/describe.h"
 
 #include <string.h>
-
-const fo_zone *fo_find_zone(const fo_game *game, const char *name) {
-    return fo_zone_named(game, name ? fo_find_symbol(game, name) : 0);
-}
-
-static const fo_zone *zone_at(const fo_game *game, const fo_table *table, const fo_field *field,
-                              size_t row) {
-    return field ? fo_find_zone(game, fo_name_at(table, field, row)) : NULL;
-}
-
-static fo_vec vec_at(const fo_table *table, const fo_field *field, size_t row) {
-    return (fo_vec){{fo_cell_at(table, field, 0, row), fo_cell_at(table, field, 1, row),
-                     fo_cell_at(table, field, 2, row)}};
-}
-
-bool fo_locate_player(const fo_world *world, int64_t player, uint32_t *space, fo_vec *position) {
-    size_t index, row;
-    fo_id id = fo_world_player_entity(world, player);
-    if (id == FO_NONE || !fo_world_find(world, id, &index, &row)) {
-        return false;
-    }
-    const fo_table *table = &fo_world_state(world).tables[index];
-    const fo_zone *zone = zone_at(fo_world_game(world), table, fo_find_field(table, "zone"), row);
-    *space = zone ? zone->space : 0;
-    *position = vec_at(table, fo_find_field(table, "position"), row);
-    return true;
-}
 
 // The shape of a scene ---------------------------------------------------------------------------
 
@@ -45,14 +16,6 @@ static const fo_field animated_at = {.path = "animated_at",
                                      .flags = FO_STREAMED,
                                      .column = FO_PLAYED,
                                      .width = 1};
-
-static size_t count_columns(const fo_table *table) {
-    size_t count = 0;
-    for (size_t i = 0; i < table->field_count; i++) {
-        count = FO_MAX(count, table->fields[i].column + table->fields[i].width);
-    }
-    return count;
-}
 
 static bool init_table(fo_scene *scene, size_t index, const fo_table *source) {
     fo_table *table = &scene->tables[index];
@@ -68,11 +31,11 @@ static bool init_table(fo_scene *scene, size_t index, const fo_table *source) {
     }
     if (index == FO_EVENT_TABLE) {
         fields[table->field_count] = event_tick;
-        fields[table->field_count++].column = (uint32_t)count_columns(source);
+        fields[table->field_count++].column = (uint32_t)fo_count_columns(source);
     } else if (index >= FO_FIRST_KIND_TABLE && fo_find_field(source, "played")) {
         fields[table->field_count++] = animated_at;
     }
-    size_t columns = count_columns(table);
+    size_t columns = fo_count_columns(table);
     table->columns = calloc(columns + 1, sizeof *table->columns);
     scene->extras[index].column_count = table->columns ? columns : 0;
     return table->columns;
@@ -126,44 +89,6 @@ size_t fo_scene_size(const fo_scene *scene) {
 
 // Copying rows -----------------------------------------------------------------------------------
 
-static bool is_near(const fo_view_filter *filter, fo_vec position) {
-    fo_vec way;
-    for (size_t axis = 0; axis < 3; axis++) {
-        way.axis[axis] = position.axis[axis] - filter->center.axis[axis];
-        if (fo_abs(way.axis[axis]) > filter->radius) {
-            return false;
-        }
-    }
-    return fo_length(way) <= filter->radius;
-}
-
-// Lists in `picked` the rows that pass the filter.
-static bool pick_rows(fo_scene *scene, const fo_table *source, size_t first,
-                      const fo_view_filter *filter) {
-    scene->picked.count = 0;
-    if (!FO_RESERVE(scene->picked, source->row_count - first)) {
-        return false;
-    }
-    const fo_field *zones = fo_find_field(source, "zone");
-    const fo_field *positions = fo_find_field(source, "position");
-    fo_cell known = -1; // Neighbouring rows mostly share a zone, which saves looking it up.
-    bool is_inside = false;
-    for (size_t row = first; row < source->row_count; row++) {
-        fo_cell name = zones ? fo_cell_at(source, zones, 0, row) : 0;
-        if (name != known) {
-            const fo_zone *zone = zone_at(scene->game, source, zones, row);
-            is_inside =
-                (filter->space == FO_NO_INDEX || filter->space == (zone ? zone->space : 0)) &&
-                (!filter->zone || filter->zone == zone);
-            known = name;
-        }
-        if (is_inside && (!filter->radius || is_near(filter, vec_at(source, positions, row)))) {
-            scene->picked.items[scene->picked.count++] = (uint32_t)row;
-        }
-    }
-    return true;
-}
-
 static bool reserve_rows(fo_table *table, fo_scene_table *extra, size_t rows) {
     size_t grown = extra->capacity;
     for (size_t i = 0; rows > extra->capacity && i < table->field_count; i++) {
@@ -184,16 +109,18 @@ static bool append_rows(fo_scene *scene, size_t index, const fo_table *source, s
                         const fo_view_filter *filter) {
     fo_table *table = &scene->tables[index];
     size_t offered = source->row_count - first;
-    bool picks =
-        offered && filter && (filter->space != FO_NO_INDEX || filter->zone || filter->radius);
-    if (picks && !pick_rows(scene, source, first, filter)) {
+    bool picks = offered && filter &&
+                 (filter->space != FO_NO_INDEX || filter->zone || filter->radius ||
+                  filter->hidden->entities.count || filter->hidden->events.count);
+    if (picks && !fo_pick_rows(filter, scene->game, index == FO_EVENT_TABLE, source, first,
+                               &scene->picked)) {
         return false;
     }
     size_t count = picks ? scene->picked.count : offered;
     if (!reserve_rows(table, &scene->extras[index], table->row_count + count)) {
         return false;
     }
-    size_t source_columns = count ? count_columns(source) : 0;
+    size_t source_columns = count ? fo_count_columns(source) : 0;
     for (size_t i = 0; i < table->field_count && table->fields[i].column < source_columns; i++) {
         const fo_field *field = &table->fields[i];
         for (size_t axis = 0; axis < field->width; axis++) {
@@ -250,6 +177,16 @@ static void find_animation_starts(const fo_scene *scene, const fo_table *table) 
     }
 }
 
+// A var, a player's `entity` or an event that named a hidden entity would give it away.
+static void clear_references(const fo_table *table, const fo_ids *hidden) {
+    for (size_t i = 0; hidden->count && i < table->field_count; i++) {
+        fo_cell *cells = table->columns[table->fields[i].column];
+        for (size_t row = 0; table->fields[i].type == FO_ENTITY && row < table->row_count; row++) {
+            cells[row] = fo_ids_contain(hidden, cells[row]) ? FO_NONE : cells[row];
+        }
+    }
+}
+
 bool fo_scene_take(fo_scene *scene, const fo_state *state, const fo_view_filter *filter,
                    const fo_scene *log, size_t first_event) {
     scene->state.tick = state->tick;
@@ -265,6 +202,9 @@ bool fo_scene_take(fo_scene *scene, const fo_state *state, const fo_view_filter 
         if (ok && table->fields[table->field_count - 1].path == animated_at.path) {
             find_animation_starts(scene, table);
         }
+    }
+    for (size_t i = 0; ok && i < state->table_count; i++) {
+        clear_references(&scene->tables[i], &filter->hidden->entities);
     }
     return ok;
 }

@@ -6,22 +6,7 @@
 // `tick`, and an entity's `animated_at`.
 #pragma once
 
-#include "sim/model/game.h"
-#include "sim/world.h"
-
-// A client's view, with its names looked up in one game.
-typedef struct fo_view_filter {
-    uint32_t space;      // Or FO_NO_INDEX for all of them.
-    const fo_zone *zone; // Optional; a zone without bounds, whose entities alone pass.
-    fo_number radius;    // 0 for any distance.
-    fo_vec center;
-    int64_t player; // If not 0, the centre follows this player's entity.
-} fo_view_filter;
-
-const fo_zone *fo_find_zone(const fo_game *game, const char *name); // Accepts and may give NULL.
-
-// Where a player's entity is. False, with nothing changed, if it has none.
-bool fo_locate_player(const fo_world *world, int64_t player, uint32_t *space, fo_vec *position);
+#include "proto/wire/view.h"
 
 // What a scene keeps beside each of its tables.
 typedef struct fo_scene_table {

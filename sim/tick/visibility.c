@@ -38,8 +38,7 @@ static void prepare(fo_world *world) {
     fo_prepare_kind_keys(world);
 }
 
-// Entities that emit and are removed in one tick
-// ---------------------------------------------------
+// Entities that emit and are removed in one tick --------------------------------------------------
 
 static fo_row holder_of(const fo_world *world, fo_row entity) {
     return fo_get(entity, FO_BONE) ? fo_find(world, fo_get(entity, FO_OWNER)) : (fo_row){0};
@@ -130,6 +129,30 @@ static void hide_rows(fo_world *world, fo_store *store, int64_t player, fo_sorte
     }
 }
 
+static int compare_to_key(const void *id, const void *item) {
+    uint64_t a = *(const uint64_t *)id, b = ((const fo_sort_item *)item)->key;
+    return (a > b) - (a < b);
+}
+
+// A part would show where its holder is, so it is hidden with it.
+static void hide_parts(fo_world *world, fo_sorter *ids) {
+    size_t judged = ids->count;
+    if (!judged || !world->game->layout->part_kinds.count ||
+        !fo_check_memory(world, fo_sort(ids))) {
+        return;
+    }
+    FO_EACH (kind, world->game->layout->part_kinds) {
+        FO_EACH_ROW (part, fo_store_of(world, *kind)) {
+            for (fo_row up = holder_of(world, part); up.store; up = holder_of(world, up)) {
+                uint64_t id = (uint64_t)fo_get(up, FO_ID);
+                if (bsearch(&id, ids->items, judged, sizeof *ids->items, compare_to_key)) {
+                    hide(world, ids, fo_get(part, FO_ID));
+                }
+            }
+        }
+    }
+}
+
 bool fo_world_find_hidden(fo_world *world, int64_t player, fo_ids *hidden, fo_error *error) {
     hidden->count = 0;
     if (!fo_game_hides_entities(world->game)) {
@@ -143,6 +166,7 @@ bool fo_world_find_hidden(fo_world *world, int64_t player, fo_ids *hidden, fo_er
     FO_EACH_KIND (store, world) {
         hide_rows(world, store, player, ids);
     }
+    hide_parts(world, ids);
     hide_removed_emitters(world, player, ids);
     if (fo_check_memory(world, fo_sort(ids) && FO_RESERVE(*hidden, ids->count))) {
         FO_EACH (item, *ids) {

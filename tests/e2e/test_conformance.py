@@ -54,10 +54,11 @@ def wait_for_all(witnesses, test):
 # What docs/protocol.md says that a client gets, and the keys whose default is 1.
 PUBLIC = re.compile(
     r"tick|outcome|shared\.score|zones\.\w+\.(cleared|round|asleep|slow|waves\..*)"
-    r"|players\.\d+\.(player|name|entity)|events\..*"
+    r"|players\.\d+\.(player|name|entity|vars\.bag\..*)|events\..*"
     r"|entities\.\d+\.(id|kind|health|lag|pace|player|zone|facing|animation|frame|teleported_at"
     r"|(position|velocity|states|entered)\..*|vars\.(?!secret).*)")
-ONLY_IN_FRAMES = re.compile(r"epoch|you|ack|died\..*|events\.\d+\.tick|.*\.animated_at")
+ONLY_IN_FRAMES = re.compile(
+    r"epoch|you|ack|(died|personal)\..*|events\.\d+\.tick|.*\.(animated_at|lengths\..*)")
 ONE_BY_DEFAULT = re.compile(r".*\.(facing|pace|slow)")
 MOTION = re.compile(r"entities\.\d+\.(position|velocity)\..")
 
@@ -76,9 +77,10 @@ def seen_in(world):
     return {path: value for path, value in flatten(world) if not ONLY_IN_FRAMES.fullmatch(path)}
 
 
-def expected_of(state, is_packed):
+def expected_of(state, is_packed, you=None):
     state = state | {"entities": {entity["id"]: entity for entity in state["entities"]}}
-    public = {path: value for path, value in flatten(state) if PUBLIC.fullmatch(path)}
+    public = {path: value for path, value in flatten(state) if PUBLIC.fullmatch(path)
+              and (not path.endswith(".ammo") or path == f"entities.{you}.vars.ammo")}
     for path in filter(MOTION.fullmatch, list(public) if is_packed else []):
         public[path] = (public[path] + 2048) // 4096 * 4096
         if not public[path]:
@@ -172,6 +174,16 @@ def session(binary, programs, tmp_path_factory):
         session.do("reload", sources=[{"name": "fair.yaml", "text": edited}])
         session.do("input", input={"spawn": "acorn", "at": [0.03125, -0.03125], "zone": "cellar"})
         session.play_until_walking()
+
+        # Format 2, with a kept list that grows and shrinks, and a personal var.
+        edited = "format: 2\n" + (
+            edited.replace("respawn: 3t", "respawn: 3t, keep: [bag, ammo]")
+            .replace("vars: {braced:", "vars: {bag: {list: number, max: 3}, ammo: 0, braced:")
+            .replace("public: [braced]", "public: [braced, bag, ammo]\n    personal: [ammo]")
+            .replace("braced = input.brace", """if every(2t) { ammo += player }
+          if len(bag) == 3 { remove(bag, 0); remove(bag, 0) } else { append(bag, ticks) }"""))
+        session.do("reload", sources=[{"name": "fair.yaml", "text": edited}])
+        session.play_until_walking()
     return session
 
 
@@ -182,14 +194,28 @@ def test_its_world_is_the_servers_on_every_frame(session, name):
     for world in witness.worlds:
         state = session.states[world["epoch"], world["tick"]]
         seen = seen_in(world)
-        assert seen == expected_of(state, name.endswith("packed"))
+        assert seen == expected_of(state, name.endswith("packed"), world["you"])
         if world["you"]:
             players.add(seen[f"entities.{world['you']}.player"])
     moments = {(world["epoch"], world["tick"]) for world in witness.worlds}
     assert len(players) == 1, "it stays the same player"
     assert witness.relay.connections == 2
     assert session.missed not in moments and len(moments) > 50
-    assert len({epoch for epoch, _ in moments}) == 4
+    assert len({epoch for epoch, _ in moments}) == 5
+
+
+@pytest.mark.parametrize("name", EVERY_WAY)
+def test_a_list_has_its_true_length_and_a_personal_var_is_among_its_own(session, name):
+    lengths = set()
+    for world in session.witnesses[name].worlds[-6:]:
+        you = int(world["you"])
+        own = world.get("entities", {}).get(str(you))  # C's witness has paths for keys.
+        length = len(own["vars"]["bag"]) if own else world[f"entities.{you}.lengths.vars.bag"]
+        entities = session.states[world["epoch"], world["tick"]]["entities"]
+        assert [length] == [len(each["vars"]["bag"]) for each in entities if each["id"] == you]
+        assert seen_in(world)[f"entities.{you}.vars.ammo"] > 0
+        lengths.add(length)
+    assert lengths == {1, 2, 3}
 
 
 EXTREMES = """

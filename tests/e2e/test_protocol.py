@@ -119,3 +119,79 @@ def test_the_server_knows_every_documented_error_code(root):
     table = (root / "docs" / "protocol.md").read_text().split("| `code` |")[1].split("##")[0]
     codes = re.findall(r"^\| `(\w+)`", table, re.MULTILINE)
     assert codes and [code for code in codes if f'"{code}"' not in sources] == []
+
+
+HIDEOUT = """
+format: 2
+name: hideout
+inputs: {pick: {type: signal, options: [rope, lamp]}}
+player: {kind: hero, at: [0, 0], keep: [bag]}
+world:
+  solids: [{min: [0, 50], max: [9, 59], type: rising}, {min: [9, 50], max: [19, 51], type: one_way}]
+  regions: {water: [{min: [20, 0], max: [30, 9]}]}
+machines:
+  hero:
+    vars: {bag: {list: name, max: 3}, code: 0}
+    public: [bag, code]
+    personal: [code]
+    states:
+      alive:
+        tick: code = 1234560 + player
+        transitions: [{signal: pick, do: "append(bag, signal.label)"}]
+  door: {states: {shut: {tick: "if now == 3t { solid = false; size = vec(4, 2) }"}}}
+  spy: {states: {on: {tick: 'emit("whisper")'}}}
+kinds:
+  hero: {machines: [hero]}
+  door: {machines: [door], size: [4, 9], solid: true}
+  spy: {machines: [spy], seen_by: other.player == 2}
+entities: [{kind: door, at: [90, 0]}, {kind: spy, at: [0, 0]}]
+"""
+
+
+def frames_sent(link, tick):
+    """The bytes of each frame up to that of `tick`, and all of them decoded."""
+    raw, frames = b"", []
+    while not frames or frames[-1]["tick"] < tick:
+        data = link.stream.read(int.from_bytes(link.stream.read(4), "big"))
+        message = json.loads(data) if data[:1] == b"{" else msgpack.unpackb(data)
+        if message["type"] == "frame":
+            raw, frames = raw + data, [*frames, message]
+    return raw, frames
+
+
+@pytest.mark.parametrize("encoding", ["plain", "json"])
+def test_the_bytes_sent_to_a_client_have_nothing_that_is_hidden_from_it(serve, encoding):
+    server = serve("--paused", game=HIDEOUT)
+    keys = {"encoding": encoding, "view": "all"}
+    links = [server.join(**keys), server.join(**keys), server.join("spectator", **keys),
+             server.join("spectator", token=TOKEN, **keys)]
+    server.operator().ask("step", ticks=5)
+    codes = [str(code).encode() if encoding == "json" else msgpack.packb(code)
+             for code in (1234561, 1234562)]
+    found = [[sign in raw for sign in (b"spy", b"whisper", *codes)]
+             for raw, _ in (frames_sent(link, 5) for link in links)]
+    assert found == [[False, False, True, False], [True, True, False, True],
+                     [False, False, False, False], [True, True, False, False]]
+
+
+def test_a_client_is_told_what_it_needs_to_draw_and_play_format_2(serve):
+    server = serve("--paused", game=HIDEOUT)
+    link = server.join()
+    game = link.welcome["game"]
+    assert [solid["type"] for solid in game["world"]["solids"]] == ["rising", "one_way"]
+    assert game["world"]["regions"] == {"water": [{"min": [20, 0], "max": [30, 9]}]}
+    assert sorted(game["inputs"]["pick"]["options"]) == ["lamp", "rope"]
+    assert game["kinds"]["door"]["solid"] is True and game["kinds"]["hero"]["personal"] == ["code"]
+    assert game["kinds"]["hero"]["public"]["bag"] == {"list": "name", "max": 3}
+
+    link.send("input", seq=1, signal="pick", label="sword")
+    assert link.expect("error")["code"] == "bad_input"
+    link.send("input", signal="pick", label="lamp", tick=2)
+    link.send("ping", id=1)
+    link.expect("pong")
+    server.operator().ask("step", ticks=5)
+    frames = frames_sent(link, 5)[1]
+    doors = [keys for frame in frames for keys in frame["entities"] if keys["id"] == 1]
+    assert (doors[-1]["solid"], doors[-1]["size"]) == (False, [4, 2])
+    assert [frame for frame in frames if "players" in frame][-1]["players"][0]["vars"] == {
+        "bag": ["lamp"]}
