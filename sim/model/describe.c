@@ -36,11 +36,35 @@ static void open_box(describer d, fo_box box) {
 static void write_types(describer d, const char *key, const fo_settings *vars, bool private_too) {
     fo_write_map(fo_key(d.out, key));
     FO_EACH (var, *vars) {
-        if (var->is_public || private_too) {
+        if (!var->is_public && !private_too) {
+            continue;
+        }
+        if (var->list_max) {
+            fo_write_map(fo_key(d.out, var->name));
+            fo_write_text(fo_key(d.out, "list"), fo_type_word(var->value.type));
+            fo_write_integer(fo_key(d.out, "max"), var->list_max);
+            fo_write_end(d.out);
+        } else {
             fo_write_text(fo_key(d.out, var->name), fo_type_word(var->value.type));
         }
     }
     fo_write_end(d.out);
+}
+
+// Lists the public vars, or just the personal ones. If there are none, the key is left out.
+static void write_var_names(describer d, const char *key, const fo_settings *vars, bool personal) {
+    size_t count = 0;
+    FO_EACH (var, *vars) {
+        if (personal ? var->is_personal : var->is_public) {
+            if (count++ == 0) {
+                fo_write_list(fo_key(d.out, key));
+            }
+            fo_write_text(d.out, var->name);
+        }
+    }
+    if (count) {
+        fo_write_end(d.out);
+    }
 }
 
 static void write_vars(describer d, const fo_settings *vars) {
@@ -61,6 +85,13 @@ static void write_inputs(describer d) {
                       input->is_signal ? "signal" : fo_type_word(input->type));
         if (input->has_max) {
             fo_write_number(fo_key(d.out, "max"), input->max);
+        }
+        if (input->options.count) {
+            fo_write_list(fo_key(d.out, "options"));
+            FO_EACH (option, input->options) {
+                fo_write_text(d.out, text_of(d, *option));
+            }
+            fo_write_end(d.out);
         }
         end_with_look(d, input->look);
     }
@@ -135,6 +166,7 @@ static void write_kind(describer d, const fo_kind *kind) {
     }
     fo_write_end(d.out);
     write_vars(d, &kind->vars);
+    write_var_names(d, "personal", &kind->vars, true);
     write_skeleton(d, kind);
     end_with_look(d, kind->look);
 }
@@ -254,6 +286,10 @@ bool fo_game_describe(const fo_game *game, bool for_operators, fo_buffer *out) {
     if (game->respawns) {
         fo_write_number(fo_key(d.out, "respawn"), game->respawn);
     }
+    if (game->has_player && !game->plays_on) {
+        fo_write_bool(fo_key(d.out, "plays_on"), false);
+    }
+    write_var_names(d, "keep", &game->kept, false);
     write_vars(d, &game->shared);
     write_inputs(d);
     write_animations(d);

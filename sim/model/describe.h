@@ -18,6 +18,8 @@
 // `bounds` and `parent` are absent where the game gives none; lists and maps are always there. A
 // parent comes before its bones. An `angle` is a number, a public var's name, or null if private.
 //
+// docs/protocol.md lists the keys that are there only if the game uses them.
+//
 // For operators it adds each machine, with parents before their children:
 //
 //      "machines": {"stalker": {"initial": "idle", "states": [
