@@ -1,6 +1,7 @@
 # The default game: one to eight players hold a room against seven waves and then a boss. It sleeps
 # while nobody is there, and starts over by itself after a win or a loss.
 name: arena
+format: 2
 include:
   - std/pilot.yaml
   - enemies/drones.yaml
@@ -61,26 +62,15 @@ kinds:
     params: {waves_to_win: 8, spare_lives: 4}
     look: {shape: none}
 
-  bug_rift:
+  rift:
     machines: [rift]
     params: {brood: red_bug, interval: 1.25s}
-    look: {color: "#ff5468", shape: ring, radius: 22, states: &fading {closing: {alpha: 0.2}}}
-  drone_rift:
-    machines: [rift]
-    params: {brood: blue_drone, interval: 4.5s}
-    look: {color: "#4d9fff", shape: ring, radius: 22, states: *fading}
-  squid_rift:
-    machines: [rift]
-    params: {brood: squid, interval: 8s}
-    look: {color: "#b377ff", shape: ring, radius: 22, states: *fading}
-  wisp_rift:
-    machines: [rift]
-    params: {brood: wisp, interval: 7s}
-    look: {color: "#ffe27a", shape: ring, radius: 22, states: *fading}
-  reaper_rift:
-    machines: [rift]
-    params: {brood: reaper, interval: 8s}
-    look: {color: "#dfe6f7", shape: ring, radius: 22, states: *fading}
+    look: {shape: ring, radius: 22, states: {closing: {alpha: 0.2}}}
+  bug_rift: {extends: rift, look: {color: "#ff5468"}}
+  drone_rift: {extends: rift, params: {brood: blue_drone, interval: 4.5s}, look: {color: "#4d9fff"}}
+  squid_rift: {extends: rift, params: {brood: squid, interval: 8s}, look: {color: "#b377ff"}}
+  wisp_rift: {extends: rift, params: {brood: wisp, interval: 7s}, look: {color: "#ffe27a"}}
+  reaper_rift: {extends: rift, params: {brood: reaper, interval: 8s}, look: {color: "#dfe6f7"}}
 
 zones:
   arena:

@@ -1,6 +1,7 @@
 # A platformer boss. The hero crosses the Gate and fights the demon in its Lair; both rooms are in
 # demon.ldtk. Leaving the Lair, or dying there, resets the fight.
 name: demon
+format: 2
 include: [std/platformer.yaml, enemies/demon.yaml, enemies/vermin.yaml]
 
 look:

@@ -1,6 +1,7 @@
 # A shoot-'em-up. Its four waves come round again and again, larger each time, until the players run
 # out of lives.
 name: drones
+format: 2
 include: [std/pilot.yaml, enemies/drones.yaml]
 
 look:

@@ -1,5 +1,6 @@
 # One fight, against the boss of parts.
 name: fatboss
+format: 2
 include: [std/pilot.yaml, enemies/fatboss.yaml]
 
 look:

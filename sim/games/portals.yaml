@@ -1,6 +1,7 @@
 # Three rooms joined by portals, in three dimensions. Units are metres and y is up. Each room has
 # its own coordinates, with the middle of its floor at the origin.
 name: portals
+format: 2
 dimensions: 3
 include: [enemies/shade.yaml]
 
@@ -34,13 +35,13 @@ entities: [{kind: keeper}]   # In no room, so that it outlasts them all.
 
 functions:
   punch(hand_velocity): |
-    let foe = nearest(enemy)
-    if distance(foe) <= reach {
+    let foe = nearest(enemy within reach)
+    if exists(foe) {
       hit(foe, hand_velocity)
       emit(punch, foe.position, length(hand_velocity))
     }
 
-  spend(cost): mana -= cost; emit(spell)
+  cast(cost): mana -= cost; emit(spell)
 
 machines:
   brawler:
@@ -67,13 +68,13 @@ machines:
         transitions:
           - signal: hold
             when: mana >= minor_cost and count(enemy) > 0
-            do: spend(minor_cost); freeze(nearest(enemy), spell_time)
+            do: cast(minor_cost); freeze(nearest(enemy), spell_time)
           - signal: shout
             when: mana >= minor_cost
-            do: spend(minor_cost); broadcast(enemy, repel)
+            do: cast(minor_cost); broadcast(enemy, repel)
           - signal: slow_time   # A zone's pace never applies to players.
             when: mana >= major_cost
-            do: spend(major_cost); slow(zone, slowed_pace, spell_time)
+            do: cast(major_cost); slow(zone, slowed_pace, spell_time)
 
   keeper:
     params: {waves_in_all: 7, intermission: 5s}
@@ -107,7 +108,7 @@ zones:
     on_exit: clear
     look: {color: "#1b2447"}
     portals:
-      - {min: [-1, 0, 5], max: [1, 3, 6], to: gallery, at: [0, 1.5, -4], look: {color: "#4de0a8"}}
+      - {min: [-1, 0, 5], max: [1, 3, 6], to: gallery, at: [0, 1.5, -3.5], look: {color: "#4de0a8"}}
     waves:
       - delay: 1s
         entities: [{kind: shade, at: [2, 1.2, 2]}]
@@ -123,8 +124,8 @@ zones:
       - {min: [-4, 0, -0.5], max: [-3, 4, 0.5]}
       - {min: [3, 0, -0.5], max: [4, 4, 0.5]}
     portals:
-      - {min: [-1, 0, -6], max: [1, 3, -5], to: atrium, at: [0, 1.5, 4], look: {color: "#6f8cff"}}
-      - {min: [-1, 0, 5], max: [1, 3, 6], to: sanctum, at: [0, 1.5, -4], look: {color: "#ff7ad9"}}
+      - {min: [-1, 0, -6], max: [1, 3, -5], to: atrium, at: [0, 1.5, 3.5], look: {color: "#6f8cff"}}
+      - {min: [-1, 0, 5], max: [1, 3, 6], to: sanctum, at: [0, 1.5, -3.5], look: {color: "#ff7ad9"}}
     waves:
       - entities: [{kind: shade, count: 3, at: [0, 1.2, 4], spread: [2.5, 0, 0.5]}]
       - delay: 1s
@@ -138,7 +139,7 @@ zones:
     on_exit: clear
     look: {color: "#3a1738"}
     portals:
-      - {min: [-1, 0, -6], max: [1, 3, -5], to: gallery, at: [0, 1.5, 4], look: {color: "#4de0a8"}}
+      - {min: [-1, 0, -6], max: [1, 3, -5], to: gallery, at: [0, 1.5, 3.5], look: {color: "#4de0a8"}}
     waves:
       - delay: 1s
         entities: [{kind: shade, count: 4, at: [0, 1.2, 3], spread: [5, 0, 2]}]

@@ -1,5 +1,6 @@
 # One reaper, then two, then three. `foliot graph reaper reaper` draws the machine.
 name: reaper
+format: 2
 include: [std/platformer.yaml, std/match.yaml, enemies/reaper.yaml]
 
 look:

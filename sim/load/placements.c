@@ -4,11 +4,12 @@
 
 enum { MOST_STUCK_WARNINGS = 10 };
 
-#define COMMON_KEYS "kind", "at", "velocity", "vars", "facing", "spread", "size", "id", "links"
+#define COMMON_KEYS "kind", "at", "velocity", "vars", "facing", "spread", "size", "links"
 
 static const fo_form player_form = {"\"player\"", 1, {COMMON_KEYS, "zone", "respawn", "keep"}};
-static const fo_form world_form = {"a placement", 1, {COMMON_KEYS, "count", "zone"}};
-static const fo_form zone_form = {"a placement in a zone", 1, {COMMON_KEYS, "count", "growth"}};
+static const fo_form world_form = {"a placement", 1, {COMMON_KEYS, "id", "count", "zone"}};
+static const fo_form zone_form = {
+    "a placement in a zone", 1, {COMMON_KEYS, "id", "count", "growth"}};
 
 static const fo_placement_extras no_extras = {.count = 1};
 

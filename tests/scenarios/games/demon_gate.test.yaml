@@ -121,7 +121,7 @@ scenarios:
       - at 20: [{entity: first(demon), edit: {health: 7}}, {set: {run: -1}}]
       - at 60: {set: {run: 1}}
     expect:
-      - never ..10: count(demon) > 0
+      - never ..7: count(demon) > 0   # Its box is 20 from the door, at 3 a tick.
       - at 20: [me.zone == Lair, first(demon).health == 7]
       - at 59: [me.zone == Gate, first(demon).health == 7]
       - at 100: [me.zone == Lair, first(demon).health == 30, count(demon) == 1]

@@ -154,17 +154,17 @@ scenarios:
               - count(enemy) == 3 + 2
               - all(e in enemy, e.zone != atrium or in_state(e, materializing))
 
-      - # From z = 4.9 at 4 / 60 a tick, it is in the portal after two steps: at z = 5.0333, which
-        # is 0.4667 short of the portal's centre.
+      - # From z = 4.6 at 4 / 60 a tick, its box touches the portal after two steps: at z = 4.7333,
+        # which is 0.7667 short of the portal's centre.
         inputs:
-          - at 100: [{entity: me, edit: {position: [0.5, 0.9, 4.9]}}, {set: {move: [0, 0, 1]}}]
+          - at 100: [{entity: me, edit: {position: [0.5, 0.9, 4.6]}}, {set: {move: [0, 0, 1]}}]
         scenarios:
           - name: crossing a portal changes room and position in one tick, and no velocity
             expect:
-              - at 100: [me.zone == atrium, me.position.z > 4.9]
+              - at 100: [me.zone == atrium, me.position.z > 4.6]
               - at 101:
                   - me.zone == gallery
-                  - length(me.position - vec(0.5, 0.9, -4.4667)) < 0.001
+                  - length(me.position - vec(0.5, 0.9, -4.2667)) < 0.001
               - always 100..130: me.velocity == vec(0, 0, 4)
 
           - name: entering the gallery raises the alarm
