@@ -6,7 +6,3 @@ foliot_glob(sources *.c)
 add_library(foliot_server STATIC ${sources})
 target_link_libraries(foliot_server
     PUBLIC foliot_proto PkgConfig::foliot_server_needs ${WSLAY_LIBRARY} ${HTTP_PARSER_LIBRARY})
-
-# A benchmark, built on request: see docs/hosting.md.
-add_executable(fanout EXCLUDE_FROM_ALL ../tests/load/fanout.c)
-target_link_libraries(fanout PRIVATE foliot_server)

@@ -15,7 +15,9 @@ struct fo_server {
     uint64_t rooms_opened;
     int folder_lock;
     fo_disk_writer *disk_writer; // NULL if nothing is written.
-    fo_buffer page;              // The body of the last HTTP response, if it had to be made.
+    const fo_source *site;
+    size_t site_count;
+    fo_buffer page; // The body of the last HTTP response, if it had to be made.
 
     uv_loop_t loop;
     uv_timer_t pulse;

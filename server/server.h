@@ -16,8 +16,6 @@ typedef struct fo_server_def {
     fo_gate gate;
     bool is_public; // It may listen beyond loopback though the gate is open.
     const char *const *allowed_hosts, *const *allowed_origins; // Optional; each ends with NULL.
-    const fo_source *site; // The files to serve over HTTP, with "index.html" at /.
-    size_t site_count;
 
     fo_game *game;      // Taken, even on failure. New rooms run it.
     fo_room_def main;   // The first room. Its name and its session's game are filled in.
@@ -49,6 +47,9 @@ bool fo_server_run(fo_server *server);
 // Finishes the recordings. False if any bytes that were meant for the disk were lost. Accepts NULL.
 bool fo_server_destroy(fo_server *server);
 
+// The files to serve over HTTP, with "index.html" at /. They are borrowed until the next call.
+// Loop's thread only.
+void fo_server_set_site(fo_server *server, const fo_source *files, size_t count);
 // Moves every room that runs the server's game to a new one, which it takes. Loop's thread only.
 void fo_server_reload(fo_server *server, fo_game *game);
 // Tells those rooms' operators that the game's files have a mistake. Loop's thread only.

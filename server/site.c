@@ -32,10 +32,15 @@ static const char *type_of(const char *name) {
     return "application/octet-stream";
 }
 
+void fo_server_set_site(fo_server *server, const fo_source *files, size_t count) {
+    server->site = files;
+    server->site_count = count;
+}
+
 static fo_http_response serve_file(const fo_server *server, const char *path) {
     const char *name = strcmp(path, "/") == 0 ? "index.html" : path + (path[0] == '/');
-    for (size_t i = 0; i < server->def.site_count; i++) {
-        const fo_source *file = &server->def.site[i];
+    for (size_t i = 0; i < server->site_count; i++) {
+        const fo_source *file = &server->site[i];
         if (strcmp(file->name, name) == 0) {
             return (fo_http_response){200, type_of(name), PAGE_HEADERS, file->text, file->size};
         }

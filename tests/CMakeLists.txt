@@ -26,6 +26,10 @@ target_link_libraries(foliot_test_support PUBLIC foliot_sim PkgConfig::criterion
 add_executable(random_game random_game/main.c)
 target_link_libraries(random_game PRIVATE foliot_test_support)
 
+# A benchmark, built on request: see docs/hosting.md.
+add_executable(fanout EXCLUDE_FROM_ALL load/fanout.c)
+target_link_libraries(fanout PRIVATE foliot_server)
+
 # Builds tests/FOLDER into build/test_FOLDER, linked with the libraries that follow.
 function(foliot_suite folder)
     foliot_glob(sources ${folder}/*.c)

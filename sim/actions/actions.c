@@ -161,7 +161,7 @@ static const fo_action rows[] = {
     {"become", "k", FO_ON_ACTOR, fo_queue_becoming, .writes_under = "id", .format = 2},
     {"credit", "rqn", FO_ON_PLAYER, credit, .writes_under = "vars", .format = 2},
     {"spend", "hrs?nv", FO_ON_WORLD, spend, .writes_under = "shared", .format = 2,
-     .can_land = can_pay},
+     .can_land = can_pay, .options = FO_TAKES_LABEL},
     {"reset", "z", FO_ON_WORLD, reset, .writes_under = "zones"},
     {"emit", "w?pn", FO_ON_WORLD, emit, .writes_under = "last_event"},
     {"win", "", FO_ON_WORLD, win, .writes_under = "outcome"},

@@ -23,7 +23,8 @@ foliot_embed(shared fuzz_embedded ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/st
 add_library(mutator OBJECT mutate.c)
 target_link_libraries(mutator PUBLIC foliot_proto)
 
-add_executable(sow sow.c ../support/dice.c ../support/random_game.c)
+add_executable(sow sow.c ../support/dice.c ../support/random_game.c
+    ../support/grammar_1.c ../support/grammar_2.c)
 target_link_libraries(sow PRIVATE shared criterion)
 
 # An archive of the command's parts, so that a target links only those that it uses.

@@ -21,7 +21,7 @@ import test_levels  # noqa: E402
 # A target's dictionary is the short texts in the code that it tests.
 SOURCES = {
     "game": ["sim/data/*.c", "sim/load/*.c", "sim/script/*.c"],
-    "script": ["sim/script/*.c", "tests/support/random_game.c"],
+    "script": ["sim/script/*.c", "tests/support/grammar_*.c"],
     "level": ["sim/ldtk/*.c", "sim/load/level*.c"],
     "scenario": ["tools/scenario/*.c"],
     "log": ["proto/input*.c", "sim/model/fields.h", "sim/tick/check_input.c"],

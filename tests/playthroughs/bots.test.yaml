@@ -35,6 +35,43 @@ scenarios:
         expect:
           - by 1m: outcome == won
 
+  - # It knows the way: for each room, which way to run and where to jump, by where its feet are.
+    name: ascent
+    game: ascent
+    let: {x: me.position.x, feet: me.position.y + 14}
+    with:
+      functions:
+        near(at, low, high): at >= low and at <= high
+        waits_for_the_ferry(x, feet): |
+          let deck = first(ferry).position.x
+          feet <= 240 and (near(x, 85, 99) and deck > 125 or near(x, 120, 320) and deck < 295)
+        way_in_the_mine(x, feet): |
+          if waits_for_the_ferry(x, feet) { return 0 }
+          if first(gate).solid { return choose(near(x, 420, 440) and feet < 336, 0, 1) }
+          if feet > 240 { return choose(x > 440, -1, 0) }
+          choose(x < 582, 1, 0)
+        way_on_the_summit(x, feet): |
+          let deck = first(lift).position.y - 8
+          if x > 480 { return choose(feet > 320 or x < 495 and deck < 320, 0, -1) }
+          if x > 432 and feet > 192 { return choose(x > 456, -1, 0) }
+          choose(x < 250 and feet > 144 and x > 200, 0, -1)
+        jumps(room, x, feet): |
+          if room == Foothills { return near(x, 350, 368) or x > 519 }
+          if room == Summit { return near(x, 310, 325) or near(x, 200, 250) }
+          let beetle_is_near = feet > 300 and abs(first(beetle).position.x - x) < 45
+          near(x, 305, 320) or beetle_is_near or feet > 240 and x < 445 and not first(gate).solid
+    inputs:
+      - every 2:
+          set:
+            run: >-
+              choose(me.zone == Foothills, 1,
+                     choose(me.zone == Mine, way_in_the_mine(x, feet), way_on_the_summit(x, feet)))
+            climb: choose(first(gate).solid, choose(me.zone == Mine and x > 400, 1, 0), -1)
+            jump: me.velocity.y < 0 and not me.flying or me.grounded and jumps(me.zone, x, feet)
+    expect:
+      - by 1m: outcome == won
+      - always: me.falls == 0
+
   - name: demon
     game: demon
     let: {boss: first(demon)}

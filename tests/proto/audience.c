@@ -99,12 +99,35 @@ static bool is_true_field(const fo_table *table, const fo_field *field, size_t r
     return is_true;
 }
 
+// Returns how many of the fields from `length` on are the list, if the client has it right.
+static size_t true_list_fields(const fo_table *table, const fo_field *length, size_t row,
+                               fo_client_row seen) {
+    char path[256];
+    int stem = (int)(strlen(length->path) - strlen(".length"));
+    (void)snprintf(path, sizeof path, "%.*s", stem, length->path);
+    fo_cell count = fo_cell_at(table, length, 0, row);
+    fo_client_value list = fo_client_get(seen, path);
+    bool is_true = length->flags & FO_STREAMED
+                       ? list.type == FO_CLIENT_LIST && list.number == (double)count
+                       : list.type == FO_CLIENT_ABSENT;
+    const fo_field *item = length + 1, *end = table->fields + table->field_count;
+    for (; item < end && strncmp(item->path, length->path, (size_t)stem + 1) == 0; item++) {
+        is_true &= item - length > count ||
+                   is_true_field(table, item, row, fo_client_get(seen, item->path), 0);
+    }
+    return is_true ? (size_t)(item - length) : 0;
+}
+
 static void assert_row(const fo_state *state, size_t index, size_t row, fo_client_row seen,
                        fo_number step) {
     const fo_table *table = &state->tables[index];
+    size_t matched = 0;
     for (const fo_field *field = table->fields; field < table->fields + table->field_count;
-         field++) {
-        if (!is_true_field(table, field, row, fo_client_get(seen, field->path), step)) {
+         field += matched) {
+        matched = field->flags & FO_LIST_LENGTH
+                      ? true_list_fields(table, field, row, seen)
+                      : is_true_field(table, field, row, fo_client_get(seen, field->path), step);
+        if (!matched) {
             cr_assert_fail("tick %d: %s of %s %zu", (int)state->tick, field->path, table->name,
                            row);
         }

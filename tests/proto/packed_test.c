@@ -16,7 +16,8 @@ Test(packed, carries_values_from_the_whole_range_at_any_step) {
         write_random_game(seed, 20, &text);
         fo_buffer_format(&text, "\nlook: {step: %s}\n", steps[seed % 4].text);
         show stage = open_show(text.bytes, seed);
-        viewer seat = seat_viewer(&stage, packed);
+        fo_follower_def all_seeing = {.encoding = FO_WIRE_PACKED, .sees_hidden = true};
+        viewer seat = seat_viewer(&stage, all_seeing);
         for (int64_t tick = 1; tick <= 40; tick++) {
             fo_input inputs[RANDOM_INPUTS_MAX];
             size_t count = random_inputs(seed, tick, inputs);

@@ -1,9 +1,11 @@
 #include "proto/file/columns.h"
+#include "sim/state/describe.h"
 #include "sim/state/diff.h"
 #include "tests/proto/story.h"
 #include "tests/support/dice.h"
 #include "tests/support/random_game.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -90,6 +92,17 @@ Test(save, loading_runs_no_game_logic) {
     fo_game_destroy(game);
 }
 
+// Whether the field is an item of a list var that the first row's list does not reach.
+static bool is_spare_item(const fo_table *table, const fo_field *field) {
+    const char *dot = strrchr(field->path, '.');
+    if (!dot || !isdigit((unsigned char)dot[1])) {
+        return false;
+    }
+    long place = strtol(dot + 1, NULL, 10);
+    const fo_field *length = field - place - 1;
+    return length->flags & FO_LIST_LENGTH && place >= fo_cell_at(table, length, 0, 0);
+}
+
 // Pokes the state directly, so that no field can be missed for want of an input that reaches it.
 Test(diff, a_change_to_any_one_field_is_shown) {
     fo_game *game;
@@ -102,6 +115,9 @@ Test(diff, a_change_to_any_one_field_is_shown) {
         size_t first = table == &state.tables[FO_WORLD_TABLE] ? 0 : 1; // Rows keep their numbers.
         for (size_t i = first; table->row_count > 0 && i < table->field_count; i++) {
             const fo_field *field = &table->fields[i];
+            if (is_spare_item(table, field)) {
+                continue;
+            }
             fo_cell *cell = table->columns[field->column], old = *cell;
             *cell = field->type == FO_NAME ? (old + 1) % (fo_cell)field->names->count : old ^ 1;
             cr_assert_eq(changes_between(world, copy.world, "nothing"), *cell != old, "%s of %s",

@@ -115,7 +115,7 @@ Test(determinism, a_world_restored_on_every_tick_agrees_with_the_straight_run) {
 static fo_world *stray_and_roll_back(fo_world *world, const fo_world_def *def) {
     fo_snapshot *snapshot = fo_snapshot_take(world, NULL);
     fo_input inputs[RANDOM_INPUTS_MAX];
-    size_t count = random_inputs(def->seed + 1, fo_world_tick(world) + 1, inputs);
+    size_t count = random_inputs(def->seed + 2, fo_world_tick(world) + 1, inputs);
     fo_error error;
     fo_world_step(world, inputs, count, &error);
     FO_ASSERT(snapshot && fo_world_roll_back(world, snapshot, &error));

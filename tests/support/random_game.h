@@ -6,7 +6,8 @@
 
 #define RANDOM_INPUTS_MAX 4
 
-// Appends a valid game that starts with a few entities more than `crowd`.
+// Appends a valid game that starts with a few entities more than `crowd`. An odd seed gives one
+// of format 2.
 void write_random_game(uint64_t seed, unsigned crowd, fo_buffer *text);
 
 // Makes up what two players and an operator do in a tick of that game, and returns how many inputs

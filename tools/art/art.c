@@ -1,17 +1,19 @@
 #include "tools/art/art.h"
 
+#include "sim/base/text.h"
 #include "sim/model/describe.h"
 #include "sim/state/writer.h"
 #include "tools/cli/cli.h"
 
+#include <inttypes.h>
 #include <jansson.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <xxhash.h>
 
 #define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
-#define INDEX_NAME "art.js"
 
 const fo_source *fo_viewer_file(const char *name) {
     size_t count;
@@ -73,6 +75,23 @@ static bool read_built_in(const char *name, fo_buffer *png) {
     return file;
 }
 
+static bool read_image(const fo_art *art, const char *name, const char *folder, fo_buffer *png,
+                       fo_error *why) {
+    if (art->images.count == FO_MAX_IMAGES) {
+        return fo_fail(why, FO_BAD_INPUT, "it and any later ones are past the limit of %d images",
+                       FO_MAX_IMAGES);
+    }
+    bool is_read = folder ? read_from_folder(folder, name, png, why)
+                          : fo_fail(why, FO_IO, "give the game's folder with --art");
+    // A file of the user's own that cannot be used is not passed over in silence.
+    if (!is_read && why->code == FO_IO && png->size == 0) {
+        is_read = read_built_in(name, png);
+    }
+    return is_read && (art->bytes + png->size <= FO_MAX_ART_BYTES ||
+                       fo_fail(why, FO_BAD_INPUT, "a game's images may take %d MiB in all",
+                               FO_MAX_ART_BYTES >> 20));
+}
+
 // An image that cannot be had stays in the list with no bytes, so that it is warned of once.
 static bool add_image(fo_art *art, const char *name, const char *folder) {
     FO_EACH (known, art->images) {
@@ -81,20 +100,15 @@ static bool add_image(fo_art *art, const char *name, const char *folder) {
         }
     }
     fo_image image = {strdup(name)};
-    (void)snprintf(image.address, sizeof image.address, "images/%zu.png", art->images.count);
     fo_error why;
-    bool is_read = folder && read_from_folder(folder, name, &image.png, &why);
-    if (!is_read) {
+    if (read_image(art, name, folder, &image.png, &why)) {
+        (void)snprintf(image.address, sizeof image.address, "images/%016" PRIx64 ".png",
+                       (uint64_t)XXH3_64bits(image.png.bytes, image.png.size));
+    } else {
         fo_buffer_free(&image.png);
-        is_read = read_built_in(name, &image.png);
-    }
-    if (is_read && art->bytes + image.png.size > FO_MAX_ART_BYTES) {
-        fo_buffer_free(&image.png);
-        is_read = fo_fail(&why, FO_BAD_INPUT, "a game's images may take %d MiB in all",
-                          FO_MAX_ART_BYTES >> 20);
-    }
-    if (!is_read && folder) {
-        fo_warn("the viewer draws a shape in place of \"%s\": %s", name, why.message);
+        (void)snprintf(image.warning, sizeof image.warning,
+                       "the viewer draws shapes in place of \"%.*s\": %.250s",
+                       (int)fo_utf8_prefix(name, strnlen(name, 80)), name, why.message);
     }
     art->bytes += image.png.size;
     if (!image.name || image.png.failed || !FO_PUSH(art->images, image)) {
@@ -133,6 +147,11 @@ static bool find_looks(json_t *data, json_t *names) {
     return ok;
 }
 
+bool fo_art_check_folder(const char *folder, fo_error *error) {
+    return fo_is_folder(folder) ||
+           fo_fail(error, FO_BAD_INPUT, "--art takes a folder, and \"%.150s\" is not one", folder);
+}
+
 bool fo_art_gather(fo_art *art, const fo_game *game, const char *folder, fo_error *error) {
     fo_buffer text = {0};
     json_t *description =
@@ -143,11 +162,7 @@ bool fo_art_gather(fo_art *art, const fo_game *game, const char *folder, fo_erro
     bool ok = !text.failed && names && find_looks(description, names);
     const char *name;
     json_object_foreach (names, name, value) {
-        if (art->images.count == FO_MAX_IMAGES) {
-            fo_warn("the viewer draws only the first %d images that a game names", FO_MAX_IMAGES);
-            break;
-        }
-        ok = ok && add_image(art, name, folder);
+        ok = ok && (art->images.count > FO_MAX_IMAGES || add_image(art, name, folder));
     }
     json_decref(names);
     json_decref(description);
@@ -165,33 +180,46 @@ void fo_art_free(fo_art *art) {
     fo_buffer_free(&art->index);
 }
 
+// A "<" is escaped too, or a name could end the <script> that it stands in.
+static void add_name(fo_buffer *out, const char *name) {
+    fo_buffer text = {0};
+    fo_writer writer = fo_json_writer(&text);
+    fo_write_text(&writer, name);
+    for (size_t i = 0; i < text.size; i++) {
+        fo_buffer_format(out, text.bytes[i] == '<' ? "\\u%04x" : "%c", text.bytes[i]);
+    }
+    out->failed |= text.failed;
+    fo_buffer_free(&text);
+}
+
 void fo_art_write_index(const fo_art *art, bool is_inline, fo_buffer *out) {
-    fo_buffer_text(out, "export default new Map([\n");
+    const char *separator = "";
+    fo_buffer_text(out, "{");
     FO_EACH (image, art->images) {
         if (image->png.size == 0) {
             continue;
         }
-        fo_writer name = fo_json_writer(out);
-        fo_buffer_text(out, "[");
-        fo_write_text(&name, image->name);
-        fo_buffer_text(out, ", \"");
+        fo_buffer_text(out, separator);
+        add_name(out, image->name);
+        fo_buffer_text(out, ": \"");
         if (is_inline) {
             fo_add_data_address(out, "image/png", image->png.bytes, image->png.size);
         } else {
             fo_buffer_text(out, image->address);
         }
-        fo_buffer_text(out, "\"],\n");
+        fo_buffer_text(out, "\"");
+        separator = ",\n ";
     }
-    fo_buffer_text(out, "]);\n");
+    fo_buffer_text(out, "}\n");
 }
 
 const fo_source *fo_art_site(fo_art *art, size_t *count) {
     fo_art_write_index(art, false, &art->index);
+    fo_source index = {"art.json", art->index.bytes, art->index.size};
+    bool ok = !art->index.failed && FO_PUSH(art->site, index);
     const fo_source *files = fo_viewer_files(count);
-    bool ok = !art->index.failed;
     for (size_t i = 0; ok && i < *count; i++) {
-        fo_source index = {INDEX_NAME, art->index.bytes, art->index.size};
-        ok = FO_PUSH(art->site, strcmp(files[i].name, INDEX_NAME) == 0 ? index : files[i]);
+        ok = FO_PUSH(art->site, files[i]);
     }
     FO_EACH (image, art->images) {
         fo_source file = {image->address, image->png.bytes, image->png.size};

@@ -37,6 +37,11 @@ static bool export_page(const fo_args *args, const fo_archive *archive, fo_error
         fo_print(stdout, "%s: ticks %" PRId64 " to %" PRId64 ", %zu kB\n", path, def.first,
                  def.last, (page.size + 999) / 1000);
     }
+    FO_EACH (image, art.images) {
+        if (image->warning[0]) {
+            fo_warn("%s", image->warning);
+        }
+    }
     fo_art_free(&art);
     fo_buffer_free(&page);
     fo_buffer_free(&frames);
@@ -51,6 +56,9 @@ static int run(const fo_args *args) {
     }
     fo_archive archive;
     fo_error error;
+    if (fo_flag_given(args, "art") && !fo_art_check_folder(fo_flag_text(args, "art"), &error)) {
+        return fo_complain(NULL, &error);
+    }
     bool ok = fo_archive_open(&archive, args->operands[0], false, &error) &&
               export_page(args, &archive, &error);
     fo_archive_close(&archive);
@@ -66,7 +74,6 @@ const fo_command fo_command_export = {
     .flags =
         FO_FLAGS({"from", FO_FLAG_TEXT, "TICK", "Begin at this tick, time or bookmark.",
                   .fallback = "start"},
-                 {"to", FO_FLAG_TEXT, "TICK", "End at this one.", .fallback = "end"},
-                 {"art", FO_FLAG_TEXT, "FOLDER", "The game's folder, to take its images from."}),
+                 {"to", FO_FLAG_TEXT, "TICK", "End at this one.", .fallback = "end"}, FO_ART_FLAG),
     .run = run,
 };

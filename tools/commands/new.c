@@ -1,3 +1,4 @@
+#include "tools/art/art.h"
 #include "tools/cli/cli.h"
 
 #include <limits.h>
@@ -28,17 +29,27 @@ static bool refuse_if_there(char *path, const fo_source *file, fo_error *error) 
 
 typedef bool file_step(char *path, const fo_source *file, fo_error *error);
 
-static bool for_each_file(const fo_game *game, const char *folder, file_step *step,
-                          fo_error *error) {
+static bool take_step(file_step *step, const char *folder, const fo_source *file, fo_error *error) {
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s%s%s", folder, fo_ends_with(folder, "/") ? "" : "/",
+                 file->name) >= PATH_MAX) {
+        return fo_fail(error, FO_IO, "the folder's path is too long");
+    }
+    return step(path, file, error);
+}
+
+static bool for_each_file(const fo_game *game, const fo_art *art, const char *folder,
+                          file_step *step, fo_error *error) {
     size_t count;
     const fo_source *files = fo_builtin_sources(&count);
     for (const fo_source *file = files; file < files + count; file++) {
-        char path[PATH_MAX];
-        if (snprintf(path, sizeof path, "%s%s%s", folder, fo_ends_with(folder, "/") ? "" : "/",
-                     file->name) >= PATH_MAX) {
-            return fo_fail(error, FO_IO, "the folder's path is too long");
+        if (is_part_of(game, file) && !take_step(step, folder, file, error)) {
+            return false;
         }
-        if (is_part_of(game, file) && !step(path, file, error)) {
+    }
+    FO_EACH (image, art->images) {
+        fo_source file = {image->name, image->png.bytes, image->png.size};
+        if (file.size > 0 && !take_step(step, folder, &file, error)) {
             return false;
         }
     }
@@ -56,8 +67,11 @@ static int run(const fo_args *args) {
     }
     fo_error error;
     fo_game *game = fo_game_create(&(fo_game_def){own, 1}, &error);
-    bool is_copied = game && for_each_file(game, folder, refuse_if_there, &error) &&
-                     for_each_file(game, folder, fo_write_source, &error);
+    fo_art art = {0};
+    bool is_copied = game && fo_art_gather(&art, game, NULL, &error) &&
+                     for_each_file(game, &art, folder, refuse_if_there, &error) &&
+                     for_each_file(game, &art, folder, fo_write_source, &error);
+    fo_art_free(&art);
     fo_game_destroy(game);
     if (!is_copied) {
         return fo_complain(NULL, &error);
@@ -71,7 +85,7 @@ const fo_command fo_command_new = {
     .name = "new",
     .operands = {"GAME", "[FOLDER]"},
     .help = "Copy out a built-in game, as a start for your own.",
-    .details = "Writes the game, the files that it includes and its levels into FOLDER, which is\n"
-               "named after the game unless given. If any of them is there, it writes nothing.",
+    .details = "Writes the game, the files that it includes, its levels and images into FOLDER,\n"
+               "which is named after the game unless given. If any is there, it writes nothing.",
     .run = run,
 };

@@ -145,9 +145,11 @@ static int serve(const fo_args *args, setup *all) {
     if ((game || !start_file(args)) && !(serving->def.game = fo_open_game(game, opening, &error))) {
         return FO_EXIT_BAD;
     }
+    if (all->game_files.count > 0) {
+        fo_serving_take_art_beside(serving, game);
+    }
     if (!open_world(args, all, &error) || !fo_serving_listen(serving, &error) ||
-        (fo_flag_given(args, "watch") &&
-         !fo_watch_game(serving->server, game, &all->game_files, &error))) {
+        (fo_flag_given(args, "watch") && !fo_watch_game(serving, game, &all->game_files, &error))) {
         return fo_complain(error.code == FO_BAD_FILE ? start_file(args) : NULL, &error);
     }
     fo_agent_def agent = {serving->def.empty_time, fo_flag_nanoseconds(args, "allocation-timeout")};
@@ -190,6 +192,7 @@ static const fo_flag flags[] = {
     {"ticks", FO_FLAG_TIME, "N", "Stop after this many ticks."},
     {"paused", FO_FLAG_SWITCH, NULL, "Wait for an operator to start the clock."},
     {"watch", FO_FLAG_SWITCH, NULL, "Reload the game whenever its files change."},
+    FO_ART_FLAG,
     {"hold", FO_FLAG_SWITCH, NULL, "If the world fails, pause it and do not exit.", SETTING},
     {"history", FO_FLAG_BYTES, "BYTES", "History for the first room.", "64M", SETTING},
 

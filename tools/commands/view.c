@@ -63,6 +63,6 @@ const fo_command fo_command_view = {
         {"from", FO_FLAG_TEXT, "TICK", "Begin a recording at this tick, time or bookmark."},
         {"host", FO_FLAG_TEXT, "H", "Which loopback address.", "127.0.0.1"},
         {"port", FO_FLAG_WHOLE, "P", "The port; 0 picks a free one.", "0", .most = 65535},
-        FO_OPERATOR_TOKEN_FLAG),
+        FO_ART_FLAG, FO_OPERATOR_TOKEN_FLAG),
     .run = run,
 };

@@ -47,14 +47,9 @@ static void note_module(module_list *modules, const fo_source *file) {
 
 // A module at a data: address cannot import by a relative path, so each path becomes the file's
 // name in the import map.
-static void add_module(fo_buffer *out, const fo_source *file, const fo_art *art,
-                       module_list *modules) {
+static void add_module(fo_buffer *out, const fo_source *file, module_list *modules) {
     fo_buffer text = {0};
     const char *rest = file->text;
-    if (strcmp(file->name, "art.js") == 0) {
-        fo_art_write_index(art, true, &text);
-        rest = "";
-    }
     for (const char *found; (found = strstr(rest, " from \"."));) {
         const char *path = strchr(found, '"') + 1;
         const fo_source *imported = resolve(file, path);
@@ -78,11 +73,13 @@ static void add_scripts(fo_buffer *out, fo_bytes frames, const fo_art *art) {
     note_module(&modules, viewer_file(FIRST_MODULE));
     for (size_t i = 0; i < modules.files.count; i++) {
         fo_buffer_text(out, i > 0 ? ",\n" : "");
-        add_module(out, modules.files.items[i], art, &modules);
+        add_module(out, modules.files.items[i], &modules);
     }
     out->failed |= modules.failed;
     FO_FREE(modules.files);
-    fo_buffer_text(out, "}}</script>\n<script id=\"frames\" type=\"text/plain\">");
+    fo_buffer_text(out, "}}</script>\n<script id=\"art\" type=\"application/json\">");
+    fo_art_write_index(art, true, out);
+    fo_buffer_text(out, "</script>\n<script id=\"frames\" type=\"text/plain\">");
     fo_add_base64(out, frames.data, frames.size);
     fo_buffer_text(out, "</script>\n<script type=\"module\">import \"" FIRST_MODULE "\";</script>");
 }

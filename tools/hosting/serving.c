@@ -18,7 +18,11 @@ bool fo_serving_begin(fo_serving *serving, const fo_args *args, fo_error *error)
                                 .max_tick_time = 10 * FO_SECOND,
                                 .main.match.session.history_bytes = 64 << 20,
                             }};
-    serving->def.site = fo_viewer_files(&serving->def.site_count);
+    const char *art_folder = fo_flag_text(args, "art");
+    if (art_folder && !fo_art_check_folder(art_folder, error)) {
+        return false;
+    }
+    serving->art_folder = fo_path_format("%s", art_folder ? art_folder : "");
     if (!fo_read_operator_token(args, &serving->token, error)) {
         return false;
     }
@@ -107,10 +111,40 @@ static void leave_token(fo_serving *serving) {
     }
 }
 
+void fo_serving_take_art_beside(fo_serving *serving, const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!serving->art_folder.text[0]) {
+        serving->art_folder =
+            slash ? fo_path_format("%.*s", (int)(slash + 1 - path), path) : fo_path_format(".");
+    }
+}
+
+bool fo_serving_show_art(fo_serving *serving, const fo_game *game, fo_error *error) {
+    const char *folder = serving->art_folder.text[0] ? serving->art_folder.text : NULL;
+    fo_art art = {0};
+    size_t count;
+    const fo_source *site =
+        fo_art_gather(&art, game, folder, error) ? fo_art_site(&art, &count) : NULL;
+    if (!site) {
+        fo_art_free(&art);
+        return fo_fail_memory(error);
+    }
+    fo_server_set_site(serving->server, site, count);
+    fo_art_free(&serving->art);
+    serving->art = art;
+    FO_EACH (image, art.images) {
+        if (image->warning[0]) {
+            fo_log_write(fo_server_log(serving->server), FO_WARNING, NULL, "%s", image->warning);
+        }
+    }
+    return true;
+}
+
 bool fo_serving_listen(fo_serving *serving, fo_error *error) {
+    const fo_game *game = serving->def.game; // The server keeps it until a reload.
     serving->server = fo_server_create(&serving->def, error);
     serving->def.game = NULL;
-    if (!serving->server) {
+    if (!serving->server || !fo_serving_show_art(serving, game, error)) {
         return false;
     }
     if (serving->is_token_made) {
@@ -144,6 +178,7 @@ int fo_serving_end(fo_serving *serving, int status) {
     }
     bool is_all_written = fo_server_destroy(serving->server);
     fo_game_destroy(serving->def.game);
+    fo_art_free(&serving->art);
     fo_buffer_free(&serving->file);
     fo_buffer_free(&serving->second_file);
     return is_all_written ? status : FO_EXIT_BAD;

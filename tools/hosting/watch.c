@@ -5,6 +5,7 @@
 #include "sim/base/mix.h"
 
 typedef struct watch {
+    fo_serving *serving;
     fo_server *server;
     const char *path;
     fo_paths files;
@@ -12,10 +13,14 @@ typedef struct watch {
     fo_error mistake;      // The first one in the last try.
 } watch;
 
-static uint64_t version_of(fo_paths *files) {
+static uint64_t version_of(const watch *state) {
     uint64_t version = 0;
-    FO_EACH (path, *files) {
+    FO_EACH (path, state->files) {
         version = fo_mix(version, fo_disk_examine(*path).version);
+    }
+    FO_EACH (image, state->serving->art.images) {
+        fo_file_path path = fo_path_format("%s/%s", state->serving->art_folder.text, image->name);
+        version = fo_mix(version, fo_disk_examine(path.text).version);
     }
     return version;
 }
@@ -35,12 +40,15 @@ static void reload(watch *state) {
     fo_error error;
     fo_game *game = fo_open_game(state->path, opening, &error);
     // An edit made while we read must not pass for loaded.
-    bool is_current = version_of(&state->files) == state->seen;
+    bool is_current = version_of(state) == state->seen;
     if (files.count > 0) {
         fo_paths_free(&state->files);
         state->files = files;
     }
-    state->loaded = is_current ? version_of(&state->files) : 0;
+    if (game && !fo_serving_show_art(state->serving, game, &error)) {
+        fo_log_error(fo_server_log(state->server), FO_WARNING, NULL, "the images are old", &error);
+    }
+    state->loaded = is_current ? version_of(state) : 0;
     if (game) {
         fo_server_reload(state->server, game);
     } else {
@@ -51,7 +59,7 @@ static void reload(watch *state) {
 // It waits for the files to stay the same for one poll, so as not to read a half-written one.
 static void poll_files(void *context) {
     watch *state = context;
-    uint64_t version = version_of(&state->files);
+    uint64_t version = version_of(state);
     if (version == state->seen && version != state->loaded) {
         reload(state);
     }
@@ -64,13 +72,14 @@ static void close_watch(void *context) {
     free(state);
 }
 
-bool fo_watch_game(fo_server *server, const char *path, fo_paths *files, fo_error *error) {
+bool fo_watch_game(fo_serving *serving, const char *path, fo_paths *files, fo_error *error) {
     watch *state = malloc(sizeof *state);
     if (!state) {
         return fo_fail_memory(error);
     }
-    *state = (watch){server, path, *files, .loaded = version_of(files)};
+    *state = (watch){serving, serving->server, path, *files};
+    state->loaded = version_of(state);
     *files = (fo_paths){0};
-    fo_server_attach(server, (fo_server_hook){state, poll_files, close_watch});
+    fo_server_attach(serving->server, (fo_server_hook){state, poll_files, close_watch});
     return true;
 }

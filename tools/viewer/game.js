@@ -1,7 +1,6 @@
 // A welcome's game, with a default for all that its `look` leaves out. A `look` is any data, so
 // nothing else reads one: a value of the wrong type counts as absent here.
 import { brighten, readColor } from "./draw/color.js";
-import { imageNamed } from "./draw/images.js";
 import { isShape } from "./draw/shapes.js";
 import { spaced } from "./text.js";
 
@@ -68,7 +67,6 @@ function readSprite(data, frames) {
   const look = map(data);
   const sheet = text(look.sheet);
   if (!sheet) return undefined;
-  imageNamed(sheet); // So that it is there when the animation first plays.
   const offset = isNumbers(look.offset) ? look.offset : [0, 0];
   return {
     sheet, frames, offset,

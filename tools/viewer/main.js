@@ -2,6 +2,7 @@
 import { recall, remember, takeFragment } from "./address.js";
 import { Operator } from "./debug/operator.js";
 import { byId, write } from "./dom.js";
+import { loadImages } from "./draw/images.js";
 import { reportCondition } from "./play/condition.js";
 import { Controls } from "./play/controls.js";
 import { Screen } from "./screen.js";
@@ -24,6 +25,8 @@ function adopt(client) {
     byId("role").hidden = !stage.game.playerKind;
     byId("role").onclick = () => (isPlaying ? session.watch() : session.play());
     operator.meet(welcome);
+    // A reload may have changed them. If the server is gone, the next welcome asks again.
+    fetch("art.json").then((answer) => answer.json()).then(loadImages, () => {});
   });
   client.on("frame", (world) => screen.stage?.hear(world));
   reportCondition(client, () => operator.debug.isShown);

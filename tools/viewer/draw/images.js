@@ -1,6 +1,5 @@
 // A game's own art: frames of sprite sheets, and layers of tiles. Until an image has loaded, and for
 // good if there is none, the caller draws shapes instead.
-import ADDRESSES from "../art.js";
 import { lighten } from "./color.js";
 
 /**
@@ -11,17 +10,31 @@ import { lighten } from "./color.js";
 /** Rises as images arrive, so that a still picture is drawn again. */
 export let loadedCount = 0;
 
-/** @type {Map<string, HTMLImageElement>} */
+/** By the name that the game has for it. @type {Map<string, HTMLImageElement>} */
 const images = new Map();
 /** By colour and name. @type {Map<string, HTMLCanvasElement>} */
 const tinted = new Map();
+/** @type {Record<string, string>} */
+let latest = {};
 
-/** Starts to load it, if this is the first call. @param {string} name */
-export function imageNamed(name) {
-  const src = ADDRESSES.get(name);
-  if (src && !images.has(name)) images.set(name, Object.assign(new Image(), { src, onload: () => loadedCount++ }));
-  const image = images.get(name);
-  return image?.complete && image.naturalWidth ? image : undefined;
+/** Loads the images that have changed. Each is drawn as it was until its new self has arrived.
+ * @param {Record<string, string>} addresses By name, as in art.json. */
+export function loadImages(addresses) {
+  latest = addresses;
+  /** @param {string} name @param {HTMLImageElement} [image] */
+  const put = (name, image) => {
+    if (image) images.set(name, image);
+    else images.delete(name);
+    tinted.clear();
+    loadedCount++;
+  };
+  for (const name of images.keys()) if (!Object.hasOwn(addresses, name)) put(name);
+  for (const [name, src] of Object.entries(addresses)) {
+    if (images.get(name)?.getAttribute("src") === src) continue;
+    const image = Object.assign(new Image(), { src });
+    image.onload = () => latest[name] === src && put(name, image);
+    image.onerror = () => latest[name] === src && put(name);
+  }
 }
 
 /** The image with each pixel multiplied by a colour.
@@ -47,7 +60,7 @@ function tint(name, image, color) {
  */
 export function drawFrame({ pen, game, effects }, { entity, kind, x, y, scale, color, alpha }, angle) {
   const sprite = game.sprites.get(entity.animation ?? "") ?? kind.sprite;
-  const image = sprite && imageNamed(sprite.sheet);
+  const image = sprite && images.get(sprite.sheet);
   if (!image) return false;
   const { frames, columns } = sprite;
   const frame = Math.min(entity.frame ?? 0, frames - 1);
@@ -74,7 +87,7 @@ export function drawFrame({ pen, game, effects }, { entity, kind, x, y, scale, c
 }
 
 /** Whether the zone has tiles, and every image that they need has loaded. @param {Scene} scene */
-export const hasTiles = ({ space }) => space.tiles.length > 0 && space.tiles.every(({ sheet }) => imageNamed(sheet));
+export const hasTiles = ({ space }) => space.tiles.length > 0 && space.tiles.every(({ sheet }) => images.has(sheet));
 
 /** Edges are rounded to the screen's own pixels, or lines would show between tiles. @param {Scene} scene */
 export function drawTileLayers({ pen, camera, space }) {
@@ -84,7 +97,7 @@ export function drawTileLayers({ pen, camera, space }) {
   pen.save();
   pen.imageSmoothingEnabled = false;
   for (const { sheet, size, opacity, tiles } of space.tiles) {
-    const image = /** @type {HTMLImageElement} */ (imageNamed(sheet));
+    const image = /** @type {HTMLImageElement} */ (images.get(sheet));
     for (const [x, y, sourceX, sourceY, flips = 0, alpha = 1] of tiles) {
       const [left, right] = [x, x + size].map((at) => Math.round((origin.x + at * origin.scale) * across));
       const [top, bottom] = [y, y + size].map((at) => Math.round((origin.y + at * origin.scale) * along));

@@ -1,6 +1,7 @@
 // Joins the parts of an exported page, which has its frames inside it and talks to no server.
 import { Debugger } from "../debug/debugger.js";
 import { byId } from "../dom.js";
+import { loadImages } from "../draw/images.js";
 import { say } from "../notices.js";
 import { Screen } from "../screen.js";
 import { Player } from "./player.js";
@@ -26,6 +27,7 @@ function draw(now) {
   debug.show(player.world);
 }
 
+loadImages(JSON.parse(byId("art").textContent ?? ""));
 say("notice", "");
 debug.reveal(true);
 byId("overlay").checked = false;
