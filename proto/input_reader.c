@@ -151,6 +151,25 @@ static bool find_type(const reader *r, const msgpack_object *from, fo_input *inp
     return true;
 }
 
+// An input holds a join's vars, and a whole list, as JSON text, whatever they were read from.
+static bool add_with_json(reader *r, fo_input *input, const msgpack_object *value) {
+    fo_buffer text = {0};
+    fo_writer writer = fo_json_writer(&text);
+    fo_write_object(&writer, value);
+    input->text = text.bytes;
+    bool ok = text.failed ? fo_fail_memory(r->error) : add(r, input);
+    fo_buffer_free(&text);
+    return ok;
+}
+
+static bool add_assignment(reader *r, const msgpack_object *from, fo_input *input) {
+    if (!find_type(r, from, input)) {
+        return false;
+    }
+    return input->value.type == FO_TEXT ? add_with_json(r, input, from)
+                                        : read_value(r, from, input) && add(r, input);
+}
+
 static bool read_assignments(reader *r, fo_input base) {
     const msgpack_object *map = r->found[base.type];
     bool is_map = map->type == MSGPACK_OBJECT_MAP;
@@ -159,8 +178,7 @@ static bool read_assignments(reader *r, fo_input base) {
         fo_input input = base;
         input.name = r->name;
         is_map = fo_as_text(&pair->key, r->name, NAME_SIZE);
-        if (is_map && !(find_type(r, &pair->val, &input) && read_value(r, &pair->val, &input) &&
-                        add(r, &input))) {
+        if (is_map && !add_assignment(r, &pair->val, &input)) {
             return false;
         }
     }
@@ -178,22 +196,13 @@ static bool read_signal(reader *r, fo_input *input) {
            read_vec(r, "vector", r->found[VECTOR], &input->vector);
 }
 
-// An input holds a join's vars as JSON text, whatever they were read from.
 static bool add_join(reader *r, fo_input *input) {
     const msgpack_object *vars = r->found[VARS];
     if (!vars) {
         return add(r, input);
     }
-    if (vars->type != MSGPACK_OBJECT_MAP) {
-        return refuse(r, "vars", "a map of names to values");
-    }
-    fo_buffer text = {0};
-    fo_writer writer = fo_json_writer(&text);
-    fo_write_object(&writer, vars);
-    input->text = text.bytes;
-    bool ok = text.failed ? fo_fail_memory(r->error) : add(r, input);
-    fo_buffer_free(&text);
-    return ok;
+    return vars->type == MSGPACK_OBJECT_MAP ? add_with_json(r, input, vars)
+                                            : refuse(r, "vars", "a map of names to values");
 }
 
 static bool read_spawn(reader *r, fo_input *input) {

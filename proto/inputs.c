@@ -96,6 +96,18 @@ size_t fo_inputs_after(const fo_inputs *inputs, int64_t tick) {
     return first;
 }
 
+static void write_json_text(fo_writer *writer, const char *text) {
+    fo_unpacked value = {0};
+    fo_error error = {0};
+    if (fo_unpack_json(&value, (fo_bytes){text, strlen(text)}, &error)) {
+        fo_write_object(writer, &value.root);
+    } else {
+        fo_write_null(writer);
+    }
+    writer->out->failed |= error.code == FO_NO_MEMORY;
+    fo_unpacked_free(&value);
+}
+
 static void write_assignment(fo_writer *writer, const fo_input *input, unsigned dimensions) {
     fo_value value = input->value;
     fo_write_map(writer);
@@ -108,6 +120,8 @@ static void write_assignment(fo_writer *writer, const fo_input *input, unsigned 
         fo_write_bool(writer, value.cell);
     } else if (value.type == FO_NAME) {
         fo_write_text(writer, input->text);
+    } else if (value.type == FO_TEXT) {
+        write_json_text(writer, input->text);
     } else if (value.type == FO_ENTITY && value.cell == FO_NONE) {
         fo_write_null(writer);
     } else {
@@ -131,14 +145,9 @@ static void write_signal(fo_writer *writer, const fo_input *input, unsigned dime
 
 static void write_join(fo_writer *writer, const fo_input *input) {
     fo_write_text(fo_key(writer, "join"), input->name ? input->name : "");
-    fo_unpacked vars = {0};
-    fo_error error = {0};
-    if (input->text &&
-        fo_unpack_json(&vars, (fo_bytes){input->text, strlen(input->text)}, &error)) {
-        fo_write_object(fo_key(writer, "vars"), &vars.root);
+    if (input->text) {
+        write_json_text(fo_key(writer, "vars"), input->text);
     }
-    writer->out->failed |= error.code == FO_NO_MEMORY;
-    fo_unpacked_free(&vars);
 }
 
 void fo_write_input(fo_writer *writer, const fo_input *input, unsigned dimensions) {

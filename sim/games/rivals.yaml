@@ -23,8 +23,8 @@ constants:
 tables:
   teams: {red: {base: [-400, 0]}, blue: {base: [400, 0]}}
 
-shared: {red_score: 0, blue_score: 0}
-public: [red_score, blue_score]
+shared: {red: 0, blue: 0}
+public: [red, blue]
 
 inputs:
   move: {type: vec, max: 1, look: {label: Move}}
@@ -72,7 +72,7 @@ machines:
             do: |
               deaths += 1
               credit(signal.player, kills, 1)
-              if team == "red" { shared.blue_score += 1 } else { shared.red_score += 1 }
+              if team == "red" { shared.blue += 1 } else { shared.red += 1 }
 
   fighter:
     params: {speed: 150, safe_time: 1.5s}
@@ -140,23 +140,24 @@ machines:
       loyal: {}
 
   scorekeeper:
+    initial: between_matches
     states:
+      between_matches:
+        transitions:
+          - {signal: match_begins, to: counting}
       counting:
-        tick: |
-          if shared.in_match and shared.winner == none and shared.red_score != shared.blue_score {
-            if max(shared.red_score, shared.blue_score) >= kills_to_win {
-              shared.winner = choose(shared.red_score > shared.blue_score, "red", "blue")
-            }
+        enter: |
+          shared.red = 0
+          shared.blue = 0
+          for p in players {
+            credit(p.player, kills, -p.kills)
+            credit(p.player, deaths, -p.deaths)
           }
         transitions:
-          - signal: match_begins
-            do: |
-              shared.red_score = 0
-              shared.blue_score = 0
-              for p in players {
-                credit(p.player, kills, -p.kills)
-                credit(p.player, deaths, -p.deaths)
-              }
+          - {when: not shared.in_match, to: between_matches}
+          - when: max(shared.red, shared.blue) >= kills_to_win and shared.red != shared.blue
+            do: shared.winner = choose(shared.red > shared.blue, red, blue)
+            to: between_matches
 
 kinds:
   umpire: {machines: [lobby, scorekeeper], look: {shape: none}}

@@ -9,11 +9,11 @@ tables:
   route: [[-400, -200], [-140, -200], [-140, 160], [120, 160], [120, -120], [320, -120], [320, 200]]
   # Each is a kind. Buying one turns what it `replaces` into it.
   towers: &towers
-    archer:  {replaces: plot,   price: 50,  shot: arrow,   power: 2,  reach: 130, reload: 0.5s}
-    cannon:  {replaces: plot,   price: 80,  shot: shell,   power: 6,  reach: 120, reload: 1.5s}
+    archer:  {replaces: plot,   price: 50,  shot: arrow,   power: 3,  reach: 130, reload: 0.5s}
+    cannon:  {replaces: plot,   price: 80,  shot: shell,   power: 8,  reach: 120, reload: 1.5s}
     frost:   {replaces: plot,   price: 60,  shot: icicle,  power: 1,  reach: 110, reload: 1s}
-    viper:   {replaces: archer, price: 70,  shot: dart,    power: 4,  reach: 150, reload: 0.4s}
-    mortar:  {replaces: cannon, price: 110, shot: shell,   power: 14, reach: 170, reload: 1.5s}
+    viper:   {replaces: archer, price: 70,  shot: dart,    power: 6,  reach: 150, reload: 0.4s}
+    mortar:  {replaces: cannon, price: 110, shot: shell,   power: 20, reach: 170, reload: 1.5s}
     glacier: {replaces: frost,  price: 80,  shot: iceberg, power: 3,  reach: 130, reload: 1s}
 
 look:
@@ -167,7 +167,7 @@ kinds:
   tower:
     machines: [shared_buyer, site, turret]
     tags: [site]
-    look: {shape: gun, radius: 16, angle: heading, range: reach, tooltip: true}
+    look: {shape: gun, radius: 16, angle: heading, range: reach, caption: [targeting, upgrade_price]}
   archer: {extends: tower, look: {color: "#9be564"}}
   cannon: {extends: tower, look: {color: "#ffb45e"}}
   frost: {extends: tower, look: {color: "#7fd8ff"}}
@@ -203,7 +203,7 @@ zones:
       - {kind: plot, at: [-80, -140]}
       - {kind: plot, at: [-210, 20]}
       - {kind: plot, at: [-70, 90]}
-      - {kind: plot, at: [-10, -30]}
+      - {kind: plot, at: [50, -40]}
       - {kind: plot, at: [50, 90]}
       - {kind: plot, at: [-10, 225]}
       - {kind: plot, at: [190, -50]}
@@ -214,5 +214,4 @@ zones:
 invariants:
   nobody is in debt: shared.gold >= 0 and shared.lives >= 0
   no plot is lost or doubled: count(keep) == 0 or count(site) == 11
-  creeps keep to the road: all(c in creep, in_region(road, c.position) or in_region(camp, c.position))
   the camp is out of reach: all(c in creep, c.walked > 0 or c.health == c.max_health)

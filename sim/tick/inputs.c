@@ -99,6 +99,7 @@ static void edit(fo_world *world, const fo_input *input) {
 
 void fo_apply_inputs(fo_world *world, const fo_input *inputs, size_t count) {
     size_t spawns = 0;
+    fo_error refusal;
     for (size_t i = 0; i < count && !fo_has_failed(world); i++) {
         const fo_input *input = &inputs[i];
         if (input->type < FO_SPAWN) {
@@ -107,8 +108,9 @@ void fo_apply_inputs(fo_world *world, const fo_input *inputs, size_t count) {
             if (input->type == FO_LEAVE && (i + 1 == count || input[1].type != FO_LEAVE)) {
                 fo_remove_despawned(world);
             }
-        } else if (!fo_world_check_input(world, input, NULL)) {
-            continue; // An earlier input, or an edit of the game, has left it nothing to act on.
+        } else if (!fo_world_check_input(world, input, &refusal)) {
+            // An earlier input, or an edit of the game, has left it nothing to act on.
+            fo_check_memory(world, refusal.code != FO_NO_MEMORY);
         } else if (input->type == FO_SPAWN) {
             spawn(world, input, spawns++);
         } else if (input->type == FO_EDIT) {

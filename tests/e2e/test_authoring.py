@@ -23,7 +23,8 @@ def test_games_lists_each_built_in_game_and_one_default(foliot, root):
 def test_a_new_copy_of_each_game_is_whole_and_free_of_warnings(foliot, root):
     for name in built_in(root):
         for written in foliot("new", name, f"my games/{name}").stdout.splitlines():
-            original = root / "sim/games" / written.removeprefix(f"my games/{name}/")
+            folder = "tools/viewer/art" if written.endswith(".png") else "sim/games"
+            original = root / folder / written.removeprefix(f"my games/{name}/")
             assert (foliot.folder / written).read_bytes() == original.read_bytes()
         copy = f"my games/{name}/{name}.yaml"
         foliot("check", "--strict", copy)

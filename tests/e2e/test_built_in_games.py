@@ -9,7 +9,8 @@ from serving import TOKEN
 
 pytest_plugins = ["serving"]
 
-GAMES = ["arena", "demon", "drones", "fatboss", "portals", "reaper"]
+GAMES = ["arena", "ascent", "demon", "drones", "dungeon", "fatboss", "portals", "reaper", "rivals",
+         "towers"]
 JOIN = {"tick": 1, "player": 1, "join": "ann"}
 
 
@@ -38,6 +39,11 @@ def test_the_kept_playthrough_wins_and_its_recording_replays(foliot, root, game)
 def test_the_bots_can_make_the_playthroughs_anew(foliot, root):
     played = foliot("test", root / "tests/playthroughs/bots.test.yaml")
     assert played.stdout.splitlines()[-1] == f"{len(GAMES)} passed, 0 failed"
+
+
+@pytest.mark.parametrize("game", ["ascent", "dungeon", "rivals", "towers"])
+def test_explore_finds_nothing(foliot, game):
+    assert "No invariant or limit failed" in foliot("explore", game, "--ticks", 20000).stdout
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -68,7 +68,7 @@ def test_a_seed_gives_the_same_search_even_with_little_memory(foliot):
 
 def test_a_sound_game_has_no_finding_and_leaves_no_file(foliot):
     said = foliot("explore", "duel", "--ticks", 20000).stdout
-    assert "4 of 4 states" in said and "No invariant or limit failed" in said
+    assert "6 of 6 states" in said and "No invariant or limit failed" in said
     assert not list(foliot.folder.iterdir())
 
 

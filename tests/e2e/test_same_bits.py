@@ -42,6 +42,8 @@ def button_mashing(inputs, dimensions, ticks):
         vector = [round(dice.uniform(-2, 2), 3) for _ in range(dimensions)]
         held = {"vec": vector, "number": vector[0], "bool": vector[0] > 0}
         act = {"set": {name: held[sort]}} if sort in held else {"signal": name, "vector": vector}
+        if isinstance(declared, dict) and "options" in declared:
+            act["label"] = dice.choice(declared["options"])
         lines.append({"tick": tick, "player": 1, **act})
     return "".join(json.dumps(line) + "\n" for line in lines)
 

@@ -38,6 +38,7 @@ scenarios:
   - # It knows the way: for each room, which way to run and where to jump, by where its feet are.
     name: ascent
     game: ascent
+    until: outcome == won
     let: {x: me.position.x, feet: me.position.y + 14}
     with:
       functions:
@@ -48,10 +49,12 @@ scenarios:
         way_in_the_mine(x, feet): |
           if waits_for_the_ferry(x, feet) { return 0 }
           if first(gate).solid { return choose(near(x, 420, 440) and feet < 336, 0, 1) }
+          let bug = first(beetle)
+          if feet > 320 and bug.velocity.x < 0 and near(x - bug.position.x, 0, 110) { return 0 }
           if feet > 240 { return choose(x > 440, -1, 0) }
           choose(x < 582, 1, 0)
         way_on_the_summit(x, feet): |
-          let deck = first(lift).position.y - 8
+          let deck = first(lift where other.zone == Summit).position.y - 8
           if x > 480 { return choose(feet > 320 or x < 495 and deck < 320, 0, -1) }
           if x > 432 and feet > 192 { return choose(x > 456, -1, 0) }
           choose(x < 250 and feet > 144 and x > 200, 0, -1)
@@ -71,6 +74,83 @@ scenarios:
     expect:
       - by 1m: outcome == won
       - always: me.falls == 0
+
+  - # It fights what is awake, and otherwise goes for a key, the door, or the way on.
+    name: dungeon
+    game: dungeon
+    until: outcome == won
+    let:
+      foe: >-
+        best(monster where other.zone == me.zone and not other.immortal and not in_state(other, sleeping),
+             -length(other.position - me.position))
+    with:
+      machines:
+        guide:   # Paths can be asked for only by a machine, so a ghost at the hero's side does that.
+          vars: {way: [0, 0]}
+          states:
+            guiding:
+              tick: |
+                let ward = first(players).entity
+                if ward.zone != zone { travel(self, ward.zone, ward.position) }
+                position = ward.position
+                let exit = choose(zone == Hall, vec(694, 320), vec(512, 10))
+                let goal = choose(zone == Sanctum, first(lich).position, exit)
+                if first(door).solid {
+                  let front = first(door).position + choose(zone == Hall, vec(-26, 0), vec(0, 26))
+                  goal = choose(contains(ward.bag, key), front, first(pedestal).position)
+                }
+                way = choose(distance(goal) < 3, choose(zone == Hall, vec(1, 0), vec(0, -1)), path_toward(goal))
+      kinds:
+        guide: {machines: [guide], size: [20, 20]}
+      entities: [{kind: guide, zone: Hall, at: [80, 144]}]
+    inputs:
+      - every 3:
+          set:
+            move: choose(exists(foe) and length(foe.position - me.position) < 55, vec(0, 0), first(guide).way)
+            aim: unit(foe.position - me.position)
+            attack: exists(foe) and length(foe.position - me.position) < 68
+      - every 1s: {signal: drink, when: me.health < 6}
+    expect:
+      - by 3m: outcome == won
+
+  - # It builds from the middle of the valley outward, and upgrades before it builds on.
+    name: towers
+    game: towers
+    until: outcome == won
+    let:
+      free: best(plot, -length(other.position - vec(0, 90)))
+      basic: first(tower where other.upgrade_price > 0)
+      upgrades: exists(basic) and (count(tower) >= 4 or not exists(free))
+    inputs:
+      - every 1s:
+          - {signal: build, label: archer, vector: free.position, when: exists(free) and not upgrades and count(tower) % 2 == 0}
+          - {signal: build, label: cannon, vector: free.position, when: exists(free) and not upgrades and count(tower) % 2 == 1}
+          - {signal: upgrade, vector: basic.position, when: upgrades}
+    expect:
+      - by 6m: outcome == won
+
+  - # A ranger crosses to the red base and shoots. The other three stand where they are.
+    name: rivals
+    game: rivals
+    until: outcome == won
+    let:
+      ann: first(fighter where other.player == 1)
+      mark: best(fighter where other.team != ann.team, -length(other.position - ann.position))
+    inputs:
+      - at 1: [{player: 2, join: bo}, {player: 3, join: cy}, {player: 4, join: di}]
+      - at 10:
+          - {signal: pick, label: ranger}
+          - {player: 2, signal: pick, label: witch}
+          - {player: 3, signal: pick, label: knight}
+          - {player: 4, signal: pick, label: ranger}
+      - every 6:
+          set:
+            move: >-
+              choose(ann.position.y < 100, vec(0, 1), vec(choose(ann.position.x > -390, -1, 0), 0))
+            aim: unit(mark.position - ann.position)
+            attack: ann.position.x < -340 and exists(mark) and not mark.immortal
+    expect:
+      - by 2m: [outcome == won, shared.winner == "blue"]
 
   - name: demon
     game: demon

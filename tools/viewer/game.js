@@ -10,7 +10,7 @@ import { spaced } from "./text.js";
  * @typedef {Record<string, any>} Data
  * @typedef {{min: number[], max: number[]}} Box
  * @typedef {Box & {type?: string}} Solid `type` is "one_way", or "rising" or "falling" for a slope.
- * @typedef {{color?: string, ring?: number, alpha?: number}} StateLook
+ * @typedef {{color?: string, ring?: number, alpha?: number, hint?: string}} StateLook
  * @typedef {ReturnType<typeof readKind>} Kind
  * @typedef {ReturnType<typeof readSpace>} Space The world, or a room.
  * @typedef {ReturnType<typeof readInput>} Input
@@ -55,8 +55,8 @@ function usualShape(kind, isPlayer) {
 
 /** @param {unknown} data @returns {StateLook} */
 function readState(data) {
-  const { color, ring, alpha } = map(data);
-  return { color: readColor(color), ring: positive(ring), alpha: alpha === 0 ? 0 : positive(alpha) };
+  const { color, ring, alpha, hint } = map(data);
+  return { color: readColor(color), ring: positive(ring), alpha: alpha === 0 ? 0 : positive(alpha), hint: text(hint) };
 }
 
 /** @param {unknown} value @returns {value is number[]} */
@@ -115,6 +115,8 @@ function readKind(kind, name, index, game) {
     types: map(kind.public),
     sprite: readSprite(look, 1),
     angle: text(look.angle),
+    range: text(look.range),
+    caption: [look.caption].flat().filter((name) => typeof name === "string"),
     isBoss: look.boss === true,
     /** @type {number | undefined} */
     health: kind.health,
@@ -173,6 +175,7 @@ function readInput(input, name) {
     points: look.aim === "point",
     /** @type {string[]} */
     options: input.options ?? [],
+    prices: readAll(look.options, (option) => positive(map(option).price)),
     power: positive(look.power) ?? positive(input.max) ?? 1,
   };
 }
@@ -214,6 +217,7 @@ export class Game {
     this.types = map(game.public);
     /** @type {Data} */
     this.regionLooks = map(look.regions);
+    this.teamColors = readAll(look.teams, readColor);
     /** @type {number} */
     this.tickRate = game.tick_rate;
     /** @type {string | undefined} */
@@ -266,12 +270,13 @@ export class Game {
   /** How an entity looks now. An inner state overrides an outer one. @param {Entity} entity */
   lookOf(entity) {
     const kind = this.kindOf(entity);
-    const look = { color: kind.color, ring: 0, alpha: 1 };
+    const look = { color: kind.color, ring: 0, alpha: 1, hint: "" };
     if (entity.player && entity.player > 1) look.color = playerColor(entity.player);
+    look.color = this.teamColors.get(String(entity.vars.team)) ?? look.color;
     if (!kind.states.size) return look;
     for (const name of Object.values(entity.states).flatMap((path) => path?.split(".") ?? [])) {
-      const { color = look.color, ring = look.ring, alpha = look.alpha } = kind.states.get(name) ?? {};
-      Object.assign(look, { color, ring, alpha });
+      const { color = look.color, ring = look.ring, alpha = look.alpha, hint = look.hint } = kind.states.get(name) ?? {};
+      Object.assign(look, { color, ring, alpha, hint });
     }
     return look;
   }

@@ -21,7 +21,7 @@ machines:
   marcher:
     params:
       speed: 60
-      reward: 4   # In gold.
+      reward: 6   # In gold.
       toll: 1     # In lives.
     vars:
       gap: 1s     # Before the next creep sets out. A column of the waves sets it.
@@ -48,7 +48,7 @@ machines:
             enter: |
               for life in 0..toll { spend(shared.lives, 1, life_taken) }
               emit(breach)
-              despawn()
+            tick: if at(1t) { despawn() }   # So the last life is lost before the last wave is cleared.
 
 kinds:
   gate: {machines: [gate], look: {shape: none}}
@@ -60,7 +60,7 @@ kinds:
   runner:
     extends: creep
     health: 7
-    params: {speed: 110, reward: 3}
+    params: {speed: 110, reward: 4}
     look: {color: "#ffe27a", shape: bug, radius: 9}
   beetle:   # Arrows do little to it, and shells and poison a lot.
     extends: creep
@@ -76,6 +76,6 @@ kinds:
     look: {color: "#dfe6f7", shape: ghost, radius: 12}
   ogre:
     extends: beetle
-    health: 700
+    health: 450
     params: {speed: 35, reward: 100, toll: 10, points: 500}
     look: {color: "#e5484d", shape: demon, radius: 22, boss: true, label: The ogre}

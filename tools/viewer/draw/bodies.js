@@ -1,5 +1,5 @@
 // Entities: their shadows, telegraphs, skeletons, sprites, bars and names.
-import { shorten } from "../text.js";
+import { shorten, spaced, spellVar } from "../text.js";
 import { darken, fade, lighten } from "./color.js";
 import { floorOf } from "./deep.js";
 import { drawFrame } from "./images.js";
@@ -48,17 +48,22 @@ export function drawGround(scene, body) {
     pen.ellipse(floor.x, floor.y + (game.is3d ? 0 : body.ry), reach * 1.1, reach * 0.42, 0, 0, TURN);
     fill(pen, fade("#000000", 0.38 * body.alpha));
   }
-  if (!body.ring) return;
-  /** @param {number} share */
-  const traceRing = (share) => {
-    const reach = body.ring * floor.scale * share;
+  /** @param {number} radius */
+  const traceRing = (radius) => {
+    const reach = radius * floor.scale;
     pen.beginPath();
     pen.ellipse(floor.x, floor.y, reach, reach * camera.squash, 0, 0, TURN);
   };
-  traceRing(1);
+  const range = kind.range && entity.vars[kind.range];
+  if (typeof range === "number" && range > 0) {
+    traceRing(range);
+    stroke(pen, fade(body.color, 0.22), 1);
+  }
+  if (!body.ring) return;
+  traceRing(body.ring);
   fill(pen, fade(body.color, 0.1));
   stroke(pen, fade(body.color, 0.75), 1.5);
-  traceRing((seconds * 2) % 1);
+  traceRing(body.ring * ((seconds * 2) % 1));
   fill(pen, fade(body.color, 0.12));
 }
 
@@ -146,7 +151,7 @@ export function drawDot({ pen }, { kind, x, y, rx, ry, color }) {
   pen.fillRect(x - rx, y - ry, 2 * rx, 2 * ry);
 }
 
-/** Its health once hurt, and its player's name. @param {Scene} scene @param {Body} body */
+/** Its health once hurt, its player's name, and its caption. @param {Scene} scene @param {Body} body */
 export function drawTags({ pen, game, world, hasOverlay }, { entity, kind, x, y, rx, ry, color }) {
   let top = y - ry - 9;
   const share = (entity.health ?? NaN) / (game.maxHealthOf(entity) ?? NaN);
@@ -159,6 +164,10 @@ export function drawTags({ pen, game, world, hasOverlay }, { entity, kind, x, y,
     pen.fillRect(x - width / 2, top, width * Math.min(share, 1), 3);
     top -= 6;
   }
+  kind.caption.filter((name) => entity.vars[name]).forEach((name, line) => {
+    const words = `${spaced(name)}: ${spellVar(entity.vars[name], kind.types[name])}`;
+    label(pen, shorten(words, 30), { x, y: y + ry + 14 + 11 * line }, "#c9d4e5", 10);
+  });
   const player = entity.player && world.players.find((each) => each.entity === entity.id);
   const name = player && (player.name || (entity.id === world.you ? "you" : `player ${player.player}`));
   if (name) label(pen, shorten(name, 20), { x, y: top }, lighten(color, 0.5), 11);

@@ -57,6 +57,15 @@ const STYLES = {
     fill(pen, fade(lighten(color, 0.4), 1.3 * (1 - age)));
     pen.restore();
   } },
+  beam: { seconds: 0.2, draw({ pen, camera }, { color, from }, at) {
+    const source = from ? camera.project(from) : at;
+    pen.beginPath();
+    pen.moveTo(source.x, source.y);
+    pen.lineTo(at.x, at.y);
+    stroke(pen, fade(color, 0.5 * (1 - at.age)), 2 * at.radius);
+    stroke(pen, fade(lighten(color, 0.6), 1 - at.age), 0.7 * at.radius);
+    glow(pen, at, at.radius * 5, color, 1 - at.age);
+  } },
   text: { seconds: 0.9, draw({ pen }, { color, text = "", seed }, { x, y, age }) {
     const at = { x: x + (scatter(seed, 0) - 0.5) * 40 * easeOut(age), y: y - 22 - 34 * easeOut(age) };
     pen.globalAlpha = Math.min(3 * (1 - age), 1);

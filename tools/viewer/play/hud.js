@@ -104,6 +104,7 @@ export function showWorld(game, world, space, player) {
   const list = (readings) => readings.slice(0, MOST_ROWS).map(showReading);
   render(byId("vitals"), you ? vitalsOf(game, you) : [], list);
   render(byId("scores"), scores, list);
+  write(byId("hint"), you ? game.lookOf(you).hint : "");
   showProgress(game, world, space);
   showPlayers(game, world, player);
   showBanner(game, world, player);

@@ -23,7 +23,8 @@ export function actAsKey(element, controls, key) {
 export function optionButtons(controls, input) {
   return input.options.map((option, i) => {
     const code = input.optionKeys[i] ?? "";
-    const made = button(spaced(option), () => controls.choose(input, option),
+    const price = input.prices.get(option);
+    const made = button(price ? `${spaced(option)} (${price})` : spaced(option), () => controls.choose(input, option),
       { class: "option", "data-input": input.name, "data-option": option, "data-code": code });
     if (code) made.prepend(html("small", {}, capOf(code)));
     return made;

@@ -14,9 +14,11 @@ export function showPlayers(game, { players }, you) {
   const columns = Object.keys(players[0]?.vars ?? {}).slice(0, MOST_COLUMNS);
   const byTeam = [...players].sort((a, b) => String(a.vars?.team).localeCompare(String(b.vars?.team)));
   const shown = byTeam.filter(({ player }, i) => i < MOST_ROWS || player === you);
+  /** @param {number} player @param {Record<string, unknown>} vars */
+  const colorOf = (player, { team }) => game.teamColors.get(String(team)) ?? (player > 1 ? playerColor(player) : first);
   /** @param {Player} each */
   const row = ({ player, name, entity, vars = {} }) => html("tr",
-    { class: `${player === you ? "you" : ""} ${entity ? "" : "out"}`, "--color": player > 1 ? playerColor(player) : first },
+    { class: `${player === you ? "you" : ""} ${entity ? "" : "out"}`, "--color": colorOf(player, vars) },
     html("th", { scope: "row" }, html("bdi", {}, name || `player ${player}`)),
     ...columns.map((column) => html("td", {}, spellVar(vars[column]))));
   const heading = () => html("tr", {}, html("td"),
