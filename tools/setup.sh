@@ -8,7 +8,9 @@ build_packages="gcc:cc libc6-dev cmake:cmake ninja-build:ninja pkgconf:pkg-confi
 test_packages="g++:c++ libcriterion-dev python3-pytest python3-yaml python3-msgpack python3-jsonschema
     python3-websockets graphviz:dot libsdl2-dev xvfb:xvfb-run xauth:xauth chromium:chromium
     python3-kubernetes locales time valgrind:valgrind nodejs:node npm:npm man-db:man zsh:zsh git:git
-    sqlite3:sqlite3 nginx-light openssl:openssl firefox-esr:firefox-esr"
+    sqlite3:sqlite3 nginx-light openssl:openssl firefox-esr:firefox-esr
+    mono-mcs:mcs libmono-system-core4.0-cil godot3-runner:godot3-runner libgl1-mesa-dri libglx-mesa0
+    gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc wine:wine wine64"
 packaging_packages="dpkg-dev:dpkg-shlibdeps file:file"
 
 cores=$(getconf _NPROCESSORS_ONLN)

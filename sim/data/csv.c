@@ -285,6 +285,11 @@ const fo_node *fo_read_csv(fo_reader *reader, fo_source source) {
     }
     size_t next = 0;
     row header = find_header(&s, &next);
+    if (!header.count) {
+        fo_report_error(reader->report, (fo_where){source.name},
+                        "the file is empty; its first row must name the columns");
+        return NULL;
+    }
     if (!name_columns(&s, header)) {
         return NULL;
     }

@@ -35,7 +35,6 @@ constants:
   refund_share: 0.5
   click_reach: 36
 
-shared: {gold: 0}
 public: [gold]
 
 inputs:

@@ -178,6 +178,24 @@ def test_a_save_migrates_by_name(foliot, save):
     assert athlete["vars"] == {"bonus": 0, "wind": 4}
 
 
+def test_a_running_timer_stays_with_its_transition_and_a_new_one_starts_afresh(foliot):
+    game = """
+        machines:
+          foe:
+            params: {windup: 15t}
+            initial: wait
+            states: {attack: {}, flee: {}, wait: {transitions: [%s{after: 2 * windup, to: attack}]}}
+        kinds: {foe: {machines: [foe]}}
+        entities: [{kind: foe}]
+    """
+    foliot("run", foliot.write("old.yaml", game % ""), "--ticks", 10, "--save", "old.save")
+    for added, tick, state in ("9", 31, "attack"), ("1", 16, "flee"):
+        edited = foliot.write("new.yaml", game % f"{{after: {added} * windup, to: flee}}, ")
+        states = foliot.trace("run", edited, "--load", "old.save", "--ticks", 30)
+        assert next((each["tick"], each["entities"][0]["states"]["foe"]) for each in states
+                    if each["entities"][0]["states"]["foe"] != "wait") == (tick, state)
+
+
 @pytest.mark.parametrize("old, new, lost", [
     ("runner", "athlete", "runner"),
     ("running", "jogging", "running"),

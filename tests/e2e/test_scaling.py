@@ -85,3 +85,18 @@ def test_ten_times_the_work_costs_about_ten_times_as_much(foliot, work):
     time, memory = ratios(foliot, INSTRUCTIONS, work, 1000), ratios(foliot, MEMORY, work, 10000)
     print(f"\n{work}: instructions {time}, memory {memory}")
     assert max(*time.values(), *memory.values()) < 16
+
+
+def test_signals_that_wait_for_a_frozen_entity_cost_nothing_more(foliot):
+    path = foliot.write("game.yaml", """
+        machines:
+          statue: {states: {still: {enter: freeze(self), transitions: [{signal: honk, to: still}]}}}
+          horn: {states: {honking: {tick: "broadcast(statue, honk)"}}}
+        kinds: {statue: {machines: [statue]}, horn: {machines: [horn]}}
+        entities: [{kind: statue, count: 50}, {kind: horn}]
+    """)
+    tool, pattern = INSTRUCTIONS
+    said = [subprocess.run(tool + foliot.command("run", path, "--ticks", ticks), text=True,
+                           capture_output=True, check=True).stderr for ticks in (100, 1000)]
+    short, long = (int(re.search(pattern, text)[1].replace(",", "")) for text in said)
+    assert long < 13 * short

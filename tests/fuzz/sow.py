@@ -17,6 +17,7 @@ import yaml
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests/e2e"))
 import test_levels  # noqa: E402
+import test_levels_format_2  # noqa: E402
 
 # A target's dictionary is the short texts in the code that it tests.
 SOURCES = {
@@ -42,6 +43,8 @@ OPERATIONS = [
     {"entity": 4, "edit": {"health": 1, "vars.target": 2, "vars.mood": "calm", "position": [1, 2]}},
     {"edit": {"shared.score": 5, "outcome": "won"}},
     {"player": 1, "leave": True},
+    {"player": 2, "join": "bo", "vars": {"alpha": 4.5, "bag": [1, 2], "mood": "calm"}},
+    {"entity": 4, "edit": {"vars.bag": [7]}, "send": "ping", "label": "calm"},
 ]
 MESSAGES = [
     {"type": "hello", "protocol": 1, "role": "player", "name": "ann", "room": "main", "token": "t",
@@ -99,6 +102,7 @@ def scripts():
 def levels():
     game, project = yaml.safe_load(test_levels.GAME), test_levels.project()
     yield lines(game, project)
+    yield lines(yaml.safe_load(test_levels_format_2.GAME), json.loads(test_levels_format_2.project()))
     cave = project["levels"].pop()
     project["levels"].append({**cave, "layerInstances": None, "externalRelPath": "cave.ldtkl"})
     yield lines(game, {**project, "levels": [], "worlds": [{"levels": project["levels"]}]}, cave)

@@ -1,9 +1,10 @@
 # The game that fuzzed scripts, inputs and messages meet. It has the names that random games use.
 name: stage
+format: 2
 tick_rate: 1 # So that a short recording has keyframes.
 world: {gravity: [0, 9], solids: [{min: [-90, 20], max: [90, 22]}]}
 inputs: {move: {type: vec, max: 9}, tilt: number, duck: bool, fire: {type: signal, buffer: 2t}}
-player: {kind: hero, respawn: 2t, zone: hall}
+player: {kind: hero, respawn: 2t, zone: hall, keep: [alpha, bag, mood]}
 shared: {score: 0}
 public: [score]
 functions: {"blend(p, q)": let sum = p + q; sum / 2}
@@ -26,7 +27,8 @@ zones:
 machines:
   mind:
     params: {gain: 2}
-    vars: {alpha: 1, beta: -2, way: [3, 4], flag: false, target: none, mood: {name: calm}}
+    vars: {alpha: 1, beta: -2, way: [3, 4], flag: false, target: none, mood: {name: calm},
+           bag: {list: number, max: 3}}
     public: [way, target, mood]
     initial: idle
     states:

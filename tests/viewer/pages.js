@@ -37,7 +37,7 @@ export async function join(rig, server, rest = "", options = {}) {
   const page = await rig.open(server, rest, options);
   await reads(page, "#role", /^Watch$/);
   await server.ask("step");
-  await reads(page, "#vitals", /health/);
+  await reads(page, "#players tr.you:not(.out)", /./);
   return page;
 }
 

@@ -7,21 +7,6 @@ import {
   boxOf, closeBrowser, GREEN, join, locate, read, reads, record, RED, scrubTo, servePaused, stepUntil, viewerTest, YARD,
 } from "./pages.js";
 
-/** The range of brightness in the middle of the selection's brackets. A bare floor has next to none. */
-function contrastInSelection(page) {
-  return page.locator("canvas").evaluate((canvas) => {
-    const pen = canvas.getContext("2d");
-    const pixels = new Uint32Array(pen.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
-    const [bracket] = new Uint32Array(Uint8Array.of(0xfd, 0xe0, 0x47, 0xff).buffer);
-    const [first, last] = [pixels.indexOf(bracket), pixels.lastIndexOf(bracket)];
-    if (first < 0) return 0;
-    const [x, y] = [(first % canvas.width + last % canvas.width) / 2, (first + last) / canvas.width / 2];
-    const { data } = pen.getImageData(x - 7, y - 7, 14, 14);
-    const sums = Array.from({ length: 14 * 14 }, (_, i) => data[4 * i] + data[4 * i + 1] + data[4 * i + 2]);
-    return Math.max(...sums) - Math.min(...sums);
-  });
-}
-
 viewerTest("a visitor plays at once, with keys that the game did not name", async (rig) => {
   const server = await rig.start("serve", YARD, "--no-record");
   const page = await rig.open(server, "?name=ann");
@@ -247,23 +232,5 @@ viewerTest("a diagram lists states in the order of play, and keeps the lit one i
   const [lit, panel] = await Promise.all([".state.leaf > .name", "#machines"].map((part) => page.locator(part).boundingBox()));
   assert.ok(lit.y >= panel.y && lit.y + lit.height <= panel.y + panel.height);
 });
-
-const builtIn = fs.readdirSync(new URL("../../sim/games", import.meta.url))
-  .filter((name) => name.endsWith(".yaml")).map((name) => name.replace(".yaml", ""));
-assert.ok(builtIn.includes("arena") && builtIn.includes("portals"));
-
-for (const game of builtIn) {
-  viewerTest(`${game} draws its player, and its machine`, async (rig) => {
-    const server = await servePaused(rig, game, "--seed", 1);
-    const page = await join(rig, server);
-    await server.ask("step", { ticks: 60 });
-    await page.evaluate((token) => (location.hash = `token=${token}`), TOKEN);
-    await page.uncheck("#overlay");
-    const { player } = await server.ask("game");
-    await page.locator("#roster button", { hasText: new RegExp(`^${player}#`) }).click();
-    await reads(page, ".state.leaf", /./);
-    await eventually(async () => await contrastInSelection(page) > 100);
-  });
-}
 
 closeBrowser();

@@ -7,6 +7,8 @@
 #     price_of(ware): wares[ware].price
 format: 2
 
+shared: {gold: 0}
+
 machines:
   # Pays from the entity's own gold, which `collector` in pickups.yaml adds to.
   buyer:
@@ -25,8 +27,8 @@ machines:
                 emit(too_dear, position, price)
               }
 
-  # Pays from `shared.gold`, which the game declares. It takes no order until the tick after the last
-  # was answered, so two players who click on one thing together pay for it once.
+  # Pays from `shared.gold`. It takes no order until the tick after the last was answered,
+  # so two players who click on one thing together pay for it once.
   shared_buyer:
     vars: {bill: 0}
     initial: shopping
