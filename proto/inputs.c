@@ -98,13 +98,13 @@ size_t fo_inputs_after(const fo_inputs *inputs, int64_t tick) {
 
 static void write_json_text(fo_writer *writer, const char *text) {
     fo_unpacked value = {0};
-    fo_error error = {0};
+    fo_error error;
     if (fo_unpack_json(&value, (fo_bytes){text, strlen(text)}, &error)) {
         fo_write_object(writer, &value.root);
     } else {
         fo_write_null(writer);
+        writer->out->failed = true;
     }
-    writer->out->failed |= error.code == FO_NO_MEMORY;
     fo_unpacked_free(&value);
 }
 

@@ -9,6 +9,7 @@ set(environment
     FOLIOT_SANITIZE=${FOLIOT_SANITIZE}
     ASAN_OPTIONS=abort_on_error=1
     UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1
+    TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp
     PYTHONDONTWRITEBYTECODE=1)
 
 # The timeout is ctest's, because Criterion's does not stop a test that has none of its own.
@@ -77,3 +78,6 @@ foreach(module ${modules})
     string(REGEX REPLACE "^test_" "e2e/" name ${name})
     foliot_test(${name} e2e ${FOLIOT_PYTHON} -m pytest -q -rs -p no:cacheprovider ${module})
 endforeach()
+
+# The longest begin first, so that none is left running alone at the end.
+set_tests_properties(e2e/viewer e2e/viewer_firefox e2e/agones e2e/conformance PROPERTIES COST 100)

@@ -109,7 +109,6 @@ static void make_nudges(fo_worker *worker) {
         }
         fo_put_vec(nudge->body, FO_POSITION, to);
     }
-    nudges->count = 0;
 }
 
 // Whether this is the first kind with entities that yields to its group.
@@ -123,6 +122,9 @@ static bool is_first_to_yield(const fo_world *world, const fo_store *store) {
 
 void fo_move_apart(fo_world *world, fo_judge_neighbour *judge) {
     bool has_crowds = false;
+    for (size_t w = 0; world->physics && world->physics->nudges && w < world->worker_count; w++) {
+        world->physics->nudges[w].count = 0; // A tick that failed may have left some.
+    }
     FO_EACH_KIND (store, world) {
         uint32_t group = store->kind->apart.group;
         if (group != FO_NO_INDEX && store->count && is_first_to_yield(world, store) &&

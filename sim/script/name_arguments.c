@@ -113,10 +113,12 @@ bool fo_compile_group(fo_compiler *c, const fo_syntax *node, uint32_t *group) {
 static fo_term chosen_name(fo_compiler *c, const fo_syntax *node, const char *what, size_t member) {
     bool is_word = node->type == FO_SYNTAX_WORD;
     fo_named named = is_word ? fo_look_up(c, node->name) : (fo_named){0};
-    bool is_written =
-        is_word && holds_name(c, node->name)
-            ? !named.binding && !named.column
-            : node->type == FO_SYNTAX_TEXT || (is_word && !fo_find_property(c, node->name).name);
+    // A kind may be called `player` or `frame`. Those fields hold no name, so the kind is meant.
+    bool is_field = is_word && fo_find_property(c, node->name).name &&
+                    fo_find_property(c, node->name).type == FO_NAME;
+    bool is_written = is_word && holds_name(c, node->name)
+                          ? !named.binding && !named.column
+                          : node->type == FO_SYNTAX_TEXT || (is_word && !is_field);
     if (!is_written) {
         return fo_compile_as(c, node, FO_NAME, fo_arena_format(c->code.arena, "the %s", what));
     }

@@ -136,7 +136,9 @@ def test_the_demons_animation_and_its_drawing_data_reach_a_client(serve):
     assert stage.player.welcome["game"]["animations"]["attack"]["look"] == {
         "sheet": "demon/attack.png", "offset": [24, -8], "flipped_offset": [-24, -8],
         "tint": "#ffd0b0"}
-    stage.edit(stage.player.me, position=[919, 338])  # The door begins at 928, three steps on.
+    stage.edit(
+        stage.player.me, position=[911, 338]
+    )  # Three steps take its side to the door, at 928.
     stage.send(set={"run": 1})
     stage.step_to(5)  # The demon's first step.
     for ticks, frame in [(4, 0), (5, 1), (9, 2), (26, 5), (27, 0)]:
@@ -200,12 +202,12 @@ def test_a_slowed_enemys_own_clock_and_true_velocity_reach_a_client(serve):
 
 def test_no_frame_shows_a_traveller_in_the_wrong_place(serve):
     stage = Stage(serve, "portals")
-    stage.edit(stage.player.me, position=[0, 0.9, 4.7])  # A jump, on tick 2, to five steps away.
+    stage.edit(stage.player.me, position=[0, 0.9, 4.4])  # A jump, on tick 2, to five steps away.
     stage.send(set={"move": [0, 0, 1]})
     for tick in range(2, 12):
         stage.step_to(tick)
         me = stage.player.me
         zone, shift, jump = ("atrium", 0, 2) if tick < 6 else ("gallery", -9.5, 6)
         assert (me["zone"], me["teleported_at"], me["velocity"]) == (zone, jump, [0, 0, 4])
-        assert me["position"][2] == pytest.approx(4.7 + (tick - 1) / 15 + shift, abs=0.001)
+        assert me["position"][2] == pytest.approx(4.4 + (tick - 1) / 15 + shift, abs=0.001)
         assert {entity["zone"] for entity in stage.player.entities.values()} == {zone}

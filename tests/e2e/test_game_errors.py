@@ -131,8 +131,12 @@ PLACES = [
     ("zones: {z: {§on_exit: pause}}", 'give this zone "bounds"'),
     ("zones: {z: {repeat: §true, waves: [{}]}}", "never end"),
     ("zones: {z: {" + ROOM + ", on_entry: §rest}}", 'did you mean "reset"'),
-    ("zones: {y: {}, z: {" + ROOM + ", portals: [{min: [0, 0], max: [1, 1], at: [0, 0], to: §y}]}}",
-     "leads to a room"),
+    (
+        "zones: {y: {}, z: {"
+        + ROOM
+        + ", portals: [{min: [0, 0], max: [1, 1], at: [0, 0], to: §y}]}}",
+        "leads to a room",
+    ),
     ("include: [§gone.yaml]", 'cannot include "gone.yaml"'),
     ("include: [§/somewhere/a.yaml]", "from the folder"),
     ("include: [§./game.yaml]", "cycle: game.yaml -> game.yaml"),

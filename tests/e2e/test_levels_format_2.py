@@ -68,7 +68,9 @@ def by_kind(state):
     (52, "East", [4, 26], 0),    # Its box has reached the edge.
     (100, "East", [52, 26], 16),
 ])
-def test_cells_become_floors_slopes_and_regions_and_levels_adjoin(foliot, tick, zone, position, wet):
+def test_cells_become_floors_slopes_and_regions_and_levels_adjoin(
+    foliot, tick, zone, position, wet
+):
     hero = by_kind(play(foliot, write(foliot, GAME, project()), tick))["hero"]
     assert (hero["zone"], hero["position"], hero["vars"]["wet"]) == (zone, position, wet)
 

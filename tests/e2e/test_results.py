@@ -1,6 +1,7 @@
 """What a ticket brings into a match, and what comes out when its player leaves."""
 
 import json
+import time
 
 import pytest
 from serving import TOKEN, Refused, eventually
@@ -62,6 +63,7 @@ def test_only_a_ticket_gives_first_values_and_each_player_gets_a_result(foliot, 
     assert eventually(lambda: results(path)) == [("ann", True, "left", 45)]
 
     path.rename(foliot.folder / "taken.jsonl")
+    time.sleep(3)  # The manual says to wait a second.
     server.stop()
     assert results(path) == [("bob", False, "closed", 6)]
     assert '"gold":45' in server.log.replace(" ", "")

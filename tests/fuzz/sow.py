@@ -102,7 +102,9 @@ def scripts():
 def levels():
     game, project = yaml.safe_load(test_levels.GAME), test_levels.project()
     yield lines(game, project)
-    yield lines(yaml.safe_load(test_levels_format_2.GAME), json.loads(test_levels_format_2.project()))
+    yield lines(
+        yaml.safe_load(test_levels_format_2.GAME), json.loads(test_levels_format_2.project())
+    )
     cave = project["levels"].pop()
     project["levels"].append({**cave, "layerInstances": None, "externalRelPath": "cave.ldtkl"})
     yield lines(game, {**project, "levels": [], "worlds": [{"levels": project["levels"]}]}, cave)

@@ -8,13 +8,14 @@ from . import values
 from .dice import Dice
 from .game import Game
 from .random_games import Author
+from .random_worlds import WorldAuthor
 from .world import LimitPassed, World
 
 
 def disagreement(binary, folder, seed):
     """Describes the first difference, or returns None. The game and log are left in `folder`."""
     dice = Dice(seed)
-    author = Author(dice)
+    author = (WorldAuthor if seed % 3 else Author)(dice)
     game, log = author.game(), author.log()
     (folder / "game.yaml").write_text(to_json(shuffled(dice, game), indent=1))
     (folder / "inputs.jsonl").write_text("".join(to_json(line) + "\n" for line in log))
@@ -69,7 +70,7 @@ def show(value):
         return {name: show(item) for name, item in value.items()}
     if isinstance(value, values.Id):
         return str(value.number) if value.number else None
-    if values.is_vec(value):
+    if isinstance(value, list) or values.is_vec(value):
         return list(map(show, value))
     return values.to_text(value) if type(value) is int else value
 
@@ -77,7 +78,9 @@ def show(value):
 def describe(world):
     return {"entities": {show(id): describe_entity(each) for id, each in world.entities.items()},
             "zones": {name: describe_zone(zone) for name, zone in world.zones.items()},
-            "last_id": str(world.last_id)}
+            "last_id": str(world.last_id), "shared": show(world.shared),
+            "players": {str(number): show({"entity": player.entity, "vars": player.vars})
+                        for number, player in world.players.items()}}
 
 
 def describe_entity(entity):
@@ -92,7 +95,13 @@ def describe_entity(entity):
         "input": without_zeros(show(entity.held)), "spent": entity.spent,
         "position": entity.position, "velocity": entity.velocity, "health": entity.health,
         "grounded": entity.grounded,
-        "signals": [show(signal._asdict()) for signal in entity.signals]})
+        "zone": entity.zone, "facing": entity.facing, "lag": entity.lag, "frame": entity.frame,
+        "animation": entity.animation and entity.animation.name,
+        "signals": [without_zeros(show(describe_signal(signal))) for signal in entity.signals]})
+
+
+def describe_signal(signal):
+    return {**signal._asdict(), "player": str(signal.player), "until": str(signal.until)}
 
 
 def without_zeros(data):
@@ -103,17 +112,21 @@ def without_zeros(data):
 
 
 def describe_zone(zone):
-    waves = ["destroyed"] * zone.cleared + ["active"] * bool(zone.members)
+    waves = ["destroyed"] * zone.wave + ["active"] * zone.is_wave_active
     return {"cleared": str(zone.cleared),
-            "waves": waves + ["hidden"] * (len(zone.waves) - len(waves))}
+            "waves": waves + ["hidden"] * (len(zone.place.waves) - len(waves))}
 
 
 def comparable(state):
     """The engine's state with entities by id, and with the defaults that it leaves out."""
     defaults = {"owner": None, "state_vars": {}, "halted": {}, "input": {}, "spent": False,
-                "grounded": False, "signals": []}
+                "grounded": False, "zone": None, "facing": "1", "lag": "0", "frame": "0",
+                "animation": None}
     return {**state,
-            "entities": {entity["id"]: {**defaults, **entity} for entity in state["entities"]}}
+            "players": {player["player"]: {"vars": {}, **player} for player in state["players"]},
+            "entities": {entity["id"]: {**defaults, **entity, "signals": [
+                without_zeros(signal) for signal in entity.get("signals", [])]}
+                for entity in state["entities"]}}
 
 
 def differences(ours, theirs, path=()):

@@ -18,8 +18,8 @@ def digest(name):
     return XXH3(name.encode(), len(name.encode()))
 
 
-def wave_key(zone, number):
-    return mix(mix(digest(zone), 0), number)
+def wave_key(zone, round, number):
+    return mix(mix(digest(zone), round), number)
 
 
 def placement_key(list_key, kind, ordinal):

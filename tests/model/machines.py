@@ -1,7 +1,41 @@
-"""Phase 2: one step of one machine."""
+"""Phase 2: an entity's step, and within it each machine's."""
 
+from . import luck
 from .entities import Visit
 from .scripts import Script
+
+
+def step_entity(world, entity):
+    entity.drops, entity.corner = False, None
+    if not entity.pace:
+        entity.signals = [signal for signal in entity.signals
+                          if not (world.game.is_format_2 and 0 < signal.until <= world.tick)]
+        return
+    signals, entity.signals = entity.signals, []
+    entity.luck = luck.Luck(world.seed, world.tick, entity.key)
+    matched, last = set(), len(signals)
+    for run in entity.runs:
+        if not run.stopped:
+            step = Step(world, world.seen, entity, run)
+            step.perform(signals[:last], matched)
+            if entity.despawned and world.game.is_format_2:
+                last = min(last, step.read_count)
+    entity.signals = [signal for place, signal in enumerate(signals)
+                      if signal.until > world.tick and place not in matched]
+    if entity.spent or (not entity.alive and all(run.stopped for run in entity.runs)):
+        entity.leaving = True
+
+
+def animate(world, entity):
+    """Moves its animation on, and sends the events that it passes."""
+    animation, before = entity.animation, entity.played
+    if not animation or entity.animation_done or not entity.pace:
+        return
+    entity.played += entity.pace
+    for lap in range(entity.played // animation.length + 1 if animation.loops else 1):
+        for at, name in sorted(animation.events, key=lambda event: event[0]):
+            if (before or -1) < lap * animation.length + at <= entity.played:
+                world.signal(entity.id, name, entity.id)
 
 
 class Step:
@@ -15,12 +49,18 @@ class Step:
         """For each active state, outermost first, the visits down to its own."""
         return [self.run.visits[:depth + 1] for depth in range(len(self.run.visits))]
 
-    def perform(self, signals):
+    def perform(self, signals, matched):
+        """Adds to `matched` the place of each signal that a transition matches."""
+        self.read_count, self.matched = 0, matched
+        was_despawned = self.entity.despawned
         if not self.run.started:
             self.run.started = True
             self.run.visits = []
             self.enter(self.run.machine.initial)
         for signal in signals:
+            if self.world.game.is_format_2 and self.entity.despawned and not was_despawned:
+                break
+            self.read_count += 1
             if not self.read(signal) and signal.name == "died":
                 self.run.stopped = True
                 return
@@ -33,6 +73,7 @@ class Step:
         for visits in self.active():
             for transition in visits[-1].state.transitions:
                 if transition.signal == signal.name and self.holds(visits, transition, signal):
+                    self.matched.add(self.read_count - 1)
                     if transition.targets:
                         self.take(visits, transition, signal)
                         return True
@@ -41,7 +82,7 @@ class Step:
 
     def take_first_that_holds(self):
         for visits in self.active():
-            if visits[-1].entered == self.world.tick:
+            if visits[-1].tick == self.world.tick:
                 continue
             for transition in visits[-1].state.transitions:
                 if transition.signal or self.passed_over(visits[-1], transition):
@@ -82,7 +123,7 @@ class Step:
 
     def enter(self, target):
         for state in target.path_to_leaf()[len(self.run.visits):]:
-            visit = Visit(state, self.world.tick)
+            visit = Visit(state, self.world.tick, self.world.clock_of(self.entity))
             self.run.visits.append(visit)
             script = self.script(self.run.visits)
             script.execute(state.enter)

@@ -17,10 +17,12 @@ HOMONYMS = [*BUILT_INS, "input", "signal", "size", "facing", "flying", "kind", "
 
 
 class Author:
+    has_homonyms = True
+
     def __init__(self, dice):
         self.dice = dice
         # Each name that holds a value has one role and one type throughout the game.
-        spare = dice.some(HOMONYMS, 1, 9) if dice.odds(0.4) else []
+        spare = dice.some(HOMONYMS, 1, 9) if dice.odds(0.4) and self.has_homonyms else []
 
         def declare(prefix, count, choices):
             return {spare.pop() if spare and dice.odds(0.4) else f"{prefix}{index}":
@@ -44,11 +46,17 @@ class Author:
             states=[name for machine in self.machines.values() for name in states_in(machine)],
             signals=["ping", "pong", *(n for n, type in self.inputs.items() if type == "signal")],
             inputs={name: type for name, type in self.inputs.items() if type != "signal"},
-            fields={**FIELDS, **declared},
+            fields={**FIELDS, **declared}, forms={},
             busyness=0.05 if dice.is_brawl else dice.choice([0.05, 0.2, 0.4]))
 
     def values(self, types):
         return {name: self.dice.value(type) for name, type in types.items()}
+
+    def types_of(self, machine):
+        """Of its vars, but for lists."""
+        return {
+            name: self.names.fields[name] for name in machine["vars"] if name in self.names.fields
+        }
 
     def some_of(self, types, most):
         return {name: types[name] for name in self.dice.some(types, 0, most)}
@@ -57,7 +65,7 @@ class Author:
         dice = self.dice
         writer = Writer(dice, self.names).seeing(self.constants)
         for machine in self.machines.values():
-            variables = {name: self.names.fields[name] for name in machine["vars"]}
+            variables = self.types_of(machine)
             params = {name: self.params[name] for name in machine["params"]}
             self.fill(machine, machine, writer.seeing(params).seeing(variables, variable=True))
         for kind in self.kinds.values():
@@ -67,7 +75,7 @@ class Author:
         crowd = dice.crowd
         game = {
             "name": "random", "tick_rate": str(dice.tick_rate), "dimensions": str(dice.dimensions),
-            "constants": self.values(self.constants), "machines": self.machines,
+            "constants": self.values(self.constants), "machines": dict(self.machines),
             "kinds": self.kinds,
             "entities": [self.placement() for _ in dice.times(crowd // 2, crowd)],
             "limits": {"entities": str(crowd + dice.randint(9, 40)),
@@ -153,8 +161,8 @@ class Author:
         dice = self.dice
         spread = (1 if dice.is_brawl else 3) + dice.crowd // 8
         kind = dice.choice(self.names.kinds)
-        variables = {name: self.names.fields[name] for machine in self.kinds[kind]["machines"]
-                     for name in self.machines[machine]["vars"]}
+        variables = {name: type for machine in self.kinds[kind]["machines"]
+                     for name, type in self.types_of(self.machines[machine]).items()}
         return {"kind": kind, "at": dice.vec(spread), **dice.sometimes(
             velocity=(0.6, dice.velocity),
             vars=(0.3, lambda: self.values(self.some_of(variables, 2))))}

@@ -48,7 +48,8 @@ class Writer:
     """Writes the scripts of one place in a game, using only the names that can be seen there."""
 
     def __init__(self, dice, names):
-        """`names` has the game's kinds, groups, states, signals, inputs and fields."""
+        """`names` has the game's kinds, groups, states, signals, inputs and fields, and in `forms`
+        any more forms: of a type, of an "action", or of a part of its own."""
         self.dice, self.names = dice, names
         self.own = {}  # Name to type.
         self.variables = []
@@ -65,13 +66,16 @@ class Writer:
 
     def fill(self, form):
         def part(match):
+            if match[1] not in FORMS and match[1] in self.names.forms:
+                return self.fill(self.dice.choice(self.names.forms[match[1]]))
             return self.expression(match[1]) if match[1] in FORMS else getattr(self, match[1])()
         return re.sub(r"<(\w+)>", part, form)
 
     def expression(self, type, whole=False):
         if self.dice.odds(0.35 + 0.2 * self.depth):
             return self.leaf(type)
-        form = self.dice.choice(FORMS[type])
+        more = self.names.forms.get(type)
+        form = self.dice.choice(more if more and self.dice.odds(0.5) else FORMS[type])
         self.depth += 1
         text = self.fill(form)
         self.depth -= 1
@@ -179,7 +183,9 @@ class Writer:
         dice, writer, lines = self.dice, self, []
         for _ in dice.times(1, 3 - nesting):
             roll = dice.random()
-            if roll < 0.1:
+            if self.names.forms.get("action") and dice.odds(0.3):
+                lines.append(writer.fill("<action>"))
+            elif roll < 0.1:
                 name, type = dice.choice(self.names.lets), dice.choice(TYPES)
                 if name not in writer.own:
                     lines.append(f"let {name} = {writer.expression(type)}")

@@ -1,33 +1,34 @@
 """Runs parsed scripts by walking their trees."""
 
-import math
 import operator
 from collections import ChainMap
 
 from . import values
-from .values import LARGEST, NONE, ONE, Id
+from .entities import Player
+from .functions import PURE, Functions
+from .values import NONE, ONE, List
 
 OPERATORS = {
     "+": values.add, "-": values.subtract, "*": values.multiply, "/": values.divide,
     "%": values.remainder, "==": operator.eq, "!=": operator.ne, "<": operator.lt,
     "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }
-PURE = {
-    "abs": abs, "min": min, "max": max, "clamp": values.clamp, "dot": values.dot,
-    "length": values.length, "unit": values.unit, "limit": values.limit, "sin": values.sin,
-    "cos": values.cos, "atan2": values.atan2, "rotate": values.rotate,
-    "floor": lambda x: x // ONE * ONE,
-    "sign": lambda x: values.sign(x) * ONE,
-    "sqrt": lambda x: math.isqrt(max(x, 0) * ONE),
-    "perp": lambda v: (-v[1], v[0], 0)[:len(v)],
-}
-# The arguments that are a group, a kind, a state or a signal, and not a value.
-NAMED = {"nearest": [0], "first": [0], "count": [0], "in_state": [1], "send": [1],
-         "broadcast": [0, 1], "strike": [0], "spawn": [0]}
+# The arguments that are not values: a group, a state, a signal and the like, or a score.
+UNEVALUATED = {"nearest": [0], "first": [0], "count": [0], "best": [0, 1], "ray": [2],
+               "broadcast": [0], "strike": [0], "spend": [0]}
+WORDS = {"in_state": [1], "send": [1], "broadcast": [1], "spend": [2], "credit": [1]}
 
 
-class Script:
-    """One run of one script. An invariant's has no entity, and so only the first two arguments."""
+class Break(Exception):
+    pass
+
+
+class Return(Exception):
+    pass
+
+
+class Script(Functions):
+    """One run of one script. An invariant's has no entity, and a kind's key has no machine."""
 
     def __init__(self, world, seen, me=None, run=None, visits=(), signal=None):
         """`visits` goes from the outermost state to the one that holds the script."""
@@ -36,41 +37,105 @@ class Script:
         self.lets = ChainMap()
 
     def execute(self, statements):
-        self.lets = self.lets.new_child()
-        for tag, *parts in statements:
-            if tag == "let":
-                self.lets[parts[0]] = self.evaluate(parts[1])
-            elif tag == "if":
-                self.execute(parts[1] if self.evaluate(parts[0]) else parts[2])
-            elif tag == "assign":
-                self.assign(parts[0], self.evaluate(parts[1]))
-            else:
-                self.act(parts[0], self.arguments(*parts))
-        self.lets = self.lets.parents
+        try:
+            self.block(statements)
+        except Return:
+            pass
 
-    def act(self, name, arguments):
-        if name == "accelerate":
-            self.me.acceleration = values.add(self.me.acceleration, *arguments)
-        elif name == "despawn":
-            self.me.despawned = self.me.leaving = True
+    def with_names(self, names, work, *arguments):
+        self.lets = self.lets.new_child(names)
+        try:
+            return work(*arguments)
+        finally:
+            self.lets = self.lets.parents
+
+    def block(self, statements, **names):
+        self.with_names(names, lambda: [self.statement(*each) for each in statements])
+
+    def statement(self, tag, *parts):
+        if tag == "let":
+            self.lets[parts[0]] = self.evaluate(parts[1])
+        elif tag == "if":
+            self.block(parts[1] if self.evaluate(parts[0]) else parts[2])
+        elif tag == "for":
+            try:
+                for item in self.items(parts[1]):
+                    self.block(parts[2], **{parts[0]: item})
+            except Break:
+                pass
+        elif tag in ("break", "return"):
+            raise Break if tag == "break" else Return
+        elif tag == "assign" and self.is_shared(parts[0]):
+            change = parts[1][0] == "binary" and parts[1][2] is parts[0] and parts[1][1]
+            value = self.evaluate(parts[1][3] if change else parts[1])
+            self.world.note(self.me, "share", [parts[0][2], OPERATORS.get(change), value], {})
+        elif tag == "assign":
+            self.assign(*parts)
         else:
-            self.world.note(self.me, name, arguments)
+            self.act(parts[0], *self.arguments(*parts))
 
-    def assign(self, target, value):
+    def items(self, node):
+        if node[0] == "range":
+            return range(self.evaluate(node[1]), self.evaluate(node[2]), ONE)
+        if node[0] != "group" and isinstance(items := self.evaluate(node), List):
+            return (self.item_of(items, index * ONE) for index in range(len(items)))
+        return [self.value_of(member) for member in self.members(node)]
+
+    def act(self, name, arguments, named):
+        if own := getattr(self, "do_" + name, None):
+            own(*arguments)
+            return
+        if name in ("strike", "broadcast"):
+            arguments[0] = self.members(arguments[0], self.struck_by(name, *arguments[1:3]))
+        elif name == "spend":
+            arguments[0] = arguments[0][2]
+        arguments = [each.entity if isinstance(each, Player) else each for each in arguments]
+        self.world.note(self.me, name, arguments, values.copied(named))
+
+    @staticmethod
+    def struck_by(action, centre=None, radius=None):
+        def is_reached(member):
+            gaps = [max(abs(at - middle) - reach, 0)
+                    for at, middle, reach in zip(centre, member.position, member.reach)]
+            return radius >= 0 and values.square(gaps) <= radius * radius
+        return is_reached if action == "strike" else None
+
+    def is_shared(self, node):
+        return node[:2] == ("field", ("name", "shared")) and not self.home("shared")
+
+    def assign(self, target, node):
+        if target[0] == "item":
+            items, index = self.evaluate(target[1]), self.evaluate(target[2]) // ONE
+            value = self.evaluate(node)
+            if 0 <= index < len(items):
+                items[index] = value
+            return
+        value = self.evaluate(node)
         if target[0] == "field":
-            whole = values.replace(self.evaluate(target[1]), "xyz".index(target[2]), value)
-            self.assign(target[1], whole)
-        elif home := self.home(target[1]):
-            home[target[1]] = value
+            value = values.replace(self.evaluate(target[1]), "xyz".index(target[2]), value)
+            target = target[1]
+        home, name, me = self.home(target[1]), target[1], self.me
+        if home and isinstance(value, List):
+            home[name][:] = value[:home[name].most]
+        elif home:
+            home[name] = value
+        elif name == "facing":
+            me.facing = values.sign(value) * ONE or me.facing
+        elif name == "max_health":
+            me.max_health = max(value, 1)
+            me.health = min(me.health, me.max_health)
+        elif name == "position":
+            me.position, me.jumped_at = value, self.world.tick
         else:
-            setattr(self.me, target[1], value)
+            setattr(me, name, tuple(max(x, 0) for x in value) if name == "size" else value)
 
     def home(self, name):
         """The map that holds one of the game's own names, or None for a built-in."""
-        if self.run and name in self.run.machine.vars:
+        runs = [self.run] if self.run else self.me.runs if self.me else []
+        if any(name in run.machine.vars for run in runs):
             return self.me.vars
         homes = [*self.lets.maps, *(visit.vars for visit in self.visits),
-                 self.run.params if self.run else {}, self.game.constants]
+                 *(run.params for run in runs), self.game.constants, self.game.tables]
         return next((home for home in homes if name in home), None)
 
     def evaluate(self, node):
@@ -90,6 +155,14 @@ class Script:
             return self.evaluate(left) or self.evaluate(right)
         return OPERATORS[symbol](self.evaluate(left), self.evaluate(right))
 
+    def evaluate_all(self, name, items, condition):
+        return all(
+            self.with_names({name: item}, self.evaluate, condition) for item in self.items(items)
+        )
+
+    def evaluate_any(self, name, items, condition):
+        return not self.evaluate_all(name, items, ("unary", "not", condition))
+
     def evaluate_name(self, name):
         if home := self.home(name):
             return home[name]
@@ -99,96 +172,103 @@ class Script:
             return self.ticks()
         if name == "self":
             return self.me.id
-        return self.built_in_field(self.me, name)
+        value = self.built_in_field(self.me, name)
+        return name if value is None else value
+
+    def evaluate_item(self, subject, index):
+        return self.item_of(self.evaluate(subject), self.evaluate(index))
+
+    @staticmethod
+    def item_of(items, index):
+        if type(index) is not int:
+            return next((row for row in items if row["name"] == index), items.blank)
+        return items[index // ONE] if 0 <= index < len(items) * ONE else items.blank
 
     def evaluate_field(self, subject, name):
         if subject == ("name", "signal") and not self.home("signal"):
-            return getattr(self.signal, name)
+            return (
+                getattr(self.signal, name) * ONE if name == "player" else getattr(self.signal, name)
+            )
         if subject == ("name", "input") and not self.home("input"):
             blanks = {"number": 0, "bool": False, "vec": self.game.zero}
             return self.me.held.get(name, blanks[self.game.inputs[name]["type"]])
+        if self.is_shared(("field", subject)):
+            return self.world.shared[name]
         value = self.evaluate(subject)
         if values.is_vec(value):
             return value["xyz".index(name)]
+        if isinstance(value, dict):
+            return value[name]
+        if isinstance(value, Player):
+            own = {**value.vars, "player": value.number * ONE, "entity": value.entity}
+            if name in own:
+                return own[name]
+            value = value.entity
         entity = self.find(value)
         if name in self.game.blank_vars:
             return (entity.vars if entity else {}).get(name, self.game.blank_vars[name])
         return self.built_in_field(entity, name)
 
     def built_in_field(self, entity, name):
-        if not entity:
-            zero = self.game.zero
-            return {"position": zero, "velocity": zero, "health": 0, "max_health": 0,
-                    "grounded": False, "owner": NONE}[name]
-        if name == "health":
-            return entity.health or 0
-        if name == "max_health":
-            return entity.kind.health or 0
-        return getattr(entity, name)
+        """None if there is no such field."""
+        zero = self.game.zero
+        blanks = {"position": zero, "velocity": zero, "size": zero, "health": 0, "max_health": 0,
+                  "grounded": False, "flying": False, "immortal": False, "solid": False,
+                  "animation_done": False, "facing": 0, "pace": 0, "clock": 0, "frame": 0,
+                  "player": 0, "owner": NONE, "origin": NONE, "kind": NONE, "zone": NONE,
+                  "animation": NONE, "entity": NONE}
+        if name not in blanks or not entity:
+            return blanks.get(name)
+        if name == "clock":
+            return self.world.clock_of(entity)
+        value = getattr(entity, name)
+        if value is None:
+            return blanks[name]
+        return (
+            value * ONE
+            if name == "player"
+            else value.name if name in ("kind", "animation") else value
+        )
 
     def evaluate_call(self, name, nodes):
         function = PURE.get(name) or getattr(self, "call_" + name)
-        return function(*self.arguments(name, nodes))
+        return function(*self.arguments(name, nodes)[0])
 
     def arguments(self, function, nodes):
-        return [node[1] if place in NAMED.get(function, []) else self.evaluate(node)
-                for place, node in enumerate(nodes)]
+        """Those that are given by place, and those by name."""
+        words = WORDS.get(function, []) + [0] * (
+            function in ("spawn", "become")
+            and nodes[0][0] == "name"
+            and nodes[0][1] in self.game.kinds
+        )
+        by_place = [node if place in UNEVALUATED.get(function, []) else
+                    node[1] if place in words else self.evaluate(node)
+                    for place, node in enumerate(nodes) if node[0] != "named"]
+        return by_place, {node[1]: self.evaluate(node[2]) for node in nodes if node[0] == "named"}
 
     def find(self, id):
         return self.me if self.me and id == self.me.id else self.seen.get(id)
 
     def ticks(self):
-        return (self.world.tick - self.visits[-1].entered) * ONE
+        return self.world.clock_of(self.me) - self.visits[-1].entered
 
-    def members(self, group):
-        return self.world.members(self.seen, group, self.me)
+    @staticmethod
+    def value_of(member):
+        return member if isinstance(member, Player) else member.id
 
-    def way_to(self, target):
-        if isinstance(target, Id):
-            entity = self.find(target)
-            if not entity:
-                return None
-            target = entity.position
-        return values.subtract(target, self.me.position)
+    def members(self, node, is_wanted=None):
+        _, name, *conditions = node
+        found = (self.world.seen_players if name == "players"
+                 else self.world.members(self.seen, name, self.me))
+        return self.keep(list(filter(is_wanted, found)), *conditions)
 
-    def call_vec(self, *components):
-        return (*components, 0)[:len(self.game.zero)]
+    def keep(self, members, radius=None, centre=None, condition=None):
+        if radius:
+            radius = self.evaluate(radius)
+            centre = self.evaluate(centre) if centre else self.me.position
+            members = [each for each in members if radius >= 0 and radius * radius >= values.square(
+                [a - b for a, b in zip(each.position, centre)])]
+        return [each for each in members if not condition or self.judge(condition, each)]
 
-    def call_at(self, duration):
-        ticks = self.ticks()
-        return ticks >= duration and (ticks == 0 or ticks - ONE < duration)
-
-    def call_every(self, duration):
-        ticks = self.ticks()
-        return duration <= 0 or ticks == 0 or ticks // duration > (ticks - ONE) // duration
-
-    def call_nearest(self, group):
-        def square(other):
-            return sum((a - b)**2 for a, b in zip(other.position, self.me.position))
-        return min(((square(other), other.id) for other in self.members(group)),
-                   default=(0, NONE))[1]
-
-    def call_first(self, group):
-        return min((other.id for other in self.members(group)), default=NONE)
-
-    def call_count(self, group):
-        return len(self.members(group)) * ONE
-
-    def call_exists(self, id):
-        return self.find(id) is not None
-
-    def call_in_state(self, id, name):
-        return self.call_exists(id) and self.find(id).is_in(name)
-
-    def call_distance(self, target):
-        way = self.way_to(target)
-        return values.length(way) if way else LARGEST
-
-    def call_toward(self, target):
-        return values.unit(self.way_to(target) or self.game.zero)
-
-    def call_random(self, start=0, end=ONE):
-        return self.me.luck.between(start, end)
-
-    def call_chance(self, odds):
-        return self.call_random() < odds
+    def judge(self, node, member):
+        return self.with_names({"other": self.value_of(member)}, self.evaluate, node)

@@ -4,7 +4,7 @@ import re
 
 from . import values
 
-TOKEN = re.compile(r"#[^\n]*|([\d.]*\d(?:ms|s|t)?|\w+|[-+*=!<>]=|\n|\S)")
+TOKEN = re.compile(r'#[^\n]*|(\d+(?:\.\d+)?(?:ms|s|t)?|\w+|"[^"]*"|\.\.|[-+*=!<>]=|\n|\S)')
 # Weakest first.
 LEVELS = [("or",), ("and",), "not", ("==", "!=", "<", "<=", ">", ">="), ("+", "-"),
           ("*", "/", "%"), "-"]
@@ -12,9 +12,11 @@ WORDS = {"true": True, "false": False, "none": values.NONE}
 
 
 def literal(text, tick_rate):
-    """The value of a word, a number or a duration."""
+    """The value of a word, a name, a number or a duration."""
     if text in WORDS:
         return WORDS[text]
+    if text[0].isalpha():
+        return text
     return values.from_duration(text, tick_rate) if text[-1] in "st" else values.from_text(text)
 
 
@@ -54,12 +56,38 @@ class Parser:
             if self.accept("else"):
                 otherwise = [self.statement()] if self.tokens[0] == "if" else self.block()
             return ("if", condition, then, otherwise)
+        if self.tokens[0] == "for" and self.tokens[1].isidentifier():
+            self.next()
+            return ("for", *self.binding(), self.block())
+        if word := self.accept("break", "return"):
+            return (word,)
         target = self.operand()
         if self.accept("="):
             return ("assign", target, self.expression())
         if operator := self.accept("+=", "-=", "*="):
             return ("assign", target, ("binary", operator[0], target, self.expression()))
         return ("action", *target[1:])
+
+    def binding(self):
+        """`x in ITEMS`."""
+        name = self.next()
+        self.expect("in")
+        items = self.group()
+        return name, ("range", items, self.expression()) if self.accept("..") else items
+
+    def group(self):
+        """An expression, which may be a group with conditions."""
+        node = self.expression()
+        if self.tokens[0] not in ("within", "where"):
+            return node
+        return ("group", node[1], *(self.accept(word) and self.expression()
+                                    for word in ("within", "of", "where")))
+
+    def argument(self):
+        if self.tokens[1] == ":":
+            name, _ = self.next(), self.next()
+            return ("named", name, self.expression())
+        return self.group()
 
     def expression(self, level=0):
         if level == len(LEVELS):
@@ -80,13 +108,22 @@ class Parser:
             self.expect(")")
         elif token in WORDS or token[0].isdigit():
             node = ("literal", literal(token, self.tick_rate))
+        elif token[0] == '"':
+            node = ("literal", token[1:-1])
+        elif token in ("all", "any") and self.accept("("):
+            node = (token, *self.binding(), self.accept(",") and self.expression())
+            self.expect(")")
         elif self.accept("("):
             node = ("call", token, [])
             while not self.accept(")"):
-                node[2].append(self.expression())
+                node[2].append(self.argument())
                 self.accept(",")
         else:
             node = ("name", token)
-        while self.accept("."):
-            node = ("field", node, self.next())
+        while mark := self.accept(".", "["):
+            node = (
+                ("field", node, self.next()) if mark == "." else ("item", node, self.expression())
+            )
+            if mark == "[":
+                self.expect("]")
         return node

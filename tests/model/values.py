@@ -1,4 +1,7 @@
-"""Values and arithmetic. A number is an int that counts 65536ths, and a vec is a tuple of them."""
+"""Values and arithmetic. A number is an int that counts 65536ths, and a vec is a tuple of them.
+
+A name is a str, and the empty name is NONE.
+"""
 
 import functools
 import itertools
@@ -16,6 +19,27 @@ class Id(NamedTuple):
 
 
 NONE = Id(0)
+
+
+class List(list):
+    """A list var, or a table that is a list. `blank` is what it gives outside its items."""
+
+    def __init__(self, items, blank, most=None):
+        super().__init__(items)
+        self.blank, self.most = blank, most
+
+
+def copied(variables):
+    return {name: List(value, value.blank, value.most) if isinstance(value, List) else value
+            for name, value in variables.items()}
+
+
+def blank_like(value):
+    if isinstance(value, List):
+        return List([], value.blank, value.most)
+    if isinstance(value, dict):
+        return {name: blank_like(item) for name, item in value.items()}
+    return (0,) * len(value) if is_vec(value) else {int: 0, bool: False}.get(type(value), NONE)
 
 
 def is_vec(value):
@@ -83,6 +107,19 @@ def divide(a, b):
 
 def remainder(a, b):
     return sign(a) * (abs(a) % abs(b)) if b else 0
+
+
+def power(x, n):
+    result, count = ONE, abs(n // ONE)
+    while count:
+        result = multiply(result, x) if count & 1 else result
+        x, count = multiply(x, x), count >> 1
+    return divide(ONE, result) if n < 0 else result
+
+
+def square(v):
+    """Exact."""
+    return sum(x * x for x in v)
 
 
 def clamp(x, low, high):

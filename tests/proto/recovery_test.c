@@ -73,7 +73,7 @@ Test(recovery, a_change_at_any_byte_loses_no_tick_past_the_next_whole_keyframe) 
     fo_buffer *file = &t.story.file;
     size_t header_size = fo_measure(bytes_of(file)) + FO_CHECKSUM_SIZE;
     for (size_t at = 0; at < file->size; at++) {
-        unsigned char bits = at % 9 == 8 ? 0xff : (unsigned char)(1 << at % 9);
+        unsigned char bits = (unsigned char)(at % 9 == 8 ? 0xff : 1 << at % 9);
         fo_error error;
         fo_recording *recording = open_flipped(file, at, bits, &error);
         REQUIRE(at < header_size ? !recording && error.code == FO_BAD_FILE : !!recording, (dice){0},

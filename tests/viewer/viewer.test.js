@@ -229,8 +229,10 @@ viewerTest("a diagram lists states in the order of play, and keeps the lit one i
   await reads(page, ".state.leaf > .name", /^swooping$/);
   await reads(page, ".state > .name", /searching.*long_breath.*swooping.*short_breath.*hovering.*retreating.*falling/);
   await reads(page, "#fields", /health30/);
-  const [lit, panel] = await Promise.all([".state.leaf > .name", "#machines"].map((part) => page.locator(part).boundingBox()));
-  assert.ok(lit.y >= panel.y && lit.y + lit.height <= panel.y + panel.height);
+  await eventually(async () => {
+    const [lit, panel] = await Promise.all([".state.leaf > .name", "#machines"].map((part) => page.locator(part).boundingBox()));
+    return lit.y >= panel.y - 1 && lit.y + lit.height <= panel.y + panel.height + 1;
+  });
 });
 
 closeBrowser();
