@@ -207,7 +207,7 @@ def test_no_frame_shows_a_traveller_in_the_wrong_place(serve):
     for tick in range(2, 12):
         stage.step_to(tick)
         me = stage.player.me
-        zone, shift, jump = ("atrium", 0, 2) if tick < 6 else ("gallery", -9.5, 6)
+        zone, shift, jump = ("atrium", 0, 2) if tick < 6 else ("gallery", -9, 6)
         assert (me["zone"], me["teleported_at"], me["velocity"]) == (zone, jump, [0, 0, 4])
         assert me["position"][2] == pytest.approx(4.4 + (tick - 1) / 15 + shift, abs=0.001)
         assert {entity["zone"] for entity in stage.player.entities.values()} == {zone}

@@ -153,3 +153,11 @@
 - name: a constant in an including file replaces the included one
   game: {format: 2, include: [std/aggro.yaml], constants: {least_threat: 2}, kinds: {hero: {machines: [menace]}}}
   expect: [at 1: least_threat == 2]
+
+- name: a kind may have the name of a field that holds no name
+  game:
+    format: 2
+    machines: {egg: {states: {hatching: {enter: "spawn(frame, position); become(player)"}}}}
+    kinds: {egg: {machines: [egg]}, player: {}, frame: {}}
+    entities: [{kind: egg}]
+  expect: [at 1: [count(player) == 1, count(frame) == 1]]
