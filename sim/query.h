@@ -29,15 +29,15 @@ fo_type fo_query_type(const fo_query *query);
 unsigned fo_query_lookback(const fo_query *query);
 
 // Where was() finds earlier worlds. If `world_at` has none for a tick, was(x) is x itself.
-typedef struct fo_past {
+typedef struct fo_earlier_worlds {
     fo_world *(*world_at)(void *context, int64_t tick);
     void *context;
-} fo_past;
+} fo_earlier_worlds;
 
 // Changes no state. `observer`, if it has a `note`, gets an FO_NOTE_VALUE for each part that was
 // evaluated, innermost first. Fails past the `loops` limit, out of memory, or without a host
 // function.
 bool fo_query_ask(const fo_query *query, fo_world *world, fo_observer observer, fo_value *answer,
                   fo_error *error);
-bool fo_query_ask_with_past(const fo_query *query, fo_world *world, fo_past past,
+bool fo_query_ask_with_past(const fo_query *query, fo_world *world, fo_earlier_worlds past,
                             fo_observer observer, fo_value *answer, fo_error *error);

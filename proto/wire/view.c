@@ -37,8 +37,8 @@ bool fo_check_view(const fo_game *game, const fo_view *view, fo_error *error) {
         return true;
     }
     fo_guess guess = {.wrong = view->zone};
-    for (size_t i = 0; i < game->zones.count; i++) {
-        fo_guess_consider(&guess, game->zones.items[i].name);
+    FO_EACH (zone, game->zones) {
+        fo_guess_consider(&guess, zone->name);
     }
     return fo_fail(error, FO_BAD_INPUT, "the game has no zone \"%s\"%s", view->zone,
                    fo_guess_hint(&guess));

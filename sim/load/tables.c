@@ -132,6 +132,7 @@ static void load_cell(builder *b, const char *name, uint32_t row, const fo_node 
     if (index == FO_NO_INDEX || cell.value.type == FO_ENTITY) { // `none` fits any column, as zero.
         return;
     }
+    FO_ASSERT(b->notes.items);
     fo_data_column *column = &b->table->columns.items[index];
     column_notes *notes = &b->notes.items[index];
     if (!notes->first) {

@@ -82,25 +82,53 @@ static void clear_column(fo_store *store, uint32_t column, uint32_t first, uint3
     }
 }
 
+static void move_box(fo_worker *worker, fo_row body, const fo_collider *solids, bool is_at_start) {
+    const fo_game *game = worker->world->game;
+    if (!fo_has_move(body) || (is_at_start && fo_is_solid(body))) {
+        return;
+    }
+    fo_vec from = fo_get_vec(body, is_at_start ? FO_POSITION : FO_MOVED_FROM);
+    fo_box swept = is_at_start ? move_freely(game, body, from) : fo_swept_box(game, body);
+    if (fo_is_near_solids(solids, &swept)) {
+        move_among_solids(worker, body, solids, from);
+    } else {
+        fo_put_vec(body, FO_STOPPED, (fo_vec){0});
+        fo_put(body, FO_GROUNDED, 0);
+    }
+}
+
+// Most boxes go nowhere near a solid, were not stopped before either, and so need nothing more than
+// their free move. This lists the other rows, for a flat level and a kind of one size.
+static size_t list_doubtful(const fo_terrain *terrain, const fo_store *store, uint32_t first,
+                            uint32_t end, uint32_t *restrict rows) {
+    fo_cell *const *columns = store->columns;
+    const fo_cell *from_x = columns[FO_MOVED_FROM], *from_y = columns[FO_MOVED_FROM + 1];
+    const fo_cell *to_x = columns[FO_POSITION], *to_y = columns[FO_POSITION + 1];
+    const fo_cell *stopped_x = columns[FO_STOPPED], *stopped_y = columns[FO_STOPPED + 1];
+    const fo_clearances clearances = terrain->clearances;
+    fo_number half = FO_MAX(store->kind->plan->half.x, store->kind->plan->half.y);
+    size_t count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        int64_t step = fo_abs(to_x[i] - from_x[i]) | fo_abs(to_y[i] - from_y[i]);
+        rows[count] = i;
+        count += (half + step >= fo_clearance_at(&clearances, to_x[i], to_y[i])) |
+                 ((stopped_x[i] | stopped_y[i]) != 0);
+    }
+    return count;
+}
+
 void fo_move_boxes(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end,
                    bool is_at_start) {
     const fo_world *world = worker->world;
-    for (fo_row body = {store, first}; body.index < end && !fo_is_interrupted(worker);
-         body.index++) {
-        if (!fo_has_move(body) || (is_at_start && fo_is_solid(body))) {
-            continue;
-        }
-        const fo_collider *solids = &world->colliders[fo_space_of(world, body)];
-        fo_vec from = is_at_start ? fo_get_vec(body, FO_POSITION) : (fo_vec){0};
-        fo_box swept =
-            is_at_start ? move_freely(world->game, body, from) : fo_swept_box(world->game, body);
-        // Most boxes go nowhere near a solid, and their free move stands.
-        if (fo_is_near_solids(solids, &swept)) {
-            move_among_solids(worker, body, solids,
-                              is_at_start ? from : fo_get_vec(body, FO_MOVED_FROM));
-        } else {
-            fo_put_vec(body, FO_STOPPED, (fo_vec){0});
-            fo_put(body, FO_GROUNDED, 0);
+    bool is_plain = !is_at_start && world->game->dimensions == 2 && !store->columns[FO_SIZE];
+    for (uint32_t start = first, stop; start < end && !fo_is_interrupted(worker); start = stop) {
+        stop = fo_end_of_zone(store, start, FO_MIN(end, start + FO_LANES));
+        const fo_collider *solids = &world->colliders[fo_space_of(world, (fo_row){store, start})];
+        uint32_t rows[FO_LANES];
+        size_t count =
+            is_plain ? list_doubtful(solids->terrain, store, start, stop, rows) : stop - start;
+        for (uint32_t i = 0; i < count; i++) {
+            move_box(worker, (fo_row){store, is_plain ? rows[i] : start + i}, solids, is_at_start);
         }
     }
     clear_column(store, FO_DROPPING, first, end);

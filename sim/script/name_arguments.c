@@ -137,7 +137,7 @@ fo_term fo_compile_kind(fo_compiler *c, const fo_syntax *node) {
         return is_none ? fo_scalar(FO_NAME, FO_REF_ZERO)
                        : chosen_name(c, node, "kind", offsetof(fo_meaning, kind));
     }
-    if (named.column && named.setting->value.type == FO_NAME) {
+    if (named.column && named.setting && named.setting->value.type == FO_NAME) {
         return fo_mistake(c, node,
                           "expected the name of a kind, written out or given by a param or "
                           "constant; to take it from a var " FO_NEEDS_FORMAT_2);

@@ -1,5 +1,6 @@
 #include "sim/space/crowd.h"
 
+#include "sim/base/fail.h"
 #include "sim/base/mix.h"
 #include "sim/number/root.h"
 #include "sim/number/vec.h"
@@ -36,6 +37,7 @@ static bool fill_grid(fo_crowd_index *index) {
         !FO_RESERVE(index->spots, count)) {
         return false;
     }
+    FO_ASSERT(index->circles.items || !count);
     uint32_t *starts = index->cell_starts.items;
     memset(starts, 0, (cells + 2) * sizeof *starts);
     for (size_t i = 0; i < count; i++) {

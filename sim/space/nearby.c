@@ -15,7 +15,7 @@ typedef int64_t estimate;
 
 typedef union estimates {
     estimate slot[FO_SLOTS];
-    fo_pair_bits pair[FO_SLOTS / 2];
+    fo_doubles_bits pair[FO_SLOTS / 2];
 } estimates;
 
 typedef struct search {
@@ -40,19 +40,20 @@ static search begin_search(const fo_tree *tree, fo_vec point, double squared_rea
 }
 
 static inline void estimate_slots(const search *s, const fo_tree_node *node, estimates *out) {
-    const fo_pair zero = {0, 0};
+    const fo_doubles zero = {0, 0};
     const fo_query_box place = s->place;
     bool deep = s->tree->dimensions == 3;
     __builtin_prefetch(node->child);
     for (unsigned i = 0; i < FO_SLOTS / 2; i++) {
-        fo_pair x = FO_PAIR_MAX(FO_PAIR_GAP(node, 0, i, &place), zero);
-        fo_pair y = FO_PAIR_MAX(FO_PAIR_GAP(node, 1, i, &place), zero);
-        fo_pair sum = x * x + y * y;
+        fo_doubles x = FO_PAIR_MAX(FO_PAIR_GAP(node, 0, i, &place), zero);
+        fo_doubles y = FO_PAIR_MAX(FO_PAIR_GAP(node, 1, i, &place), zero);
+        fo_doubles sum = x * x + y * y;
         if (deep) {
-            fo_pair z = FO_PAIR_MAX(FO_PAIR_GAP(node, 2, i, &place), zero);
+            fo_doubles z = FO_PAIR_MAX(FO_PAIR_GAP(node, 2, i, &place), zero);
             sum += z * z;
         }
-        out->pair[i] = ((fo_pair_bits)sum & ~(int64_t)SLOT_BITS) | (fo_pair_bits){2 * i, 2 * i + 1};
+        out->pair[i] =
+            ((fo_doubles_bits)sum & ~(int64_t)SLOT_BITS) | (fo_doubles_bits){2 * i, 2 * i + 1};
     }
 }
 

@@ -10,10 +10,10 @@
 #define FO_SLOTS 8
 
 // Two slots' worth, in GCC's and Clang's portable vectors.
-typedef double fo_pair __attribute__((vector_size(16), aligned(8)));
-typedef int64_t fo_pair_bits __attribute__((vector_size(16), aligned(8)));
+typedef double fo_doubles __attribute__((vector_size(16), aligned(8)));
+typedef int64_t fo_doubles_bits __attribute__((vector_size(16), aligned(8)));
 
-#define FO_PAIR(both) ((fo_pair){both, both})
+#define FO_PAIR(both) ((fo_doubles){both, both})
 
 // The larger of each two, and one bit for each true comparison. Compilers miss SSE2's instructions
 // for these. They are macros because passing vectors changes the calling convention on some CPUs.
@@ -22,13 +22,13 @@ typedef int64_t fo_pair_bits __attribute__((vector_size(16), aligned(8)));
 #define FO_PAIR_MAX(a, b) _mm_max_pd(a, b)
 #define FO_PAIR_MASK(truths) ((unsigned)_mm_movemask_pd((__m128d)(truths)))
 #else
-#define FO_PAIR_MAX(a, b) ((fo_pair){FO_MAX((a)[0], (b)[0]), FO_MAX((a)[1], (b)[1])})
+#define FO_PAIR_MAX(a, b) ((fo_doubles){FO_MAX((a)[0], (b)[0]), FO_MAX((a)[1], (b)[1])})
 #define FO_PAIR_MASK(truths) ((unsigned)(((truths)[0] & 1) | ((truths)[1] & 2)))
 #endif
 
 typedef union fo_corners {
     double slot[FO_SLOTS];
-    fo_pair pair[FO_SLOTS / 2];
+    fo_doubles pair[FO_SLOTS / 2];
 } fo_corners;
 
 // The root is node 0. An unused slot is inside out, so that nothing overlaps it or is near it.
@@ -71,7 +71,8 @@ static inline unsigned fo_slots_overlapping(const fo_tree_node *node, const fo_q
     __builtin_prefetch(node->child);
     for (unsigned i = 0; i < FO_SLOTS / 2; i++) {
         // How far apart they are on the axis that parts them most.
-        fo_pair gap = FO_PAIR_MAX(FO_PAIR_GAP(node, 0, i, query), FO_PAIR_GAP(node, 1, i, query));
+        fo_doubles gap =
+            FO_PAIR_MAX(FO_PAIR_GAP(node, 0, i, query), FO_PAIR_GAP(node, 1, i, query));
         if (dimensions == 3) {
             gap = FO_PAIR_MAX(gap, FO_PAIR_GAP(node, 2, i, query));
         }
@@ -86,6 +87,3 @@ static inline unsigned fo_next_slot(unsigned *slots) {
     *slots &= *slots - 1;
     return slot;
 }
-
-// Puts what a query found in order.
-void fo_sort_items(fo_indices *found);

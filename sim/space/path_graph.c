@@ -100,7 +100,7 @@ static void take_beam(void *context, uint32_t cell, fo_beam beam) {
                             fo_path_grid_place(grid, to->point))) {
             b->last_linked[i] = b->flank + 1;
             b->effort->left -= FO_ENTRY_EFFORT;
-            fo_leg leg = {i, fo_opening(from, b->flank % 2, to->point),
+            fo_leg leg = {i, fo_corner_opening(from, b->flank % 2, to->point),
                           fo_leg_length(from->point, to->point)};
             has_memory = FO_PUSH(graph->legs, leg);
         }

@@ -54,7 +54,7 @@ static inline int fo_corner_side(const fo_corner *corner, fo_point point) {
 }
 
 // An estimate of the opening of the line from a corner to a point on one of its sides.
-static inline float fo_opening(const fo_corner *corner, unsigned side, fo_point point) {
+static inline float fo_corner_opening(const fo_corner *corner, unsigned side, fo_point point) {
     double along = fabs((double)(point.at[side] - corner->point.at[side]));
     double across = fabs((double)(point.at[!side] - corner->point.at[!side]));
     return (float)(across / (along + across));

@@ -130,7 +130,7 @@ static void settle(fo_path_search *s, const fo_path_graph *graph, uint32_t index
     const fo_corner *corner = &graph->corners.items[index];
     fo_route own = s->routes[index];
     unsigned side = !fo_corner_side(corner, own.next), flank = 2 * index + side;
-    float widest = fo_opening(corner, side, own.next);
+    float widest = fo_corner_opening(corner, side, own.next);
     s->approaches[flank] = side ? (fo_beam){1 - widest, 1} : (fo_beam){0, widest};
     const uint32_t *starts = &graph->leg_starts.items[flank];
     for (uint32_t i = starts[0]; i < starts[1]; i++) {

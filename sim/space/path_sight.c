@@ -35,8 +35,10 @@ static bool is_flatter(gradient a, gradient b) {
 // The nearer and further sides of a rectangle on one axis.
 static void measure(const cast *c, const fo_rect *rect, unsigned axis, int64_t sides[2]) {
     int sign = c->octant.signs[axis];
-    sides[sign < 0] = (rect->min.at[axis] - c->origin.at[axis]) * sign;
-    sides[sign > 0] = (rect->max.at[axis] - c->origin.at[axis]) * sign;
+    int64_t low = rect->min.at[axis] - c->origin.at[axis],
+            high = rect->max.at[axis] - c->origin.at[axis];
+    sides[0] = sign > 0 ? low : -high;
+    sides[1] = sign > 0 ? high : -low;
 }
 
 // Takes from the ranges in `next`, from `first` on, the lines that enter the obstacle before the

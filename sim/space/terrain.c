@@ -46,8 +46,12 @@ bool fo_terrain_build(fo_terrain *terrain, const fo_terrain_def *def) {
         terrain->has_slopes |= fo_is_slope(solid);
         terrain->is_all_full &= solid->type == FO_SOLID_FULL;
     }
-    bool is_built = boxes && build_occupancy(terrain, boxes) &&
-                    fo_tree_build(&terrain->tree, boxes, count, def->dimensions);
+    bool is_built =
+        boxes && build_occupancy(terrain, boxes) &&
+        fo_tree_build(&terrain->tree, boxes, count, def->dimensions) &&
+        (def->dimensions != 2 ||
+         fo_clearances_build(&terrain->clearances, boxes, count,
+                             def->has_bounds ? def->bounds : terrain->occupancy.extent));
     free(boxes);
     return is_built;
 }
@@ -55,5 +59,6 @@ bool fo_terrain_build(fo_terrain *terrain, const fo_terrain_def *def) {
 void fo_terrain_free(fo_terrain *terrain) {
     fo_tree_free(&terrain->tree);
     free(terrain->occupancy_words);
+    fo_clearances_free(&terrain->clearances);
     *terrain = (fo_terrain){0};
 }

@@ -2,6 +2,7 @@
 // that, so all the worlds of a game share it, on any threads. Ask about it through a collider.
 #pragma once
 
+#include "sim/space/clearances.h"
 #include "sim/space/occupancy.h"
 
 typedef enum fo_solid_type {
@@ -43,6 +44,7 @@ typedef struct fo_terrain {
     fo_tree tree;           // The solids, and then the walls.
     fo_occupancy occupancy; // Of the solids, but not the walls.
     uint64_t *occupancy_words;
+    fo_clearances clearances; // In two dimensions, of the solids and the walls.
 } fo_terrain;
 
 // False if memory runs out. The terrain must be freed either way.

@@ -33,3 +33,6 @@ bool fo_tree_within(const fo_tree *tree, fo_vec centre, fo_number radius, fo_ind
 // and returns false.
 typedef bool fo_visit_item(void *context, uint32_t item);
 bool fo_tree_visit(const fo_tree *tree, const fo_box *area, fo_visit_item *visit, void *context);
+
+// Puts what a query found in order.
+void fo_sort_items(fo_indices *found);

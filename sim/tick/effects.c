@@ -1,6 +1,7 @@
 // Phase 3: effects land, by the actor's id and then in the order that it did them.
 #include "sim/actions/actions.h"
 #include "sim/tick/phases.h"
+#include "sim/world/group_search.h"
 #include "sim/world/limits.h"
 
 static bool put_in_order(fo_world *world) {

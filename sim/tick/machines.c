@@ -342,16 +342,16 @@ void fo_freeze_view(fo_world *world) {
     fo_update_colliders(world);
     fo_keep_all_vars(world);
     FO_EACH_KIND (store, world) {
+        if (!store->count) {
+            continue;
+        }
         FO_EACH (column, store->kind->plan->copied) {
             memcpy(store->columns[store->schema->columns.items[*column].before],
                    store->columns[*column], store->count * sizeof(fo_cell));
         }
+        fo_want_groups(world, FO_AS_TICK_BEGAN, &store->kind->plan->needs);
     }
-    FO_EACH_KIND (store, world) {
-        if (store->count) {
-            fo_gather_all(world, FO_AS_TICK_BEGAN, &store->kind->plan->needs);
-        }
-    }
+    fo_gather_groups(world, FO_AS_TICK_BEGAN);
 }
 
 void fo_step_machines(fo_world *world) {

@@ -6,6 +6,7 @@
 #include "sim/space/impact.h"
 #include "sim/tick/phases.h"
 #include "sim/vm/kind_keys.h"
+#include "sim/vm/vm.h"
 #include "sim/world/limits.h"
 
 static bool can_touch(fo_row toucher) {
@@ -27,14 +28,9 @@ static void note_touch(fo_worker *worker, fo_row toucher, fo_row victim, const f
     worker->is_out_of_memory |= !FO_PUSH(worker->contacts, contact);
 }
 
-// The members that a touch may reach; NULL if none is anywhere near the toucher.
-static const fo_local_group *victims_near(const fo_worker *worker, fo_row toucher,
-                                          const fo_touch *touch) {
-    const fo_world *world = worker->world;
-    const fo_local_group *local =
-        &world->groups[FO_TOUCHABLE][touch->victims.group].spaces[fo_space_of(world, toucher)];
-    fo_box swept = fo_swept_box(world->game, toucher);
-    return local->count && fo_occupancy_may_touch(&local->occupancy, &swept) ? local : NULL;
+static const fo_local_group *victims_of(const fo_world *world, fo_row toucher,
+                                        const fo_touch *touch) {
+    return &world->groups[FO_TOUCHABLE][touch->victims.group].spaces[fo_space_of(world, toucher)];
 }
 
 static fo_hull hull_of(const fo_moving_box *box) {
@@ -63,34 +59,37 @@ static bool meets_or_ends_flush(fo_row toucher, fo_row victim, unsigned dimensio
 static void sweep(fo_worker *worker, fo_row toucher, const fo_touch *touch,
                   const fo_local_group *local) {
     const fo_game *game = worker->world->game;
+    const fo_grid *grid = &local->grids[FO_AS_MOVES];
     fo_indices *found = &worker->found;
+    bool is_exact = false, has_memory = true;
     found->count = 0;
-    if (!local) {
-        return;
-    }
-    fo_moving_box move = fo_move_of(toucher);
-    bool counts_flush = may_meet_flush(game, toucher, touch);
-    for (unsigned axis = 0; counts_flush && axis < game->dimensions; axis++) {
-        move.half.axis[axis]++;
-    }
-    if (!fo_sweep_all(&local->trees[FO_AS_MOVES], local->moves.items, &move, found)) {
-        worker->is_out_of_memory = true;
-        found->count = 0;
-    }
-    if (counts_flush) {
-        size_t kept = 0;
-        FO_EACH (item, *found) {
-            found->items[kept] = *item;
-            kept += meets_or_ends_flush(toucher, local->members[*item].row, game->dimensions);
+    if (local->count && grid->is_usable) {
+        fo_grid_box box;
+        fo_box_moves(worker->world, toucher, 1, &box);
+        has_memory = fo_grid_touching(grid, box, found);
+        fo_sort_items(found);
+    } else if (local->count) {
+        fo_moving_box move = fo_move_of(toucher);
+        is_exact = !may_meet_flush(game, toucher, touch);
+        for (unsigned axis = 0; !is_exact && axis < game->dimensions; axis++) {
+            move.half.axis[axis]++;
         }
-        found->count = kept;
+        has_memory = fo_sweep_all(&local->trees[FO_AS_MOVES], local->moves.items, &move, found);
     }
+    worker->is_out_of_memory |= !has_memory;
+    size_t kept = 0;
+    for (size_t i = 0; has_memory && i < found->count; i++) {
+        found->items[kept] = found->items[i];
+        kept += is_exact ||
+                meets_or_ends_flush(toucher, local->members[found->items[i]].row, game->dimensions);
+    }
+    found->count = kept;
 }
 
 static void find_all(fo_worker *worker, fo_row toucher, const fo_touch *touch) {
-    const fo_local_group *local = victims_near(worker, toucher, touch);
+    const fo_local_group *local = victims_of(worker->world, toucher, touch);
     sweep(worker, toucher, touch, local);
-    for (size_t i = 0; local && i < worker->found.count; i++) {
+    for (size_t i = 0; i < worker->found.count; i++) {
         const fo_member *member = &local->members[worker->found.items[i]];
         if (member->id != fo_get(toucher, FO_ID) &&
             fo_passes(worker, &touch->victims, toucher, member->id)) {
@@ -117,13 +116,10 @@ static uint32_t hits_left(fo_row shot) {
     return left;
 }
 
-// The usual shot has one touch and no condition. It asks the tree for one victim after another, so
-// its cost does not grow with the size of a pile that it flies into.
+// The usual shot has one touch and no condition. Where its victims are too crowded for a grid, it
+// asks the tree for one after another, so its cost does not grow with the pile that it flies into.
 static void find_first_hits(fo_worker *worker, fo_row shot, const fo_touch *touch) {
-    const fo_local_group *local = victims_near(worker, shot, touch);
-    if (!local) {
-        return;
-    }
+    const fo_local_group *local = victims_of(worker->world, shot, touch);
     fo_moving_box move = fo_move_of(shot);
     uint32_t met[FO_MAX_PIERCE + 3], left = hits_left(shot); // Its victims, its owner and itself.
     for (size_t count = 0; left > 0 && count < FO_COUNT(met); count++) {
@@ -143,9 +139,12 @@ static void find_first_hits(fo_worker *worker, fo_row shot, const fo_touch *touc
 static void list_hits(fo_worker *worker, fo_row shot) {
     worker->hits.count = 0;
     FO_EACH (touch, shot.store->kind->touches) {
-        const fo_local_group *local = touch->once ? victims_near(worker, shot, touch) : NULL;
+        if (!touch->once) {
+            continue;
+        }
+        const fo_local_group *local = victims_of(worker->world, shot, touch);
         sweep(worker, shot, touch, local);
-        for (size_t i = 0; local && i < worker->found.count; i++) {
+        for (size_t i = 0; i < worker->found.count; i++) {
             const fo_member *member = &local->members[worker->found.items[i]];
             if (!passes_over(shot, member->id) &&
                 fo_passes(worker, &touch->victims, shot, member->id)) {
@@ -174,12 +173,13 @@ static int compare_meetings(const fo_moving_box *mover, const fo_moving_box *a,
 // The shot takes them in the order in which it meets them. Ties go to the lower id, and a victim
 // that two touches accept gets the one that is listed first.
 static void find_judged_hits(fo_worker *worker, fo_row shot) {
-    fo_moving_box move = fo_move_of(shot);
     list_hits(worker, shot);
     for (uint32_t left = hits_left(shot); left && worker->hits.count; left--) {
         fo_contact first = worker->hits.items[0];
-        FO_EACH (hit, worker->hits) {
-            fo_moving_box a = fo_move_of(hit->victim), b = fo_move_of(first.victim);
+        for (size_t i = 1; i < worker->hits.count; i++) {
+            const fo_contact *hit = &worker->hits.items[i];
+            fo_moving_box move = fo_move_of(shot), a = fo_move_of(hit->victim),
+                          b = fo_move_of(first.victim);
             int order = compare_meetings(&move, &a, &b, worker->world->game->dimensions);
             bool is_lower = fo_get(hit->victim, FO_ID) < fo_get(first.victim, FO_ID);
             first = order < 0 || (order == 0 && is_lower) ? *hit : first;
@@ -201,7 +201,9 @@ static void find_victims(fo_worker *worker, fo_row toucher) {
             find_all(worker, toucher, touch);
         }
     }
-    if (kind->is_shot && kind->touches.count == 1 && !kind->touches.items->victims.condition &&
+    const fo_local_group *local = victims_of(worker->world, toucher, kind->touches.items);
+    if (kind->is_shot && local->count && !local->grids[FO_AS_MOVES].is_usable &&
+        kind->touches.count == 1 && !kind->touches.items->victims.condition &&
         !may_meet_flush(worker->world->game, toucher, kind->touches.items)) {
         find_first_hits(worker, toucher, kind->touches.items);
     } else if (kind->is_shot) {
@@ -209,21 +211,63 @@ static void find_victims(fo_worker *worker, fo_row toucher) {
     }
 }
 
-static void search_share(fo_worker *worker) {
+// Most touchers are near nobody. This marks those of a batch, all in one space, that may be.
+static void sift(const fo_world *world, fo_row first, size_t count, uint64_t marks[FO_MASK_WORDS]) {
+    fo_grid_box boxes[FO_LANES];
+    uint32_t places[FO_LANES];
+    bool has_boxes = false;
+    FO_EACH (touch, first.store->kind->touches) {
+        const fo_local_group *local = victims_of(world, first, touch);
+        if (local->count && !local->grids[FO_AS_MOVES].is_usable) {
+            for (size_t word = 0; word < FO_MASK_WORDS; word++) {
+                marks[word] = fo_first_lanes(count, word);
+            }
+        } else if (local->count) {
+            if (!has_boxes) {
+                fo_box_moves(world, first, count, boxes);
+            }
+            has_boxes = true;
+            for (size_t i = fo_grid_sift(&local->grids[FO_AS_MOVES], boxes, count, places);
+                 i-- > 0;) {
+                marks[places[i] / 64] |= UINT64_C(1) << places[i] % 64;
+            }
+        }
+    }
+}
+
+static void search_rows(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end) {
     int64_t limit = worker->world->game->limits.effects;
+    for (uint32_t stop; first < end && !fo_is_interrupted(worker); first = stop) {
+        stop = fo_end_of_zone(store, first, FO_MIN(end, first + FO_LANES));
+        uint64_t marks[FO_MASK_WORDS] = {0};
+        sift(worker->world, (fo_row){store, first}, stop - first, marks);
+        FO_EACH_BIT (lane, marks) {
+            fo_row row = {store, first + (uint32_t)lane};
+            if (can_touch(row) && worker->load <= limit && !fo_is_interrupted(worker)) {
+                find_victims(worker, row);
+            }
+        }
+    }
+}
+
+// Only now, as a spent shot can be touched in its last tick.
+static void despawn_spent(fo_store *store, uint32_t first, uint32_t end) {
+    const fo_cell *spent = store->columns[FO_SPENT];
+    for (fo_row row = {store, first}; spent && row.index < end; row.index++) {
+        if (spent[row.index] && fo_get(row, FO_PACE)) {
+            fo_put(row, FO_DESPAWNED, 1);
+        }
+    }
+}
+
+static void search_share(fo_worker *worker) {
     worker->contacts.count = 0;
     FO_EACH_KIND (store, worker->world) {
-        uint32_t first, end;
-        fo_worker_rows(worker, store, &first, &end);
-        bool touches = store->kind->touches.count;
-        for (fo_row row = {store, first};
-             touches && row.index < end && worker->load <= limit && !fo_is_interrupted(worker);
-             row.index++) {
-            if (can_touch(row)) {
-                find_victims(worker, row);
-            } else if (fo_get(row, FO_SPENT) && fo_get(row, FO_PACE)) {
-                fo_put(row, FO_DESPAWNED, 1); // Only now, as it can be touched in its last tick.
-            }
+        if (store->count && store->kind->touches.count) {
+            uint32_t first, end;
+            fo_worker_rows(worker, store, &first, &end);
+            search_rows(worker, store, first, end);
+            despawn_spent(store, first, end);
         }
     }
 }
@@ -273,55 +317,54 @@ static void land_touch(fo_world *world, const fo_contact *contact) {
 
 // The phase --------------------------------------------------------------------------------------
 
-static bool touches_group(const fo_kind *kind, uint32_t group) {
-    FO_EACH (touch, kind->touches) {
-        if (touch->victims.group == group) {
-            return true;
+// Whether some toucher crossed so many cells that a grid would offer it a large part of the group.
+static bool outruns_grid(const fo_store *touchers, const fo_grid *grid, unsigned dimensions) {
+    enum { MOST_CELLS = 16 };
+    fo_number longest = 0;
+    for (unsigned axis = 0; axis < dimensions; axis++) {
+        const fo_cell *from = touchers->columns[FO_MOVED_FROM + axis],
+                      *to = touchers->columns[FO_POSITION + axis];
+        for (uint32_t row = 0; row < touchers->count; row++) {
+            longest |= fo_abs(to[row] - from[row]);
         }
     }
-    return false;
+    return (float)longest > MOST_CELLS * grid->cell_size;
 }
 
-// In a large group, most members have nothing near them, and are not worth putting in a tree.
-static void map_touchers(fo_world *world, uint32_t group) {
-    enum { LARGE = 256 };
-    const fo_game *game = world->game;
-    size_t victims = 0;
-    FO_EACH (kind, game->groups.items[group].kinds) {
-        victims += fo_store_of(world, *kind)->count;
-    }
-    world->touchers.words = NULL;
-    world->boxes.count = 0;
-    if (victims < LARGE || !FO_RESERVE(world->boxes, world->entity_count)) {
-        return;
-    }
-    FO_EACH_KIND (store, world) {
-        bool touches = touches_group(store->kind, group);
-        for (fo_row row = {store, 0}; touches && row.index < store->count; row.index++) {
-            world->boxes.items[world->boxes.count++] = fo_swept_box(game, row);
+static void use_trees_if_outrun(fo_world *world, const fo_store *touchers, uint32_t group) {
+    fo_group_index *index = &world->groups[FO_TOUCHABLE][group];
+    for (size_t space = 0; space < world->game->spaces.count; space++) {
+        fo_local_group *local = &index->spaces[space];
+        const fo_grid *grid = &local->grids[FO_AS_MOVES];
+        if (local->count && grid->is_usable && !fo_grid_is_one_cell(grid) &&
+            outruns_grid(touchers, grid, world->game->dimensions)) {
+            fo_check_memory(world, fo_build_group_tree(world, index, local, FO_AS_MOVES));
         }
-    }
-    world->touchers = fo_occupancy_plan(world->boxes.items, world->boxes.count, game->dimensions);
-    if (FO_RESERVE(world->toucher_words, world->touchers.word_count)) {
-        fo_occupancy_fill(&world->touchers, world->toucher_words.items, world->boxes.items,
-                          world->boxes.count);
     }
 }
 
-void fo_find_touches(fo_world *world) {
-    bool any = false;
+// False if nothing touches.
+static bool gather_victims(fo_world *world) {
     fo_expire_groups(world, FO_TOUCHABLE);
     FO_EACH_KIND (store, world) {
         for (size_t i = 0; store->count && i < store->kind->touches.count; i++) {
-            uint32_t group = store->kind->touches.items[i].victims.group;
-            if (!world->groups[FO_TOUCHABLE][group].is_current) {
-                map_touchers(world, group);
-                fo_gather(world, FO_TOUCHABLE, group, 1U << FO_AS_MOVES);
-                any = true;
-            }
+            fo_want_group(world, FO_TOUCHABLE, store->kind->touches.items[i].victims.group,
+                          1U << FO_AS_MOVES);
         }
     }
-    if (!any) {
+    bool any = world->wanted_group_count;
+    fo_gather_groups(world, FO_TOUCHABLE);
+    FO_EACH_KIND (store, world) {
+        for (size_t i = 0; store->count && i < store->kind->touches.count && !fo_has_failed(world);
+             i++) {
+            use_trees_if_outrun(world, store, store->kind->touches.items[i].victims.group);
+        }
+    }
+    return any;
+}
+
+void fo_find_touches(fo_world *world) {
+    if (!gather_victims(world)) {
         return;
     }
     fo_prepare_kind_keys(world);

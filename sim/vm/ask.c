@@ -9,7 +9,8 @@ fo_value fo_ask(fo_world *world, const fo_query *query, fo_observer observer) {
     fo_observer watching = world->observer;
     fo_value answer = {.type = query->type};
     fo_update_colliders(world);
-    fo_gather_all(world, FO_EVERYWHERE, &query->needs);
+    fo_want_groups(world, FO_EVERYWHERE, &query->needs);
+    fo_gather_groups(world, FO_EVERYWHERE);
     if (!fo_has_failed(world)) {
         world->observer = observer;
         worker->store = NULL;
@@ -23,7 +24,7 @@ fo_value fo_ask(fo_world *world, const fo_query *query, fo_observer observer) {
     return answer;
 }
 
-bool fo_query_ask_with_past(const fo_query *query, fo_world *world, fo_past past,
+bool fo_query_ask_with_past(const fo_query *query, fo_world *world, fo_earlier_worlds past,
                             fo_observer observer, fo_value *answer, fo_error *error) {
     if (!fo_world_check_functions(world, error)) {
         return false;
@@ -41,7 +42,7 @@ bool fo_query_ask_with_past(const fo_query *query, fo_world *world, fo_past past
 
 bool fo_query_ask(const fo_query *query, fo_world *world, fo_observer observer, fo_value *answer,
                   fo_error *error) {
-    return fo_query_ask_with_past(query, world, (fo_past){0}, observer, answer, error);
+    return fo_query_ask_with_past(query, world, (fo_earlier_worlds){0}, observer, answer, error);
 }
 
 // A query has one lane. The earlier world has a worker of its own, so this run is not disturbed.

@@ -1,6 +1,7 @@
 // The operations that search a group.
 #include "sim/number/vec.h"
 #include "sim/vm/vm.h"
+#include "sim/world/group_search.h"
 #include "sim/world/limits.h"
 
 static const fo_local_group *local_group(const fo_worker *worker, uint32_t group, size_t lane) {
@@ -8,18 +9,16 @@ static const fo_local_group *local_group(const fo_worker *worker, uint32_t group
 }
 
 // Every search is done before any member is read, so that the CPU can wait for many at once.
-static void search_trees(const fo_worker *worker, const fo_instruction *step,
-                         const uint64_t mask[FO_MASK_WORDS]) {
+static void search_each(fo_worker *worker, const fo_instruction *step,
+                        const uint64_t mask[FO_MASK_WORDS]) {
     const fo_frame *frame = &worker->frame;
     fo_vec_lanes points = fo_in_vec(frame, step, 0);
     const fo_member *nearest[FO_LANES];
     FO_EACH_BIT (lane, mask) {
         const fo_local_group *local = local_group(worker, step->index, lane);
         fo_id self_id = fo_lane(fo_in(frame, step, 3), lane);
-        uint32_t found = FO_NO_ITEM, except = self_id ? fo_place_in(local, self_id) : FO_NO_ITEM;
-        if (local->count) {
-            found = fo_tree_nearest(&local->trees[FO_AS_POINTS], fo_vec_lane(points, lane), except);
-        }
+        uint32_t except = self_id ? fo_place_in(local, self_id) : FO_NO_ITEM;
+        uint32_t found = fo_nearest_member(worker, local, fo_vec_lane(points, lane), except);
         nearest[lane] = found == FO_NO_ITEM ? NULL : &local->members[found];
     }
     fo_vec_output offsets = {fo_out(frame, step, 0), fo_out(frame, step, 1),
@@ -46,12 +45,12 @@ void fo_op_nearest(fo_worker *worker, const fo_instruction *step) {
         for (size_t word = 0; word < FO_MASK_WORDS; word++) {
             unsure[word] &= fo_first_lanes(frame->lanes, word);
         }
-        search_trees(worker, step, unsure);
+        search_each(worker, step, unsure);
         return;
     }
     fo_blank_vec_output(worker, step);
     fo_blank_output(worker, step, 3);
-    search_trees(worker, step, (const uint64_t *)frame->cells + step->mask);
+    search_each(worker, step, (const uint64_t *)frame->cells + step->mask);
 }
 
 void fo_op_group_size(fo_worker *worker, const fo_instruction *step) {
@@ -106,8 +105,7 @@ static void list_members(fo_worker *worker, const fo_instruction *step, size_t l
     if (!local->count || radius < 0) {
         return;
     }
-    if (!takes_all &&
-        !fo_tree_within(&local->trees[how->shape], centre, radius, &worker->searched)) {
+    if (!takes_all && !fo_members_within(local, how->shape, centre, radius, &worker->searched)) {
         worker->is_out_of_memory = true;
         return;
     }

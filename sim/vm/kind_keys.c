@@ -7,9 +7,10 @@ void fo_prepare_kind_keys(fo_world *world) {
     fo_expire_groups(world, FO_AS_NOW);
     FO_EACH_KIND (store, world) {
         if (store->count) {
-            fo_gather_all(world, FO_AS_NOW, &store->kind->plan->key_needs);
+            fo_want_groups(world, FO_AS_NOW, &store->kind->plan->key_needs);
         }
     }
+    fo_gather_groups(world, FO_AS_NOW);
 }
 
 void fo_ask_rows_about(fo_worker *worker, const fo_program *program, fo_row first, size_t count,

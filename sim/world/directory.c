@@ -4,7 +4,7 @@
 
 // Probes stride, so that new ids do not crawl through a long run of old ones; and neighbouring ids
 // stride alike, so that they share the cache.
-fo_address *fo_directory_search(const fo_directory *directory, fo_id id) {
+fo_directory_entry *fo_directory_search(const fo_directory *directory, fo_id id) {
     size_t at = (size_t)id, stride = (size_t)fo_mix(0, (uint64_t)id / 32) | 1;
     do {
         at = (at + stride) & directory->mask;

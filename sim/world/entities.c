@@ -20,9 +20,9 @@ static size_t record_addresses(fo_world *world, const fo_store *store, uint32_t 
     uint32_t table = (uint32_t)(store - world->stores);
     size_t added = 0;
     for (uint32_t row = first, count = store->count; row < count; row++) {
-        fo_address *slot = fo_directory_slot(&directory, ids[row]);
+        fo_directory_entry *slot = fo_directory_slot(&directory, ids[row]);
         added += slot->id == FO_NONE;
-        *slot = (fo_address){ids[row], table, row};
+        *slot = (fo_directory_entry){ids[row], table, row};
     }
     world->directory.used += added;
     return added;
@@ -39,7 +39,7 @@ static bool rebuild_directory(fo_world *world, size_t room) {
     if (directory->slots && size == directory->mask + 1) {
         memset(directory->slots, 0, size * sizeof *directory->slots);
     } else {
-        fo_address *slots = calloc(size, sizeof *slots);
+        fo_directory_entry *slots = calloc(size, sizeof *slots);
         if (!slots) {
             return fo_check_memory(world, false);
         }

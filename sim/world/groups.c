@@ -1,106 +1,188 @@
 #include "sim/world/groups.h"
 
-#include "sim/number/vec.h"
-#include "sim/number/wide.h"
 #include "sim/world/world.h"
 
 void fo_expire_groups(fo_world *world, fo_group_view view) {
-    for (size_t i = 0; i < world->game->groups.count; i++) {
-        world->groups[view][i].is_current = false;
-    }
+    world->group_versions[view] = ++world->last_group_version;
 }
 
 void fo_free_group_index(const fo_world *world, fo_group_index *index) {
     for (size_t i = 0; index->spaces && i < world->game->spaces.count; i++) {
         FO_FREE(index->spaces[i].moves);
-        FO_FREE(index->spaces[i].occupancy_words);
         for (size_t shape = 0; shape < FO_INDEX_SHAPES; shape++) {
+            fo_grid_free(&index->spaces[i].grids[shape]);
             fo_tree_free(&index->spaces[i].trees[shape]);
         }
     }
     free(index->spaces);
     FO_FREE(index->members);
+    FO_FREE(index->unsorted);
+    FO_FREE(index->boxes);
+    fo_sorter_free(&index->sorter);
 }
 
 // Members ----------------------------------------------------------------------------------------
 
-static fo_row row_of(const fo_world *world, fo_sort_item item) {
-    return (fo_row){fo_store_of(world, (uint32_t)(item.value >> 32)), (uint32_t)item.value};
-}
-
-static bool is_touchable(const fo_world *world, fo_row body) {
-    fo_box swept = fo_swept_box(world->game, body);
-    return fo_occupancy_may_touch(&world->touchers, &swept) && !fo_get(body, FO_DESPAWNED);
-}
-
-// Leaves the members in the world's sorter, by space and then by id, each with its space as key.
-static bool sort_members(fo_world *world, const fo_group *group, fo_group_view view) {
-    fo_sorter *sorter = &world->sorter;
-    sorter->count = 0;
-    FO_EACH (kind, group->kinds) {
-        fo_store *store = fo_store_of(world, *kind);
-        if (!FO_RESERVE(*sorter, sorter->count + store->count)) {
-            return false;
-        }
-        FO_EACH_ROW (row, store) {
-            if (fo_is_alive(row) && (view != FO_TOUCHABLE || is_touchable(world, row))) {
-                sorter->items[sorter->count++] =
-                    (fo_sort_item){(uint64_t)fo_get(row, FO_ID), (uint64_t)*kind << 32 | row.index};
-            }
-        }
-    }
-    if (group->kinds.count > 1 && !fo_sort(sorter)) {
+static bool add_members(fo_members *members, fo_store *store, fo_group_view view) {
+    if (!FO_RESERVE(*members, members->count + store->count)) {
         return false;
     }
-    FO_EACH (item, *sorter) {
-        item->key = view == FO_EVERYWHERE ? 0 : fo_space_of(world, row_of(world, *item));
+    fo_cell *const *columns = store->columns;
+    const fo_cell *ids = columns[FO_ID], *x = columns[FO_POSITION], *y = columns[FO_POSITION + 1];
+    const fo_cell *z = columns[FO_POSITION + 2];
+    const fo_cell *health = store->kind->health ? columns[FO_HEALTH] : NULL;
+    const fo_cell *despawned = view == FO_TOUCHABLE ? columns[FO_DESPAWNED] : NULL;
+    fo_member *next = members->items + members->count;
+    for (uint32_t i = 0, count = store->count; i < count; i++) {
+        *next = (fo_member){ids[i], {store, i}, {{x[i], y[i], z ? z[i] : 0}}};
+        next += (!health || health[i] > 0) & (!despawned || !despawned[i]);
     }
-    return world->game->spaces.count == 1 || fo_sort(sorter);
-}
-
-static bool list_members(fo_world *world, fo_group_index *index, const fo_group *group,
-                         fo_group_view view) {
-    size_t spaces = world->game->spaces.count;
-    if (!index->spaces) {
-        index->spaces = calloc(spaces, sizeof *index->spaces);
-    }
-    if (!index->spaces || !sort_members(world, group, view) ||
-        !FO_RESERVE(index->members, world->sorter.count)) {
-        return false;
-    }
-    for (fo_local_group *local = index->spaces; local < index->spaces + spaces; local++) {
-        local->count = 0;
-        local->built = 0;
-        local->is_as_tick_began = view == FO_AS_TICK_BEGAN;
-    }
-    index->members.count = 0;
-    FO_EACH (item, world->sorter) {
-        fo_row row = row_of(world, *item);
-        fo_member *member = &index->members.items[index->members.count++];
-        *member = (fo_member){fo_get(row, FO_ID), row, fo_get_vec(row, FO_POSITION)};
-        fo_local_group *local = &index->spaces[item->key];
-        if (local->count++ == 0) {
-            local->members = member;
-        }
-    }
-    index->is_current = true;
+    members->count = (size_t)(next - members->items);
     return true;
 }
 
-uint32_t fo_place_in(const fo_local_group *local, fo_id id) {
-    uint32_t low = 0, high = local->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (local->members[middle].id < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+// Puts the members in id order, and then by space if `is_by_space`.
+static bool sort_members(const fo_world *world, fo_group_index *index, bool is_by_space) {
+    fo_members unsorted = index->members;
+    fo_sorter *sorter = &index->sorter;
+    if (!FO_RESERVE(*sorter, unsorted.count) || !FO_RESERVE(index->unsorted, unsorted.count)) {
+        return false;
     }
-    return low < local->count && local->members[low].id == id ? low : FO_NO_ITEM;
+    for (sorter->count = 0; sorter->count < unsorted.count; sorter->count++) {
+        sorter->items[sorter->count] =
+            (fo_sort_item){(uint64_t)unsorted.items[sorter->count].id, sorter->count};
+    }
+    bool has_memory = fo_sort(sorter);
+    for (size_t i = 0; is_by_space && i < sorter->count; i++) {
+        sorter->items[i].key = fo_space_of(world, unsorted.items[sorter->items[i].value].row);
+    }
+    if (!has_memory || (is_by_space && !fo_sort(sorter))) {
+        return false;
+    }
+    index->members = index->unsorted;
+    index->unsorted = unsorted;
+    index->members.count = unsorted.count;
+    for (size_t i = 0; i < unsorted.count; i++) {
+        index->members.items[i] = unsorted.items[sorter->items[i].value];
+    }
+    return true;
 }
 
-// Trees ------------------------------------------------------------------------------------------
+// Whether the members are all in one space, which it then gives.
+static bool find_only_space(const fo_world *world, const fo_members *members, uint32_t *space) {
+    *space = members->count ? fo_space_of(world, members->items->row) : 0;
+    for (size_t i = 1; world->game->spaces.count > 1 && i < members->count; i++) {
+        if (fo_get(members->items[i].row, FO_ZONE) != fo_get(members->items->row, FO_ZONE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool list_members(const fo_world *world, fo_group_index *index, const fo_group *group,
+                         fo_group_view view) {
+    size_t spaces = world->game->spaces.count, kinds = 0;
+    if (!index->spaces && !(index->spaces = calloc(spaces, sizeof *index->spaces))) {
+        return false;
+    }
+    for (fo_local_group *local = index->spaces; local < index->spaces + spaces; local++) {
+        local->count = local->built = 0;
+        local->is_as_tick_began = view == FO_AS_TICK_BEGAN;
+    }
+    index->members.count = 0;
+    FO_EACH (kind, group->kinds) {
+        fo_store *store = fo_store_of(world, *kind);
+        kinds += store->count > 0;
+        if (store->count && !add_members(&index->members, store, view)) {
+            return false;
+        }
+    }
+    uint32_t space = 0;
+    bool is_one_space = view == FO_EVERYWHERE || find_only_space(world, &index->members, &space);
+    if ((kinds > 1 || !is_one_space) && !sort_members(world, index, !is_one_space)) {
+        return false;
+    }
+    if (is_one_space) {
+        index->spaces[space].members = index->members.items;
+        index->spaces[space].count = (uint32_t)index->members.count;
+    }
+    for (size_t i = is_one_space ? 0 : index->members.count; i-- > 0;) {
+        fo_local_group *local = &index->spaces[index->sorter.items[i].key];
+        local->members = &index->members.items[i];
+        local->count++;
+    }
+    return true;
+}
+
+// Spatial indexes --------------------------------------------------------------------------------
+
+fo_vec fo_half_size_as_tick_began(fo_row entity) {
+    if (!fo_keeps(entity, FO_SIZE)) {
+        return entity.store->kind->plan->half;
+    }
+    fo_vec size = fo_get_vec_before(entity, FO_SIZE);
+    return (fo_vec){{size.x / 2, size.y / 2, size.z / 2}};
+}
+
+bool fo_build_group_tree(const fo_world *world, fo_group_index *index, fo_local_group *local,
+                         fo_index_shape shape) {
+    unsigned dimensions = world->game->dimensions;
+    local->grids[shape].is_usable = false;
+    if (shape == FO_AS_MOVES) {
+        bool has_memory = FO_RESERVE(local->moves, local->count);
+        for (size_t i = 0; has_memory && i < local->count; i++) {
+            local->moves.items[i] = fo_move_of(local->members[i].row);
+        }
+        return has_memory &&
+               fo_sweep_build(&local->trees[shape], local->moves.items, local->count, dimensions);
+    }
+    if (!FO_RESERVE(index->boxes, local->count)) {
+        return false;
+    }
+    for (size_t i = 0; i < local->count; i++) {
+        const fo_member *member = &local->members[i];
+        fo_vec half = shape == FO_AS_POINTS     ? (fo_vec){{0}}
+                      : local->is_as_tick_began ? fo_half_size_as_tick_began(member->row)
+                                                : fo_half_size(member->row);
+        index->boxes.items[i] = fo_box_around(member->position, half);
+    }
+    return fo_tree_build(&local->trees[shape], index->boxes.items, local->count, dimensions);
+}
+
+void fo_box_moves(const fo_world *world, fo_row first, size_t count, fo_grid_box *boxes) {
+    fo_floor_plane floor = fo_floor_plane_of(world->colliders->terrain);
+    fo_cell *const *columns = first.store->columns;
+    for (unsigned i = 0; i < 2; i++) {
+        const fo_cell *from = columns[FO_MOVED_FROM + floor.axes[i]] + first.index;
+        const fo_cell *to = columns[FO_POSITION + floor.axes[i]] + first.index;
+        const fo_cell *sizes = columns[FO_SIZE + floor.axes[i]];
+        fo_number size = 2 * first.store->kind->plan->half.axis[floor.axes[i]];
+        for (size_t row = 0; row < count; row++) {
+            // One step more on each side, for bodies that end flush.
+            int64_t width =
+                fo_abs(to[row] - from[row]) + (sizes ? sizes[first.index + row] : size) + 2;
+            boxes[row].centre[i] = (float)(from[row] + to[row]) / 2;
+            boxes[row].half[i] = (float)width / 2;
+        }
+    }
+}
+
+static void box_members(const fo_world *world, const fo_local_group *local, fo_index_shape shape,
+                        fo_grid_box *boxes) {
+    const fo_member *members = local->members;
+    for (size_t i = 0; shape == FO_AS_POINTS && i < local->count; i++) {
+        boxes[i] = (fo_grid_box){{(float)members[i].position.x, (float)members[i].position.y}};
+    }
+    // Members mostly come in long runs of one table's rows.
+    for (size_t i = 0, end; shape == FO_AS_MOVES && i < local->count; i = end) {
+        fo_row first = members[i].row;
+        for (end = i + 1; end < local->count && members[end].row.store == first.store &&
+                          members[end].row.index == first.index + (end - i);) {
+            end++;
+        }
+        fo_box_moves(world, first, end - i, boxes + i);
+    }
+}
 
 static void list_small_group(const fo_world *world, fo_local_group *local) {
     local->small.count = local->count;
@@ -113,130 +195,81 @@ static void list_small_group(const fo_world *world, fo_local_group *local) {
     }
 }
 
-static bool build_moves(const fo_world *world, fo_local_group *local) {
-    unsigned dimensions = world->game->dimensions;
-    if (!FO_RESERVE(local->moves, local->count)) {
-        return false;
-    }
-    for (size_t i = 0; i < local->count; i++) {
-        local->moves.items[i] = fo_move_of(local->members[i].row);
-    }
-    fo_tree *tree = &local->trees[FO_AS_MOVES];
-    if (!fo_sweep_build(tree, local->moves.items, local->count, dimensions)) {
-        return false;
-    }
-    local->occupancy = fo_occupancy_plan(tree->bounds.items, local->count, dimensions);
-    if (local->count > FO_SMALL_GROUP &&
-        FO_RESERVE(local->occupancy_words, local->occupancy.word_count)) {
-        fo_occupancy_fill(&local->occupancy, local->occupancy_words.items, tree->bounds.items,
-                          local->count);
-    }
-    return true;
-}
-
-static fo_vec half_size_as_tick_began(fo_row entity) {
-    if (!fo_keeps(entity, FO_SIZE)) {
-        return entity.store->kind->plan->half;
-    }
-    fo_vec size = fo_get_vec_before(entity, FO_SIZE);
-    return (fo_vec){{size.x / 2, size.y / 2, size.z / 2}};
-}
-
-static bool build_boxes(fo_world *world, fo_local_group *local, fo_index_shape shape) {
-    if (!FO_RESERVE(world->boxes, local->count)) {
-        return false;
-    }
-    for (size_t i = 0; i < local->count; i++) {
-        const fo_member *member = &local->members[i];
-        fo_vec half = shape == FO_AS_POINTS     ? (fo_vec){{0}}
-                      : local->is_as_tick_began ? half_size_as_tick_began(member->row)
-                                                : fo_half_size(member->row);
-        world->boxes.items[i] = fo_box_around(member->position, half);
-    }
+// A grid lies on a plane. In three dimensions it can rule out touches, but cannot say what is
+// nearest. Rays go through the tree of boxes.
+static bool build_shape(const fo_world *world, fo_group_index *index, fo_local_group *local,
+                        fo_index_shape shape) {
+    fo_grid *grid = &local->grids[shape];
+    grid->is_usable = false;
     if (shape == FO_AS_POINTS && local->count <= FO_SMALL_GROUP) {
         list_small_group(world, local);
     }
-    return fo_tree_build(&local->trees[shape], world->boxes.items, local->count,
-                         world->game->dimensions);
-}
-
-// NULL if the tick stops.
-static const fo_tree *tree_of(fo_world *world, fo_local_group *local, fo_index_shape shape) {
-    if (!(local->built & 1U << shape) &&
-        !fo_check_memory(world, shape == FO_AS_MOVES ? build_moves(world, local)
-                                                     : build_boxes(world, local, shape))) {
-        return NULL;
-    }
-    local->built |= 1U << shape;
-    return &local->trees[shape];
-}
-
-void fo_gather(fo_world *world, fo_group_view view, uint32_t group, unsigned shapes) {
-    const fo_game *game = world->game;
-    fo_group_index *index = &world->groups[view][group];
-    if (!index->is_current &&
-        !fo_check_memory(world, list_members(world, index, &game->groups.items[group], view))) {
-        return;
-    }
-    for (; shapes; shapes &= shapes - 1) {
-        for (size_t space = 0; space < game->spaces.count; space++) {
-            if (index->spaces[space].count) {
-                tree_of(world, &index->spaces[space], (fo_index_shape)__builtin_ctz(shapes));
-            }
+    if (shape == FO_AS_MOVES || (shape == FO_AS_POINTS && world->game->dimensions == 2)) {
+        if (!FO_RESERVE(grid->boxes, local->count)) {
+            return false;
+        }
+        grid->boxes.count = local->count;
+        box_members(world, local, shape, grid->boxes.items);
+        if (!fo_grid_build(grid)) {
+            return false;
         }
     }
+    return grid->is_usable || fo_build_group_tree(world, index, local, shape);
 }
 
-void fo_gather_all(fo_world *world, fo_group_view view, const fo_needs *needs) {
-    FO_EACH (need, *needs) {
-        fo_gather(world, view, need->group, need->shapes);
-    }
-}
+// Gathering --------------------------------------------------------------------------------------
 
-// Areas ------------------------------------------------------------------------------------------
-
-bool fo_is_in_area(const fo_member *member, fo_vec centre, fo_number radius) {
-    fo_vec half = half_size_as_tick_began(member->row);
-    fo_wide square = {0};
-    for (size_t axis = 0; axis < 3; axis++) {
-        int64_t gap = fo_abs(member->position.axis[axis] - centre.axis[axis]) - half.axis[axis];
-        square = fo_wide_add(square,
-                             fo_wide_product((uint64_t)FO_MAX(gap, 0), (uint64_t)FO_MAX(gap, 0)));
-    }
-    return radius >= 0 &&
-           fo_wide_compare(square, fo_wide_product((uint64_t)radius, (uint64_t)radius)) <= 0;
-}
-
-// How far any member's box can reach from its position.
-static fo_number longest_reach(const fo_game *game, uint32_t group) {
-    fo_number reach = 0;
-    FO_EACH (kind, game->groups.items[group].kinds) {
-        const fo_plan *plan = game->kinds.items[*kind].plan;
-        reach =
-            FO_MAX(reach, fo_has_column(plan, FO_SIZE) ? FO_NUMBER_MAX : fo_length(plan->half) + 1);
-    }
-    return reach;
-}
-
-// If `nearest` has had a tree of points built, and no box is large beside the radius, a wider
-// search of that saves building a tree of boxes.
-bool fo_find_in_area(fo_world *world, uint32_t group, fo_local_group *local, fo_vec centre,
-                     fo_number radius, fo_indices *found) {
-    fo_number margin = longest_reach(world->game, group);
-    bool by_points =
-        local->built & 1U << FO_AS_POINTS && margin <= radius && radius <= FO_NUMBER_MAX / 2;
-    const fo_tree *tree = tree_of(world, local, by_points ? FO_AS_POINTS : FO_AS_BOXES);
-    if (!tree ||
-        !fo_check_memory(
-            world, fo_tree_within(tree, centre, by_points ? radius + margin : radius, found))) {
+static bool gather(const fo_world *world, fo_group_view view, uint32_t group) {
+    fo_group_index *index = &world->groups[view][group];
+    if (index->version != world->group_versions[view] &&
+        !list_members(world, index, &world->game->groups.items[group], view)) {
         return false;
     }
-    size_t kept = 0;
-    FO_EACH (item, *found) {
-        if (fo_is_in_area(&local->members[*item], centre, radius)) {
-            found->items[kept++] = *item;
+    index->version = world->group_versions[view];
+    for (size_t space = 0; index->shapes && space < world->game->spaces.count; space++) {
+        fo_local_group *local = &index->spaces[space];
+        for (unsigned left = local->count ? index->shapes & ~local->built : 0; left;
+             left &= left - 1) {
+            fo_index_shape shape = (fo_index_shape)__builtin_ctz(left);
+            if (!build_shape(world, index, local, shape)) {
+                return false;
+            }
+            local->built |= 1U << shape;
         }
     }
-    found->count = kept;
     return true;
+}
+
+void fo_want_group(fo_world *world, fo_group_view view, uint32_t group, unsigned shapes) {
+    fo_group_index *index = &world->groups[view][group];
+    bool is_current = index->version == world->group_versions[view];
+    if (!index->is_waiting && !(is_current && (index->shapes & shapes) == shapes)) {
+        index->is_waiting = true;
+        index->shapes = is_current ? index->shapes : 0;
+        world->wanted_groups[world->wanted_group_count++] = group;
+    }
+    index->shapes |= shapes;
+}
+
+void fo_want_groups(fo_world *world, fo_group_view view, const fo_needs *needs) {
+    FO_EACH (need, *needs) {
+        fo_want_group(world, view, need->group, need->shapes);
+    }
+}
+
+static void gather_share(fo_worker *worker) {
+    const fo_world *world = worker->world;
+    for (size_t i = worker->index; i < world->wanted_group_count; i += world->busy_workers) {
+        worker->is_out_of_memory |= !gather(world, world->wanted_view, world->wanted_groups[i]);
+    }
+}
+
+void fo_gather_groups(fo_world *world, fo_group_view view) {
+    if (world->wanted_group_count) {
+        world->wanted_view = view;
+        fo_run_on_workers(world, gather_share);
+    }
+    while (world->wanted_group_count) {
+        world->groups[view][world->wanted_groups[--world->wanted_group_count]].is_waiting = false;
+    }
 }

@@ -106,5 +106,15 @@ static inline fo_vec fo_half_size(fo_row entity) {
     return (fo_vec){{size.x / 2, size.y / 2, size.z / 2}};
 }
 
+// Where the run of rows from `first` ends that are all in one zone; at `end` at the latest.
+static inline uint32_t fo_end_of_zone(const fo_store *store, uint32_t first, uint32_t end) {
+    const fo_cell *zones = store->columns[FO_ZONE];
+    uint32_t stop = zones ? first + 1 : end;
+    while (stop < end && zones[stop] == zones[first]) {
+        stop++;
+    }
+    return stop;
+}
+
 #define FO_EACH_ROW(row, of) \
     for (fo_row row = {(of), 0}; (row).index < (row).store->count; (row).index++)

@@ -26,6 +26,14 @@ typedef struct fo_host_arguments {
     fo_value values[FO_MAX_HOST_ARGUMENTS];
 } fo_host_arguments;
 
+// What a slow search for the nearest member of a group found.
+typedef struct fo_nearest_answer {
+    uint64_t version; // Of the group's view.
+    const fo_local_group *group;
+    fo_vec point;
+    uint32_t place;
+} fo_nearest_answer;
+
 typedef struct fo_worker {
     _Alignas(128) fo_world *world; // Aligned so that no two share a cache line.
     size_t index;
@@ -47,6 +55,7 @@ typedef struct fo_worker {
     FO_LIST(fo_signal_range *) reading; // The rows that have signals left to read.
     fo_sorter taking;                   // The transitions that have been chosen.
     fo_indices found, searched;
+    fo_nearest_answer nearest_answers[32];
     fo_ids candidates[FO_MAX_SEARCH_DEPTH]; // What the searches of open loops have found.
     FO_LIST(fo_contact) hits;               // Those that a shot meets in this tick.
     struct fo_path_worker *paths;           // It belongs to the world's `physics`.

@@ -35,8 +35,10 @@ static bool init_indexes(fo_world *world) {
     const fo_game *game = world->game;
     world->zones = calloc(game->zones.count + 1, sizeof *world->zones);
     world->colliders = calloc(game->spaces.count, sizeof *world->colliders);
-    bool has_memory = world->zones && world->colliders;
-    for (size_t view = 0; view < FO_GROUP_VIEWS; view++) {
+    world->wanted_groups = calloc(game->groups.count + 1, sizeof *world->wanted_groups);
+    bool has_memory = world->zones && world->colliders && world->wanted_groups;
+    for (fo_group_view view = 0; view < FO_GROUP_VIEWS; view++) {
+        fo_expire_groups(world, view);
         world->groups[view] = calloc(game->groups.count + 1, sizeof *world->groups[view]);
         has_memory = has_memory && world->groups[view];
     }
@@ -56,6 +58,7 @@ static void free_indexes(fo_world *world) {
     for (size_t space = 0; world->colliders && space < world->game->spaces.count; space++) {
         fo_collider_free(&world->colliders[space]);
     }
+    free(world->wanted_groups);
     free(world->colliders);
     free(world->zones);
     free(world->directory.slots);
@@ -107,12 +110,10 @@ void fo_world_destroy(fo_world *world) {
     FO_FREE(world->spawns);
     FO_FREE(world->teleports);
     FO_FREE(world->arrivals);
-    FO_FREE(world->boxes);
     fo_drop_parked_signals(world);
     FO_FREE(world->unseen_emitters);
     FO_FREE(world->becoming);
     FO_FREE(world->initializers);
-    FO_FREE(world->toucher_words);
     free(world->stores);
     fo_game_destroy(world->own_game);
     free(world);

@@ -51,7 +51,7 @@ struct fo_world {
     fo_game *own_game; // The same, if it is to be destroyed with the world.
     fo_kernels kernels;
     fo_observer observer;
-    fo_past past; // Only while a query runs.
+    fo_earlier_worlds past; // Only while a query runs.
 
     // The state.
     int64_t tick;
@@ -67,6 +67,7 @@ struct fo_world {
     FO_LIST(fo_unseen_emitter) unseen_emitters;
     bool knows_unseen_emitters; // This world computed its last tick, and was not loaded after it.
     fo_group_index *groups[FO_GROUP_VIEWS];
+    uint64_t group_versions[FO_GROUP_VIEWS], last_group_version;
     fo_collider *colliders; // One for each space.
     // Made when first needed, by sim/physics/, which also gives the function that frees it.
     struct fo_physics *physics;
@@ -84,9 +85,9 @@ struct fo_world {
     fo_ids becoming;                         // The entities that have called become(), in id order.
     FO_LIST(fo_teleport) teleports;
     FO_LIST(fo_id) arrivals; // Players' entities that have come into a zone.
-    FO_LIST(fo_box) boxes;
-    fo_occupancy touchers; // Of whatever touches the group that is being gathered as FO_TOUCHABLE.
-    FO_LIST(uint64_t) toucher_words;
+    uint32_t *wanted_groups; // Those that wait to be gathered, with room for all.
+    size_t wanted_group_count;
+    fo_group_view wanted_view;
     fo_error failure; // Why the tick has stopped. Every phase ends early once this is set.
 };
 
@@ -118,7 +119,7 @@ static inline fo_store *fo_store_of(const fo_world *world, uint32_t kind) {
 
 // The row's store is NULL if the entity is gone.
 static inline fo_row fo_find(const fo_world *world, fo_id id) {
-    const fo_address *slot = fo_directory_slot(&world->directory, id);
+    const fo_directory_entry *slot = fo_directory_slot(&world->directory, id);
     return slot->id == FO_NONE || slot->table == FO_GONE
                ? (fo_row){0}
                : (fo_row){&world->stores[slot->table], slot->row};

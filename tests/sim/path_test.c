@@ -162,6 +162,7 @@ static int64_t cost_of(fo_pathfinder **finders, size_t count, const fo_path_quer
             if (i < count) {
                 fo_pathfinder_begin(finders[i], limit);
             }
+            FO_ASSERT(count > 0);
             fo_find_path(finders[i % count], &queries[i], NULL);
         }
         bool passes = fo_pathfinders_verdict(finders, count) == FO_PATHS_FINE;

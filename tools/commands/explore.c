@@ -151,7 +151,7 @@ static int explore(const fo_args *args, fo_load_def start) {
     };
     fo_search_result result = {0};
     fo_error error;
-    bool ok = (def.pool || fo_fail_memory(&error)) && fo_search(&def, &result, &error) &&
+    bool ok = (def.pool || fo_fail_memory(&error)) && fo_explore(&def, &result, &error) &&
               tell((report){args, game, &result, .error = &error}, def.pool);
     int status = !ok                     ? fo_complain(NULL, &error)
                  : result.findings.count ? FO_EXIT_FINDING

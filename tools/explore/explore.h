@@ -27,5 +27,5 @@ typedef struct fo_search_result {
 } fo_search_result;
 
 // Free the result whether or not this fails.
-bool fo_search(const fo_search_def *def, fo_search_result *result, fo_error *error);
+bool fo_explore(const fo_search_def *def, fo_search_result *result, fo_error *error);
 void fo_search_result_free(fo_search_result *result);

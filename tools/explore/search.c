@@ -321,7 +321,7 @@ static void free_search(search *s) {
     FO_FREE(s->probes);
 }
 
-bool fo_search(const fo_search_def *def, fo_search_result *result, fo_error *error) {
+bool fo_explore(const fo_search_def *def, fo_search_result *result, fo_error *error) {
     *result = (fo_search_result){0};
     uint64_t began = def->milliseconds ? fo_milliseconds() : 0;
     search s = {def,

@@ -32,7 +32,7 @@ endif()
 # The libraries -----------------------------------------------------------------------------------
 
 # What a program that links libfoliot.a must link too.
-set(needs ${foliot_msgpack_LIBRARIES} ${foliot_zstd_LIBRARIES} ${foliot_sim_needs_LIBRARIES} m)
+set(needs ${foliot_msgpack_LIBRARIES} ${foliot_zstd_LIBRARIES} ${foliot_sim_needs_LIBRARIES} csv m)
 set_property(TARGET foliot_static APPEND PROPERTY
     INTERFACE_LINK_LIBRARIES "$<INSTALL_INTERFACE:${needs}>")
 
@@ -79,5 +79,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON) # Depends is read from the binaries.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS # To link libfoliot.a.
-    "libjansson-dev, libmsgpack-dev, libxxhash-dev, libyaml-dev, libzstd-dev")
+    "libcsv-dev, libjansson-dev, libmsgpack-dev, libxxhash-dev, libyaml-dev, libzstd-dev")
 include(CPack)

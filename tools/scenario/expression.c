@@ -254,7 +254,7 @@ bool fo_evaluate(fo_expression *expression, fo_world *world, fo_value *value, fo
     part_list found;
     found.count = 0;
     fo_observer observer = {.note = parts ? keep_part : NULL, .context = &found};
-    fo_past past = {world_at, expression->history};
+    fo_earlier_worlds past = {world_at, expression->history};
     if (!fo_query_ask_with_past(expression->query, world, past, observer, value, error)) {
         return false;
     }
