@@ -10,7 +10,8 @@ target_compile_options(foliot_sim PRIVATE -fno-math-errno -ffp-contract=off)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
     target_compile_definitions(foliot_sim PRIVATE FO_HAS_AVX2_KERNELS)
-    set_source_files_properties(kernels/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+    set_source_files_properties(kernels/avx2.c kernels/avx2_bodies.c
+        PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
 endif()
 
 foliot_glob(games games/*.yaml games/*.ldtk games/*.json games/*.csv)

@@ -4,6 +4,7 @@
 
 #include "foliot/value.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // What the cells of an FO_NAME field mean. The first text may be NULL, which stands for none.
@@ -41,6 +42,7 @@ typedef struct fo_field {
     uint32_t column, width; // Its cells are in `width` columns, from `column` on.
     fo_cell blank;          // Its default, which a table without this field implies.
     const fo_names *names;  // For FO_NAME.
+    uint64_t label;         // fo_field_label, if that has been worked out; or 0.
 } fo_field;
 
 typedef struct fo_table {
@@ -70,3 +72,13 @@ typedef struct fo_state {
 
 // Depends on names and values alone, not on the machine, the layout or the game's rules.
 uint64_t fo_state_hash(const fo_state *state);
+// What the names of a field and its table come to in that hash.
+uint64_t fo_field_label(const char *table, bool is_kind, const char *path);
+
+static inline bool fo_are_all(const fo_cell *cells, size_t count, fo_cell value) {
+    fo_cell differences = 0;
+    for (size_t i = 0; i < count; i++) {
+        differences |= cells[i] ^ value;
+    }
+    return !differences;
+}

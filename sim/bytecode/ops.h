@@ -44,7 +44,10 @@ enum {
     X(WITHIN, within, 1, FO_GIVES_BITS)                                                            \
     X(LESS, less, 1, FO_GIVES_BITS)     /* Whether the first cell is below the second. */          \
     X(EQUAL, equal, 1, FO_GIVES_BITS)   /* Whether two cells are the same. */                      \
-    X(SELECT, select_by, 1, 0)          /* The second input where a bool holds, else the third. */ \
+    X(SELECT, select_by, 1, 0)          /* The second input where a bool holds, else the third. */
+
+// These make masks. The dispatcher does them itself.
+#define FO_MASK_OPS(X)                                                                             \
     X(AND, both, 1, FO_GIVES_BITS | FO_UNMASKED)           /* Whether both bools hold. */          \
     X(OR, either, 1, FO_GIVES_BITS | FO_UNMASKED)          /* Whether either bool holds. */        \
     X(AND_NOT, only_first, 1, FO_GIVES_BITS | FO_UNMASKED) /* Whether only the first holds. */
@@ -133,8 +136,9 @@ enum {
 
 #define FO_OP_CONSTANT(name, function, outputs, traits) FO_OP_##name,
 typedef enum fo_op {
-    FO_ARITHMETIC_OPS(FO_OP_CONSTANT) FO_WORLD_OPS(FO_OP_CONSTANT) FO_LOOP_OPS(FO_OP_CONSTANT)
+    FO_ARITHMETIC_OPS(FO_OP_CONSTANT) FO_MASK_OPS(FO_OP_CONSTANT)
+    FO_WORLD_OPS(FO_OP_CONSTANT) FO_LOOP_OPS(FO_OP_CONSTANT)
 } fo_op;
 // clang-format on
 
-enum { FO_ARITHMETIC_OP_COUNT = FO_OP_LOAD };
+enum { FO_ARITHMETIC_OP_COUNT = FO_OP_AND };

@@ -32,7 +32,8 @@ typedef struct fo_operand {
 typedef struct fo_instruction {
     fo_op op;
     uint32_t index;
-    bool is_unmasked;
+    uint32_t guard; // It is skipped if this mask is empty: its own, or for some that of the batch.
+    uint32_t skip_to; // The next instruction that has another guard.
     uint32_t mask, out[FO_MAX_OUTPUTS];
     fo_operand in[FO_MAX_INPUTS];
     const void *data;

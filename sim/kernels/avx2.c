@@ -1,79 +1,14 @@
-// The kernels for AVX2, four lanes at a time. It has no 64-bit multiply or divide, so they work in
-// doubles, which hold every number exactly.
-#include "sim/kernels/kernels.h"
+// The kernels for AVX2 that run scripts, four lanes at a time.
+#include "sim/kernels/avx2.h"
 
 #ifdef FO_HAS_AVX2_KERNELS
 
 #include "sim/number/vec.h"
 
-#include <immintrin.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-typedef __m256i cells;
-typedef __m256d reals;
-
-FO_INLINE cells load(const fo_cell *from) {
-    return _mm256_loadu_si256((const cells *)from);
-}
-
-FO_INLINE cells group(fo_lanes lanes, size_t first) {
-    return load(lanes.cells + (first & lanes.spread));
-}
-
-FO_INLINE void store(fo_cell *to, cells value) {
-    _mm256_storeu_si256((cells *)to, value);
-}
-
-FO_INLINE cells all_cells(fo_cell value) {
-    return _mm256_set1_epi64x(value);
-}
-
-FO_INLINE reals all_reals(double value) {
-    return _mm256_set1_pd(value);
-}
-
-// Near 1.5 * 2^52 a double's low bits are a whole number, so adding it converts either way.
-#define MAGIC all_reals(0x1.8p52)
-
-FO_INLINE reals to_reals(cells value) {
-    return (reals)(value + (cells)MAGIC) - MAGIC;
-}
-
-FO_INLINE cells to_cells(reals whole) {
-    return _mm256_sub_epi64((cells)(whole + MAGIC), (cells)MAGIC); // Wraps, unlike `-`.
-}
-
-FO_INLINE reals truncated(reals value) {
-    return _mm256_round_pd(value, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC);
-}
-
-FO_INLINE reals magnitude(reals value) {
-    return _mm256_andnot_pd(all_reals(-0.0), value);
-}
-
-FO_INLINE cells below(reals a, reals b) {
-    return (cells)_mm256_cmp_pd(a, b, _CMP_LT_OQ);
-}
-
-FO_INLINE unsigned to_bits(cells flags) {
-    return (unsigned)_mm256_movemask_pd((reals)flags);
-}
-
-FO_INLINE cells choose(cells flags, cells if_set, cells if_clear) {
-    return (cells)_mm256_blendv_pd((reals)if_clear, (reals)if_set, (reals)flags);
-}
-
-// Has bits above `bits` set just where a value's size is 2^bits or more. Several can be ORed.
-FO_INLINE cells biased(cells value, int bits) {
-    return value + all_cells(INT64_C(1) << bits);
-}
-
-FO_INLINE bool overflows(cells biased_values, int bits) {
-    return !_mm256_testz_si256(biased_values, all_cells(-(INT64_C(2) << bits)));
-}
 
 // Arithmetic -------------------------------------------------------------------------------------
 
@@ -338,10 +273,9 @@ FO_INLINE uint64_t bytes_equal(const uint8_t *bytes, uint32_t value) {
 }
 
 static uint32_t sort_by_state(const fo_state_buckets *buckets, uint32_t row, uint32_t end) {
-    for (uint32_t longest = 0; end - row >= FO_BUCKET_ROWS && longest < FO_BUCKET_FULL;
-         row += FO_BUCKET_ROWS) {
+    for (uint32_t longest = 0; row < end && longest < FO_BUCKET_FULL; row += FO_BUCKET_ROWS) {
         uint8_t states[FO_BUCKET_ROWS];
-        fo_read_states(buckets, row, states);
+        fo_read_states(buckets, row, end, states);
         for (uint32_t state = 1; state < buckets->state_count; state++) {
             uint64_t found = bytes_equal(states, state) | bytes_equal(states + 32, state) << 32;
             uint32_t *next =
@@ -365,50 +299,6 @@ static uint32_t sort_by_state(const fo_state_buckets *buckets, uint32_t row, uin
     return row;
 }
 
-// Motion -----------------------------------------------------------------------------------------
-
-// Below this, a velocity times the damping is exact.
-enum { SLOW_BITS = 34 };
-
-// Does whole groups until one is out of range, and says where it stopped.
-static size_t integrate_groups(const fo_axis_motion *motion, size_t i, size_t end) {
-    fo_cell *position = motion->position, *velocity = motion->velocity;
-    fo_cell *acceleration = motion->acceleration;
-    reals per_tick = all_reals(fo_reciprocal(motion->tick_rate));
-    reals gravity = all_reals((double)motion->gravity);
-    reals damping = all_reals((double)motion->damping * 0x1p-16);
-    cells fall = biased(all_cells(motion->gravity), SLOW_BITS);
-    for (; i + 4 <= end; i += 4) {
-        cells v = load(velocity + i);
-        cells a = acceleration ? load(acceleration + i) : all_cells(0);
-        cells p = load(position + i);
-        cells far = _mm256_srli_epi64(biased(p, 46), 46 - SLOW_BITS);
-        if (FO_RARELY(
-                overflows(biased(v, SLOW_BITS) | biased(a, SLOW_BITS) | far | fall, SLOW_BITS))) {
-            break;
-        }
-        reals next = to_reals(v) + gravity;
-        if (acceleration) {
-            next += truncated(to_reals(a) * per_tick);
-            store(acceleration + i, all_cells(0));
-        }
-        next = truncated(next * damping);
-        store(velocity + i, to_cells(next));
-        store(position + i, p + to_cells(truncated(next * per_tick)));
-    }
-    return i;
-}
-
-static void integrate(const fo_axis_motion *motion, size_t first, size_t end) {
-    while (first < end) {
-        size_t stop = integrate_groups(motion, first, end);
-        first = FO_MIN(stop + 4, end);
-        if (stop < first) {
-            fo_portable_kernels.integrate(motion, stop, first);
-        }
-    }
-}
-
 static uint64_t digest(const void *bytes, size_t size) {
     return XXH3_64bits(bytes, size);
 }
@@ -429,8 +319,8 @@ void fo_use_avx2(fo_kernels *kernels) {
     ops[FO_OP_SHORTER] = shorter;
     kernels->nearest = nearest;
     kernels->sort_by_state = sort_by_state;
-    kernels->integrate = integrate;
     kernels->digest = digest;
+    fo_use_avx2_for_bodies(kernels);
 }
 
 #endif

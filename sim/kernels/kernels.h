@@ -6,6 +6,10 @@
 
 #include "sim/base/list.h"
 #include "sim/bytecode/program.h"
+#include "sim/space/clearances.h"
+#include "sim/space/grid.h"
+
+#include <string.h>
 
 #define FO_RARELY(claim) __builtin_expect(!!(claim), 0)
 #define FO_INLINE static inline __attribute__((always_inline))
@@ -17,8 +21,8 @@ static inline bool fo_is_flat(fo_vec_lanes v) {
 
 typedef void fo_kernel(const fo_frame *frame, const fo_instruction *step);
 
-// Few enough candidates that trying them all beats a tree.
-enum { FO_SMALL_GROUP = 16 };
+// Few enough candidates that trying them all beats any index.
+enum { FO_SMALL_GROUP = 32 };
 
 typedef struct fo_small_group {
     size_t count; // At least 1.
@@ -35,6 +39,13 @@ typedef struct fo_axis_motion {
     unsigned tick_rate;
 } fo_axis_motion;
 
+// The moves that a run of rows has made in this tick, on the floor plane.
+typedef struct fo_plane_moves {
+    const fo_cell *from[2], *to[2];
+    const fo_cell *sizes[2]; // NULL if they all have `size`.
+    fo_number size[2];
+} fo_plane_moves;
+
 // Sorting rows into a queue for each of a few states.
 enum {
     FO_BUCKET_STATES = 8,
@@ -50,15 +61,18 @@ typedef struct fo_state_buckets {
     uint32_t *queues, *sizes;
 } fo_state_buckets;
 
-static inline void fo_read_states(const fo_state_buckets *buckets, uint32_t first,
+// Reads a block of rows. Any from `end` on are in state 0.
+static inline void fo_read_states(const fo_state_buckets *buckets, uint32_t first, uint32_t end,
                                   uint8_t *restrict states) {
-    for (size_t i = 0; i < FO_BUCKET_ROWS; i++) {
+    size_t count = FO_MIN(end - first, FO_BUCKET_ROWS);
+    memset(states, 0, FO_BUCKET_ROWS);
+    for (size_t i = 0; i < count; i++) {
         states[i] = (uint8_t)buckets->states[first + i];
     }
-    for (size_t i = 0; buckets->halted && i < FO_BUCKET_ROWS; i++) {
+    for (size_t i = 0; buckets->halted && i < count; i++) {
         states[i] &= (uint8_t)(buckets->halted[first + i] - 1);
     }
-    for (size_t i = 0; buckets->paces && i < FO_BUCKET_ROWS; i++) {
+    for (size_t i = 0; buckets->paces && i < count; i++) {
         states[i] = buckets->paces[first + i] ? states[i] : 0;
     }
 }
@@ -74,10 +88,16 @@ typedef struct fo_kernels {
     // Does FO_OP_NEAREST, but leaves the lanes that it sets in `unsure` to the caller.
     void (*nearest)(const fo_frame *frame, const fo_instruction *step, const fo_small_group *small,
                     uint64_t unsure[FO_MASK_WORDS]);
-    // Sorts rows into the queues until one is full or too few rows are left. Gives the first row
-    // that it has not sorted.
+    // Sorts rows into the queues until one is full or no row is left. Gives the first row that it
+    // has not sorted, or one past that.
     uint32_t (*sort_by_state)(const fo_state_buckets *buckets, uint32_t first, uint32_t end);
     void (*integrate)(const fo_axis_motion *motion, size_t first, size_t end);
+    // A box round each whole move, and one step more on each side, for bodies that end flush. It
+    // may write three boxes too many.
+    void (*box_moves)(const fo_plane_moves *moves, size_t count, fo_grid_box *boxes);
+    // A bit for each of 1 to 64 moves of one size, which is set if it may come near a solid.
+    uint64_t (*mark_near_solids)(const fo_plane_moves *moves, size_t count,
+                                 const fo_clearances *map);
     uint64_t (*digest)(const void *bytes, size_t size); // XXH3
 } fo_kernels;
 

@@ -184,19 +184,6 @@ static void select_by(const fo_frame *frame, const fo_instruction *step) {
     }
 }
 
-#define BITWISE(name, result)                                                             \
-    static void name(const fo_frame *frame, const fo_instruction *step) {                 \
-        const fo_cell *a = fo_in(frame, step, 0).cells, *b = fo_in(frame, step, 1).cells; \
-        fo_cell *restrict out = fo_out(frame, step, 0);                                   \
-        for (size_t i = 0; i < FO_MASK_WORDS; i++) {                                      \
-            out[i] = (result);                                                            \
-        }                                                                                 \
-    }
-
-BITWISE(both, a[i] & b[i])
-BITWISE(either, a[i] | b[i])
-BITWISE(only_first, a[i] & ~b[i])
-
 static fo_vec offset_to(const fo_small_group *small, size_t member, fo_vec from) {
     return (fo_vec){{small->axes[0][member] - from.x, small->axes[1][member] - from.y,
                      small->axes[2][member] - from.z}};
@@ -205,7 +192,7 @@ static fo_vec offset_to(const fo_small_group *small, size_t member, fo_vec from)
 // With the first candidate as the origin, |m - p|^2 is |m|^2 - 2 m.p + |p|^2, and the last term is
 // the same for every candidate. The rest, with an index in its low bits, fits in 64 if the sizes of
 // m and p have this many between them.
-enum { SCORE_BITS = 55 };
+enum { SCORE_BITS = 54 };
 
 typedef struct scores {
     fo_vec slopes[FO_SMALL_GROUP];
@@ -288,9 +275,9 @@ static uint32_t sort_by_state(const fo_state_buckets *buckets, uint32_t row, uin
     for (uint32_t state = 0; state < buckets->state_count; state++) {
         sizes |= (uint64_t)buckets->sizes[state] << state * 8;
     }
-    while (end - row >= FO_BUCKET_ROWS && !(sizes & sizes << 1 & UINT64_C(0x8080808080808080))) {
+    while (row < end && !(sizes & sizes << 1 & UINT64_C(0x8080808080808080))) {
         uint8_t states[FO_BUCKET_ROWS];
-        fo_read_states(buckets, row, states);
+        fo_read_states(buckets, row, end, states);
         for (size_t i = 0; i < FO_BUCKET_ROWS; i += 8) {
             uint64_t shifts;
             memcpy(&shifts, states + i, sizeof shifts);
@@ -365,13 +352,41 @@ static void integrate(const fo_axis_motion *motion, size_t first, size_t end) {
     }
 }
 
+static void box_moves(const fo_plane_moves *moves, size_t count, fo_grid_box *boxes) {
+    for (unsigned axis = 0; axis < 2; axis++) {
+        const fo_cell *from = moves->from[axis], *to = moves->to[axis], *sizes = moves->sizes[axis];
+        for (size_t i = 0; i < count; i++) {
+            int64_t width = fo_abs(to[i] - from[i]) + (sizes ? sizes[i] : moves->size[axis]) + 2;
+            boxes[i].centre[axis] = (float)(from[i] + to[i]) / 2;
+            boxes[i].half[axis] = (float)width / 2;
+        }
+    }
+}
+
+static uint64_t mark_near_solids(const fo_plane_moves *moves, size_t count,
+                                 const fo_clearances *map) {
+    fo_number half = FO_MAX(moves->size[0], moves->size[1]) / 2;
+    uint64_t marks = 0;
+    for (size_t i = count; i-- > 0;) {
+        fo_number x = moves->to[0][i], y = moves->to[1][i];
+        int64_t step = fo_abs(x - moves->from[0][i]) | fo_abs(y - moves->from[1][i]);
+        marks = marks * 2 + (half + step >= fo_clearance_at(map, x, y));
+    }
+    return marks;
+}
+
 static uint64_t digest(const void *bytes, size_t size) {
     return XXH3_64bits(bytes, size);
 }
 
 #define KERNEL(name, function, outputs, traits) function,
-const fo_kernels fo_portable_kernels = {
-    {FO_ARITHMETIC_OPS(KERNEL)}, nearest, sort_by_state, integrate, digest};
+const fo_kernels fo_portable_kernels = {{FO_ARITHMETIC_OPS(KERNEL)},
+                                        nearest,
+                                        sort_by_state,
+                                        integrate,
+                                        box_moves,
+                                        mark_near_solids,
+                                        digest};
 
 fo_kernels fo_fastest_kernels(void) {
     fo_kernels kernels = fo_portable_kernels;

@@ -22,7 +22,7 @@ static inline fo_circle circle_of(fo_floor_plane floor, fo_row body) {
 // The largest radius among those who yield to the group.
 static int64_t widest_asker(const fo_world *world, fo_floor_plane floor, uint32_t group) {
     int64_t widest = 0;
-    FO_EACH_KIND (store, world) {
+    FO_EACH_KIND_IN_USE (store, world) {
         uint32_t rows = store->columns[FO_SIZE] ? store->count : FO_MIN(store->count, 1);
         for (uint32_t i = 0; store->kind->apart.group == group && i < rows; i++) {
             int64_t radius = circle_of(floor, (fo_row){store, i}).radius;
@@ -84,7 +84,7 @@ static void find_nudge(fo_worker *worker, fo_floor_plane floor, fo_row body) {
 
 static void find_share_of_nudges(fo_worker *worker) {
     fo_floor_plane floor = fo_floor_plane_of(worker->world->colliders->terrain);
-    FO_EACH_KIND (store, worker->world) {
+    FO_EACH_KIND_IN_USE (store, worker->world) {
         uint32_t first, end;
         fo_worker_rows(worker, store, &first, &end);
         bool yields = store->kind->apart.group == worker->world->physics->crowd_group;
@@ -113,9 +113,9 @@ static void make_nudges(fo_worker *worker) {
 
 // Whether this is the first kind with entities that yields to its group.
 static bool is_first_to_yield(const fo_world *world, const fo_store *store) {
-    const fo_store *first = fo_store_of(world, 0);
-    while (!first->count || first->kind->apart.group != store->kind->apart.group) {
-        first++;
+    const fo_store *first = world->first_in_use;
+    while (first->kind->apart.group != store->kind->apart.group) {
+        first = first->next_in_use;
     }
     return first == store;
 }
@@ -125,11 +125,10 @@ void fo_move_apart(fo_world *world, fo_judge_neighbour *judge) {
     for (size_t w = 0; world->physics && world->physics->nudges && w < world->worker_count; w++) {
         world->physics->nudges[w].count = 0; // A tick that failed may have left some.
     }
-    FO_EACH_KIND (store, world) {
+    FO_EACH_KIND_IN_USE (store, world) {
         uint32_t group = store->kind->apart.group;
-        if (group != FO_NO_INDEX && store->count && is_first_to_yield(world, store) &&
-            !fo_has_failed(world) && fo_physics_of(world) &&
-            fo_check_memory(world, index_group(world, group))) {
+        if (group != FO_NO_INDEX && is_first_to_yield(world, store) && !fo_has_failed(world) &&
+            fo_physics_of(world) && fo_check_memory(world, index_group(world, group))) {
             world->physics->judge = judge;
             fo_run_on_workers(world, find_share_of_nudges);
             has_crowds = true;

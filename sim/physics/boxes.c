@@ -97,24 +97,17 @@ static void move_box(fo_worker *worker, fo_row body, const fo_collider *solids, 
     }
 }
 
-// Most boxes go nowhere near a solid, were not stopped before either, and so need nothing more than
-// their free move. This lists the other rows, for a flat level and a kind of one size.
-static size_t list_doubtful(const fo_terrain *terrain, const fo_store *store, uint32_t first,
-                            uint32_t end, uint32_t *restrict rows) {
-    fo_cell *const *columns = store->columns;
-    const fo_cell *from_x = columns[FO_MOVED_FROM], *from_y = columns[FO_MOVED_FROM + 1];
-    const fo_cell *to_x = columns[FO_POSITION], *to_y = columns[FO_POSITION + 1];
-    const fo_cell *stopped_x = columns[FO_STOPPED], *stopped_y = columns[FO_STOPPED + 1];
-    const fo_clearances clearances = terrain->clearances;
-    fo_number half = FO_MAX(store->kind->plan->half.x, store->kind->plan->half.y);
-    size_t count = 0;
-    for (uint32_t i = first; i < end; i++) {
-        int64_t step = fo_abs(to_x[i] - from_x[i]) | fo_abs(to_y[i] - from_y[i]);
-        rows[count] = i;
-        count += (half + step >= fo_clearance_at(&clearances, to_x[i], to_y[i])) |
-                 ((stopped_x[i] | stopped_y[i]) != 0);
+static void clear_stops(fo_store *store, uint32_t first, uint32_t end, uint64_t except) {
+    const fo_cell *x = store->columns[FO_STOPPED], *y = store->columns[FO_STOPPED + 1];
+    if (fo_are_all(x + first, end - first, 0) && fo_are_all(y + first, end - first, 0)) {
+        return;
     }
-    return count;
+    for (fo_row body = {store, first}; body.index < end; body.index++, except >>= 1) {
+        if ((x[body.index] || y[body.index]) && !(except & 1) && fo_has_move(body)) {
+            fo_put_vec(body, FO_STOPPED, (fo_vec){0});
+            fo_put(body, FO_GROUNDED, 0);
+        }
+    }
 }
 
 void fo_move_boxes(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end,
@@ -122,13 +115,18 @@ void fo_move_boxes(fo_worker *worker, fo_store *store, uint32_t first, uint32_t 
     const fo_world *world = worker->world;
     bool is_plain = !is_at_start && world->game->dimensions == 2 && !store->columns[FO_SIZE];
     for (uint32_t start = first, stop; start < end && !fo_is_interrupted(worker); start = stop) {
-        stop = fo_end_of_zone(store, start, FO_MIN(end, start + FO_LANES));
+        stop = fo_end_of_zone(store, start, FO_MIN(end, start + 64));
         const fo_collider *solids = &world->colliders[fo_space_of(world, (fo_row){store, start})];
-        uint32_t rows[FO_LANES];
-        size_t count =
-            is_plain ? list_doubtful(solids->terrain, store, start, stop, rows) : stop - start;
-        for (uint32_t i = 0; i < count; i++) {
-            move_box(worker, (fo_row){store, is_plain ? rows[i] : start + i}, solids, is_at_start);
+        uint64_t marks = UINT64_MAX >> (64 - (stop - start));
+        if (is_plain) { // Most boxes go nowhere near a solid, and their free move stands.
+            fo_plane_moves moves = fo_plane_moves_of(world, (fo_row){store, start});
+            marks =
+                world->kernels.mark_near_solids(&moves, stop - start, &solids->terrain->clearances);
+            clear_stops(store, start, stop, marks);
+        }
+        for (; marks; marks &= marks - 1) {
+            move_box(worker, (fo_row){store, start + (uint32_t)__builtin_ctzll(marks)}, solids,
+                     is_at_start);
         }
     }
     clear_column(store, FO_DROPPING, first, end);

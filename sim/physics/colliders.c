@@ -15,7 +15,7 @@ static bool add_mover(fo_world *world, fo_row entity) {
 static bool list_solids(fo_world *world) {
     fo_sorter *sorter = &world->sorter;
     sorter->count = 0;
-    FO_EACH_KIND (store, world) {
+    FO_EACH_KIND_IN_USE (store, world) {
         for (fo_row row = {store, 0}; fo_keeps(row, FO_SOLID) && row.index < store->count;
              row.index++) {
             if (fo_is_solid(row) &&

@@ -34,7 +34,7 @@ static bool list_loose_boxes(fo_world *world) {
     if (!FO_RESERVE(*sorter, world->entity_count)) {
         return false;
     }
-    FO_EACH_KIND (store, world) {
+    FO_EACH_KIND_IN_USE (store, world) {
         for (fo_row row = {store, 0}; store->kind->has_size && row.index < store->count;
              row.index++) {
             if (!fo_is_solid(row) && !fo_get(row, FO_BONE) && !fo_get(row, FO_SPENT)) {

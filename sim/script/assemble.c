@@ -115,10 +115,10 @@ static fo_instruction translate(assembler *a, const fo_draft *draft, uint32_t at
     fo_op_facts facts = fo_ops[draft->op];
     fo_instruction step = {.op = draft->op,
                            .index = draft->index,
-                           .is_unmasked = facts.traits & FO_UNMASKED,
                            .mask = a->values[mask_of(a->code, draft)].operand.offset,
                            .data = draft->data,
                            .site = draft->site};
+    step.guard = facts.traits & FO_UNMASKED ? 0 : step.mask;
     // Outputs are placed before inputs are released, so that no kernel writes over its own input.
     for (unsigned i = 0; i < facts.outputs; i++) {
         step.out[i] = place_output(a, &a->values[draft->out + i], facts.traits);
@@ -136,6 +136,13 @@ static fo_instruction translate(assembler *a, const fo_draft *draft, uint32_t at
         }
     }
     return step;
+}
+
+static void link_skips(fo_instruction *steps, size_t count) {
+    for (size_t i = count; i-- > 0;) {
+        bool is_alike = i + 1 < count && steps[i + 1].guard == steps[i].guard;
+        steps[i].skip_to = is_alike ? steps[i + 1].skip_to : (uint32_t)i + 1;
+    }
 }
 
 const fo_program *fo_assemble(const fo_builder *code, fo_arena *arena) {
@@ -161,6 +168,7 @@ const fo_program *fo_assemble(const fo_builder *code, fo_arena *arena) {
             steps[i].index = moved_to[steps[i].index];
         }
     }
+    link_skips(steps, count);
     program->instructions = steps;
     program->instruction_count = count;
     program->frame_cells = a.frame_cells;

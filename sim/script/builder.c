@@ -8,7 +8,8 @@
 enum { MEMORY = 256 };
 
 #define FACTS(name, function, outputs, traits) {outputs, traits},
-const fo_op_facts fo_ops[] = {FO_ARITHMETIC_OPS(FACTS) FO_WORLD_OPS(FACTS) FO_LOOP_OPS(FACTS)};
+const fo_op_facts fo_ops[] = {FO_ARITHMETIC_OPS(FACTS) FO_MASK_OPS(FACTS) FO_WORLD_OPS(FACTS)
+                                  FO_LOOP_OPS(FACTS)};
 
 static fo_ref add_value(fo_builder *code, uint32_t draft, fo_cell constant) {
     *FO_ADD(code->arena, code->values) = (fo_origin){draft, constant};
@@ -130,6 +131,7 @@ static const struct {
     {FO_OP_OR, 0, 1, 0},
     {FO_OP_OR, 1, 0, 0},
     {FO_OP_AND_NOT, 1, 0, 0},
+    {FO_OP_AND_NOT, 0, 0, 0},
 };
 
 static bool simplify(fo_builder *code, const fo_draft *draft, fo_ref *result) {
@@ -143,6 +145,10 @@ static bool simplify(fo_builder *code, const fo_draft *draft, fo_ref *result) {
     if (draft->op == FO_OP_SELECT && draft->in[1] == draft->in[2]) {
         *result = draft->in[1];
         return true;
+    }
+    if (draft->op >= FO_OP_AND) { // Of two constant bools, the identities leave only two trues.
+        *result = draft->op == FO_OP_OR ? draft->in[0] : FO_REF_ZERO;
+        return equals(code, draft->in[0], FO_TRUE_BITS) && equals(code, draft->in[1], FO_TRUE_BITS);
     }
     return fold(code, draft, result) ||
            (draft->op == FO_OP_LESS && simplify_less(code, draft->in[0], draft->in[1], result));
@@ -180,7 +186,7 @@ static bool recall(const fo_builder *code, const fo_draft *draft, fo_ref *result
 fo_ref fo_emit(fo_builder *code, fo_draft draft) {
     fo_ref result;
     unsigned outputs = fo_ops[draft.op].outputs;
-    if ((size_t)draft.op < FO_ARITHMETIC_OP_COUNT && simplify(code, &draft, &result)) {
+    if (draft.op < FO_OP_LOAD && simplify(code, &draft, &result)) {
         return result;
     }
     if (recall(code, &draft, &result)) {

@@ -268,6 +268,9 @@ void fo_settle_layout(fo_game *game) {
         const fo_schema *schema = i < FO_FIRST_KIND_TABLE
                                       ? &layout->fixed[i]
                                       : &game->kinds.items[i - FO_FIRST_KIND_TABLE].plan->schema;
+        FO_EACH (field, schema->fields) {
+            field->label = fo_field_label(schema->name, i >= FO_FIRST_KIND_TABLE, field->path);
+        }
         layout->tables[i] = (fo_table){.name = schema->name,
                                        .fields = schema->fields.items,
                                        .field_count = schema->fields.count};

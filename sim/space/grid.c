@@ -1,7 +1,5 @@
 #include "sim/space/grid.h"
 
-#include "sim/space/floats.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -12,6 +10,13 @@ enum {
     RUN = 8,           // Boxes are read so many at a time, even past the end of those that matter.
 };
 
+// The empty `asm` keeps the compiler from moving each read down to its use.
+#define READ_RUN(run, i, value)                                \
+    _Pragma("GCC unroll 8") for (size_t i = 0; i < RUN; i++) { \
+        (run)[i] = (value);                                    \
+        __asm__("" : "+r"((run)[i]));                          \
+    }
+
 #define NOWHERE 0x1p60F // Where the boxes after the last one are.
 
 // Far more than any distance between these points and the grid's can be out by.
@@ -19,12 +24,15 @@ static float doubt_near(const fo_grid *grid, float x, float y) {
     return (grid->farthest + fabsf(x) + fabsf(y)) * 0x1p-19F;
 }
 
-// It never falls as `at` rises. What is beyond an edge counts as in the cell at that edge.
-static inline uint32_t line_of(const fo_grid *grid, unsigned axis, float at) {
-    float line = (at - grid->origin[axis]) * grid->cells_per_step;
-    line = FO_MAX(line, 0.0F);
-    return 1 + (uint32_t)(int32_t)FO_MIN(line, (float)grid->last[axis]);
-}
+// The columns and rows of two points, given as x, y, x and y. A line never falls as its coordinate
+// rises. What is beyond an edge counts as in the cell at that edge.
+#define LINES_OF(grid, points)                                                                  \
+    (__builtin_convertvector(                                                                   \
+         FO_FLOATS_MIN(                                                                         \
+             FO_FLOATS_MAX(((points) - (grid)->origin) * (grid)->cells_per_step, FO_FLOATS(0)), \
+             (grid)->last_lines),                                                               \
+         fo_float_bits) +                                                                       \
+     1)
 
 static inline uint32_t row_length(const fo_grid *grid) {
     return (uint32_t)grid->last[0] + 3;
@@ -40,9 +48,9 @@ static bool plan(fo_grid *grid) {
         high = FO_FLOATS_MAX(high, FO_FLOATS_AT(&grid->boxes.items[i]));
     }
     float sides[2];
+    grid->origin = __builtin_shufflevector(low, low, 0, 1, 0, 1);
     grid->farthest = 0;
     for (unsigned axis = 0; axis < 2; axis++) {
-        grid->origin[axis] = low[axis];
         grid->reach[axis] = high[2 + axis];
         grid->farthest = FO_MAX(grid->farthest, FO_MAX(-low[axis], high[axis]) + high[2 + axis]);
         grid->last[axis] = 0;
@@ -61,68 +69,112 @@ static bool plan(fo_grid *grid) {
     grid->cells_per_step = 1 / grid->cell_size;
     for (unsigned axis = 0; axis < 2; axis++) {
         grid->last[axis] = (int32_t)(sides[axis] * grid->cells_per_step);
+        grid->last_lines[axis] = grid->last_lines[2 + axis] = (float)grid->last[axis];
     }
     return true;
 }
 
-// Leaves each cell's start one place late in `starts`. False if the boxes are too crowded.
-static bool count_cells(fo_grid *grid, size_t cell_count) {
-    uint32_t *restrict starts = grid->starts.items, *restrict cells = grid->cells.items;
+// Some CPUs hold every load back until they know where all earlier stores go. So these loops read a
+// run of addresses before they write to any of them.
+
+// Sorts the items by cell. False if the boxes are too crowded.
+static bool sort_by_cell(fo_grid *grid, size_t cell_count) {
     const fo_grid plan = *grid;
+    size_t count = plan.boxes.count;
+    uint32_t *restrict starts = plan.starts.items, *restrict items = plan.items.items;
+    uint32_t *restrict cells = plan.cells.items, *restrict ranks = cells + count + RUN;
+    for (size_t i = 0; i < count; i += 2) {
+        fo_floats a = FO_FLOATS_AT(&plan.boxes.items[i]),
+                  b = FO_FLOATS_AT(&plan.boxes.items[i + 1]);
+        fo_float_bits lines = LINES_OF(&plan, __builtin_shufflevector(a, b, 0, 1, 4, 5));
+        cells[i] = (uint32_t)lines[1] * row_length(&plan) + (uint32_t)lines[0];
+        cells[i + 1] = (uint32_t)lines[3] * row_length(&plan) + (uint32_t)lines[2];
+    }
+    for (size_t i = count; i < count + RUN; i++) {
+        cells[i] = (uint32_t)cell_count; // They fill up the last run, and come after all the cells.
+    }
+    memset(starts, 0, (cell_count + 1) * sizeof *starts);
+    for (size_t first = 0; first < count; first += RUN) {
+        uint32_t run[RUN];
+        READ_RUN(run, i, cells[first + i])
+#pragma GCC unroll 8
+        for (size_t i = 0; i < RUN; i++) {
+            ranks[first + i] = starts[run[i]]++;
+        }
+    }
     uint64_t company = 0;
-    memset(starts, 0, (cell_count + 2) * sizeof *starts);
-    for (size_t i = 0; i < plan.boxes.count; i++) {
-        const float *centre = plan.boxes.items[i].centre;
-        cells[i] = line_of(&plan, 1, centre[1]) * row_length(&plan) + line_of(&plan, 0, centre[0]);
+    for (uint32_t cell = 0, total = 0; cell <= cell_count; cell++) {
+        uint32_t size = starts[cell];
+        company += (uint64_t)size * size;
+        starts[cell] = total;
+        total += size;
     }
-    for (size_t i = 0; i < plan.boxes.count; i++) {
-        company += starts[cells[i] + 2]++;
+    for (size_t first = 0; first < count; first += RUN) {
+        uint32_t run[RUN];
+        READ_RUN(run, i, starts[cells[first + i]] + ranks[first + i])
+#pragma GCC unroll 8
+        for (size_t i = 0; i < RUN; i++) {
+            items[run[i]] = (uint32_t)(first + i);
+        }
     }
-    uint32_t total = 0;
-    for (size_t cell = 2; cell < cell_count + 2; cell++) {
-        starts[cell] = total += starts[cell];
-    }
-    return 2 * company <= (uint64_t)MOST_COMPANY * plan.boxes.count;
+    return company <= (uint64_t)MOST_COMPANY * count;
 }
 
-static inline void put_box(const fo_grid *grid, size_t place, size_t item, fo_grid_box box) {
-    grid->items.items[place] = (uint32_t)item;
+static void lay_out_boxes(fo_grid *grid, size_t room) {
+    size_t count = grid->boxes.count;
+    float *restrict values = grid->values.items;
+    uint32_t *restrict items = grid->items.items;
+    const fo_grid_box *restrict boxes = grid->boxes.items;
     for (unsigned axis = 0; axis < 2; axis++) {
-        grid->centres[axis][place] = box.centre[axis];
-        grid->halves[axis][place] = box.half[axis];
+        grid->centres[axis] = values + axis * room;
+        grid->halves[axis] = values + (2 + axis) * room;
+    }
+    for (size_t i = count; i < room; i++) {
+        items[i] = (uint32_t)count;
+    }
+    for (size_t first = 0; first < room; first += 4) { // Four boxes become four of each value.
+        fo_floats a = FO_FLOATS_AT(&boxes[items[first]]),
+                  b = FO_FLOATS_AT(&boxes[items[first + 1]]);
+        fo_floats c = FO_FLOATS_AT(&boxes[items[first + 2]]),
+                  d = FO_FLOATS_AT(&boxes[items[first + 3]]);
+        fo_floats centres[2] = {__builtin_shufflevector(a, b, 0, 4, 1, 5),
+                                __builtin_shufflevector(c, d, 0, 4, 1, 5)};
+        fo_floats halves[2] = {__builtin_shufflevector(a, b, 2, 6, 3, 7),
+                               __builtin_shufflevector(c, d, 2, 6, 3, 7)};
+        *(fo_floats *)(values + first) =
+            __builtin_shufflevector(centres[0], centres[1], 0, 1, 4, 5);
+        *(fo_floats *)(values + room + first) =
+            __builtin_shufflevector(centres[0], centres[1], 2, 3, 6, 7);
+        *(fo_floats *)(values + 2 * room + first) =
+            __builtin_shufflevector(halves[0], halves[1], 0, 1, 4, 5);
+        *(fo_floats *)(values + 3 * room + first) =
+            __builtin_shufflevector(halves[0], halves[1], 2, 3, 6, 7);
     }
 }
 
 bool fo_grid_build(fo_grid *grid) {
-    size_t count = grid->boxes.count, room = count + RUN;
+    size_t count = grid->boxes.count, room = (count + RUN + 3) / 4 * 4;
     grid->is_usable = false;
     if (!count || count > INT32_MAX / 4 || !plan(grid)) {
         return true;
     }
     size_t cell_count = (size_t)row_length(grid) * ((size_t)grid->last[1] + 3);
-    if (!FO_RESERVE(grid->values, 4 * room) || !FO_RESERVE(grid->items, room)) {
+    if (!FO_RESERVE(grid->boxes, count + 1) || !FO_RESERVE(grid->values, 4 * room) ||
+        !FO_RESERVE(grid->items, room)) {
         return false;
     }
-    for (unsigned axis = 0; axis < 2; axis++) {
-        grid->centres[axis] = grid->values.items + axis * room;
-        grid->halves[axis] = grid->values.items + (2 + axis) * room;
-    }
+    grid->boxes.items[count] = (fo_grid_box){{NOWHERE, NOWHERE}};
     if (fo_grid_is_one_cell(grid)) {
-        for (size_t i = 0; i < count; i++) {
-            put_box(grid, i, i, grid->boxes.items[i]);
+        uint32_t *items = grid->items.items;
+        for (uint32_t i = 0; i < count; i++) {
+            items[i] = i;
         }
-    } else if (!FO_RESERVE(grid->starts, cell_count + 2) || !FO_RESERVE(grid->cells, count)) {
+    } else if (!FO_RESERVE(grid->starts, cell_count + 1) || !FO_RESERVE(grid->cells, 2 * room)) {
         return false;
-    } else if (count_cells(grid, cell_count)) {
-        for (size_t i = 0; i < count; i++) {
-            put_box(grid, grid->starts.items[grid->cells.items[i] + 1]++, i, grid->boxes.items[i]);
-        }
-    } else {
+    } else if (!sort_by_cell(grid, cell_count)) {
         return true;
     }
-    for (size_t i = count; i < room; i++) {
-        put_box(grid, i, FO_NO_ITEM, (fo_grid_box){{NOWHERE, NOWHERE}});
-    }
+    lay_out_boxes(grid, room);
     grid->is_usable = true;
     return true;
 }
@@ -189,8 +241,9 @@ uint32_t fo_grid_glance(const fo_grid *grid, float x, float y, uint32_t except) 
             enter_run(&c, grid, first);
         }
     } else {
-        const uint32_t *starts = grid->starts.items + (line_of(grid, 1, y) - 1) * row_length(grid) +
-                                 line_of(grid, 0, x) - 1;
+        fo_float_bits lines = LINES_OF(grid, ((fo_floats){x, y, x, y})) - 1;
+        const uint32_t *starts =
+            grid->starts.items + (uint32_t)lines[1] * row_length(grid) + lines[0];
         for (uint32_t row = 0, first = 0; row < 3; row++, starts += row_length(grid)) {
             for (first = FO_MAX(first, starts[0]); first < starts[3]; first += RUN) {
                 if (c.run_count == FO_COUNT(c.runs)) {
@@ -216,6 +269,7 @@ typedef struct search {
     uint32_t except;
     fo_indices *found;
     bool has_memory;
+    int32_t column;
 } search;
 
 // Goes one way along a row until its cells are out of reach. `gap` is the least way to the row.
@@ -244,7 +298,7 @@ static bool search_row(search *s, int64_t row, int32_t step) {
         return false;
     }
     const uint32_t *starts = grid->starts.items + row * row_length(grid);
-    uint32_t middle = starts[line_of(grid, 0, s->x)];
+    uint32_t middle = starts[s->column];
     search_along(s, middle, starts[row_length(grid)], 1, gap);
     search_along(s, middle - 1, starts[0] - 1, -1, gap);
     return true;
@@ -256,7 +310,9 @@ bool fo_grid_nearest(const fo_grid *grid, float x, float y, uint32_t except, fo_
     if (fo_grid_is_one_cell(grid)) {
         search_along(&s, 0, (uint32_t)grid->boxes.count, 1, 0);
     } else {
-        int64_t row = line_of(grid, 1, y);
+        fo_float_bits lines = LINES_OF(grid, ((fo_floats){x, y, x, y}));
+        int64_t row = lines[1];
+        s.column = lines[0];
         for (int64_t away = 0;
              search_row(&s, row + away, 1) | search_row(&s, row - away - 1, -1);) {
             away++;
@@ -274,55 +330,58 @@ bool fo_grid_nearest(const fo_grid *grid, float x, float y, uint32_t except, fo_
 
 // Boxes that touch -------------------------------------------------------------------------------
 
-static inline fo_grid_box with_doubt(const fo_grid *grid, fo_grid_box box) {
-    float doubt =
-        doubt_near(grid, box.centre[0], box.centre[1]) + (box.half[0] + box.half[1]) * 0x1p-19F;
-    return (fo_grid_box){{box.centre[0], box.centre[1]},
-                         {box.half[0] + doubt, box.half[1] + doubt}};
-}
-
-// One bit for each of four boxes, from `first` on, that touches `box`.
-static inline unsigned touching_four(const fo_grid *grid, const fo_grid_box *box, uint32_t first) {
-    fo_floats x = FO_FLOATS_ABS(FO_FLOATS_AT(grid->centres[0] + first) - box->centre[0]);
-    fo_floats y = FO_FLOATS_ABS(FO_FLOATS_AT(grid->centres[1] + first) - box->centre[1]);
-    return FO_FLOATS_MASK((x <= FO_FLOATS_AT(grid->halves[0] + first) + box->half[0]) &
-                          (y <= FO_FLOATS_AT(grid->halves[1] + first) + box->half[1]));
-}
-
-static inline unsigned touching_run(const fo_grid *grid, const fo_grid_box *box, uint32_t first) {
-    return touching_four(grid, box, first) | touching_four(grid, box, first + 4) << 4;
-}
-
-// The cells in which a box that touches some other can have its centre.
-typedef struct block {
-    const uint32_t *starts; // Of its first cell.
+// A box to look for, in the form that the tests take.
+typedef struct probe {
+    fo_floats x, y, half_x, half_y;
+    const uint32_t *starts; // Of the first cell in which a box that touches it can have its centre.
     uint32_t columns, rows;
-} block;
+} probe;
 
-static inline block block_around(const fo_grid *grid, const fo_grid_box *box,
-                                 const uint32_t whole[2]) {
-    if (fo_grid_is_one_cell(grid)) {
-        return (block){whole, 1, 1};
+// If a box is near enough to matter, its centre is no further out than the grid's boxes and its own
+// size make it. So that says how far rounding can go.
+static inline probe probe_for(const fo_grid *grid, const fo_grid_box *box,
+                              const uint32_t whole[2]) {
+    fo_floats all = FO_FLOATS_AT(box), centres = __builtin_shufflevector(all, all, 0, 1, 0, 1);
+    fo_floats halves = __builtin_shufflevector(all, all, 2, 3, 2, 3);
+    halves += (halves + grid->farthest) * 0x1p-18F;
+    probe p = {FO_FLOATS(all[0]),
+               FO_FLOATS(all[1]),
+               FO_FLOATS(halves[0]),
+               FO_FLOATS(halves[1]),
+               whole,
+               1,
+               1};
+    if (!fo_grid_is_one_cell(grid)) {
+        fo_floats reach =
+            halves + (fo_floats){grid->reach[0], grid->reach[1], grid->reach[0], grid->reach[1]};
+        fo_float_bits lines = LINES_OF(grid, centres + reach * ((fo_floats){-1, -1, 1, 1}));
+        p.starts = grid->starts.items + (uint32_t)lines[1] * row_length(grid) + lines[0];
+        p.columns = (uint32_t)(lines[2] - lines[0] + 1);
+        p.rows = (uint32_t)(lines[3] - lines[1] + 1);
     }
-    uint32_t low[2], high[2];
-    for (unsigned axis = 0; axis < 2; axis++) {
-        float reach = box->half[axis] + grid->reach[axis];
-        low[axis] = line_of(grid, axis, box->centre[axis] - reach);
-        high[axis] = line_of(grid, axis, box->centre[axis] + reach);
-    }
-    return (block){grid->starts.items + low[1] * row_length(grid) + low[0], high[0] - low[0] + 1,
-                   high[1] - low[1] + 1};
+    return p;
+}
+
+// One bit for each of four boxes, from `first` on, that touches the probe.
+static inline unsigned touching_four(const fo_grid *grid, const probe *p, size_t first) {
+    fo_floats x = FO_FLOATS_ABS(FO_FLOATS_AT(grid->centres[0] + first) - p->x) - p->half_x;
+    fo_floats y = FO_FLOATS_ABS(FO_FLOATS_AT(grid->centres[1] + first) - p->y) - p->half_y;
+    return FO_FLOATS_MASK((x <= FO_FLOATS_AT(grid->halves[0] + first)) &
+                          (y <= FO_FLOATS_AT(grid->halves[1] + first)));
+}
+
+static inline unsigned touching_run(const fo_grid *grid, const probe *p, size_t first) {
+    return touching_four(grid, p, first) | touching_four(grid, p, first + 4) << 4;
 }
 
 bool fo_grid_touching(const fo_grid *grid, fo_grid_box box, fo_indices *found) {
     const uint32_t whole[2] = {0, (uint32_t)grid->boxes.count};
-    box = with_doubt(grid, box);
-    block cells = block_around(grid, &box, whole);
+    probe p = probe_for(grid, &box, whole);
     found->count = 0;
-    for (uint32_t row = 0, first = 0; row < cells.rows; row++) {
-        const uint32_t *starts = cells.starts + row * row_length(grid);
-        for (first = FO_MAX(first, starts[0]); first < starts[cells.columns]; first += RUN) {
-            for (unsigned bits = touching_run(grid, &box, first); bits; bits &= bits - 1) {
+    for (uint32_t row = 0, first = 0; row < p.rows; row++) {
+        const uint32_t *starts = p.starts + row * row_length(grid);
+        for (first = FO_MAX(first, starts[0]); first < starts[p.columns]; first += RUN) {
+            for (unsigned bits = touching_run(grid, &p, first); bits; bits &= bits - 1) {
                 if (!FO_PUSH(*found, grid->items.items[first + (uint32_t)__builtin_ctz(bits)])) {
                     return false;
                 }
@@ -332,24 +391,21 @@ bool fo_grid_touching(const fo_grid *grid, fo_grid_box box, fo_indices *found) {
     return true;
 }
 
-size_t fo_grid_sift(const fo_grid *grid, const fo_grid_box *boxes, size_t count, uint32_t *places) {
-    const fo_grid own = *grid; // A copy, which the compiler knows that `places` cannot change.
-    const uint32_t whole[2] = {0, (uint32_t)own.boxes.count};
-    size_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        fo_grid_box box = with_doubt(&own, boxes[i]);
-        block cells = block_around(&own, &box, whole);
+uint64_t fo_grid_sift(const fo_grid *grid, const fo_grid_box *boxes, size_t count) {
+    const uint32_t whole[2] = {0, (uint32_t)grid->boxes.count};
+    uint64_t marks = 0;
+    for (size_t i = count; i-- > 0;) {
+        probe p = probe_for(grid, &boxes[i], whole);
         unsigned bits = 0;
-        for (uint32_t row = 0; row < cells.rows; row++) {
-            const uint32_t *starts = cells.starts + row * row_length(&own);
-            uint32_t first = starts[0];
+        for (uint32_t row = 0; row < p.rows; row++) {
+            const uint32_t *starts = p.starts + row * row_length(grid);
+            size_t first = starts[0];
             do {
-                bits |= touching_run(&own, &box, first);
+                bits |= touching_run(grid, &p, first);
                 first += RUN;
-            } while (first < starts[cells.columns]);
+            } while (first < starts[p.columns]);
         }
-        places[kept] = i;
-        kept += bits != 0;
+        marks = marks * 2 + (bits != 0);
     }
-    return kept;
+    return marks;
 }

@@ -6,6 +6,7 @@
 // its own rounding, and never leaves out a true answer. The caller settles the rest exactly.
 #pragma once
 
+#include "sim/space/floats.h"
 #include "sim/space/tree.h"
 
 typedef struct fo_grid_box {
@@ -17,7 +18,8 @@ typedef struct fo_grid {
     FO_LIST(fo_grid_box) boxes; // The caller fills this, and then builds. An item is a place in it.
     bool is_usable;             // If not, it must not be searched.
 
-    float origin[2], cell_size, cells_per_step;
+    fo_floats origin, last_lines; // As x, y, x and y.
+    float cell_size, cells_per_step;
     int32_t last[2]; // The last column and row. There is an empty one beyond each edge.
     float reach[2];  // The largest `half`.
     float farthest;  // The largest coordinate, which says how far rounding can go.
@@ -44,5 +46,5 @@ bool fo_grid_nearest(const fo_grid *grid, float x, float y, uint32_t except, fo_
 // Every item that may overlap or share an edge with the box.
 bool fo_grid_touching(const fo_grid *grid, fo_grid_box box, fo_indices *found);
 
-// Moves to the front of `places` the place of each box that may touch some item, and counts them.
-size_t fo_grid_sift(const fo_grid *grid, const fo_grid_box *boxes, size_t count, uint32_t *places);
+// A bit for each of up to 64 boxes, which is set if it may touch some item.
+uint64_t fo_grid_sift(const fo_grid *grid, const fo_grid_box *boxes, size_t count);

@@ -7,12 +7,13 @@
 
 #include <string.h>
 
-enum { BLOCK = 1024 }; // Cells that are digested at a time.
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
-static bool is_blank(const fo_cell *cells, size_t count, fo_cell blank) {
-    // If the first is blank and each equals the next, all are; and memcmp is very quick.
-    return cells[0] == blank && memcmp(cells, cells + 1, (count - 1) * sizeof *cells) == 0;
-}
+enum {
+    BLOCK = 1024, // Cells that are digested at a time.
+    SHORT = 30,   // XXH3 uses no vectors for so few, so a call to a kernel would only cost time.
+};
 
 static uint64_t little_endian(uint64_t value) {
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? value : __builtin_bswap64(value);
@@ -41,36 +42,49 @@ static const void *canonical(const fo_field *field, const fo_cell *cells, size_t
     return spare;
 }
 
-static uint64_t hash_field(const fo_kernels *kernels, const fo_table *table, uint64_t table_label,
-                           const fo_field *field) {
-    uint64_t sum = 0, spare[BLOCK];
-    for (uint32_t axis = 0; axis < field->width; axis++) {
-        const fo_cell *cells = table->columns[field->column + axis];
-        if (is_blank(cells, table->row_count, field->blank)) {
-            continue;
+uint64_t fo_field_label(const char *table, bool is_kind, const char *path) {
+    // A kind may share its name with a fixed table.
+    return fo_mix(fo_mix(fo_digest(table), is_kind), fo_digest(path));
+}
+
+static uint64_t hash_column(const fo_field *field, const fo_cell *cells, size_t rows,
+                            uint64_t term) {
+    uint64_t spare[BLOCK];
+    if (rows <= SHORT) {
+        return fo_mix(term,
+                      XXH3_64bits(canonical(field, cells, rows, spare), rows * sizeof *cells));
+    }
+    fo_kernels kernels = fo_fastest_kernels();
+    for (size_t first = 0; first < rows; first += BLOCK) {
+        size_t count = FO_MIN(rows - first, BLOCK);
+        term = fo_mix(term, kernels.digest(canonical(field, cells + first, count, spare),
+                                           count * sizeof *cells));
+    }
+    return term;
+}
+
+static uint64_t hash_table(const fo_table *table, bool is_kind) {
+    uint64_t sum = 0;
+    size_t rows = table->row_count;
+    for (const fo_field *field = table->fields, *end = field + table->field_count; field < end;
+         field++) {
+        for (uint32_t axis = 0; axis < field->width; axis++) {
+            const fo_cell *cells = table->columns[field->column + axis];
+            if (cells[0] != field->blank || (rows > 1 && !fo_are_all(cells, rows, field->blank))) {
+                uint64_t label =
+                    field->label ? field->label : fo_field_label(table->name, is_kind, field->path);
+                sum += hash_column(field, cells, rows, fo_mix(label, axis));
+            }
         }
-        uint64_t term = fo_mix(fo_mix(table_label, fo_digest(field->path)), axis);
-        for (size_t first = 0; first < table->row_count; first += BLOCK) {
-            size_t count = FO_MIN(table->row_count - first, BLOCK);
-            const void *bytes = canonical(field, cells + first, count, spare);
-            term = fo_mix(term, kernels->digest(bytes, count * sizeof *cells));
-        }
-        sum += term;
     }
     return sum;
 }
 
 uint64_t fo_state_hash(const fo_state *state) {
-    fo_kernels kernels = fo_fastest_kernels();
     uint64_t sum = fo_mix(fo_mix(0, state->seed), (uint64_t)state->tick);
     for (size_t i = 0; i < state->table_count; i++) {
-        const fo_table *table = &state->tables[i];
-        if (table->row_count) {
-            // A kind may share its name with a fixed table.
-            uint64_t label = fo_mix(fo_digest(table->name), i >= FO_FIRST_KIND_TABLE);
-            for (size_t f = 0; f < table->field_count; f++) {
-                sum += hash_field(&kernels, table, label, &table->fields[f]);
-            }
+        if (state->tables[i].row_count) {
+            sum += hash_table(&state->tables[i], i >= FO_FIRST_KIND_TABLE);
         }
     }
     return sum;

@@ -34,7 +34,7 @@ static void set_pace(const fo_world *world, fo_row entity, fo_number outer) {
 
 // A zone's pace spares its players, or one who froze it could never act again.
 static void set_paces(const fo_world *world) {
-    FO_EACH_KIND (store, world) {
+    FO_EACH_KIND_IN_USE (store, world) {
         FO_EACH_ROW (entity, store) {
             const fo_zone *zone = fo_zone_named(world->game, fo_get(entity, FO_ZONE));
             if (!fo_get(entity, FO_BONE)) {
@@ -90,7 +90,7 @@ void fo_advance_clocks(fo_world *world) {
     if (world->game->layout->all_need[FO_SLOW]) {
         set_paces(world);
     }
-    FO_EACH_KIND (store, world) {
+    FO_EACH_KIND_IN_USE (store, world) {
         for (fo_row row = {store, 0}; store->columns[FO_ANIMATION] && row.index < store->count;
              row.index++) {
             animate(world, row);

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { FEW_ROWS = 8 }; // So few are queued one by one.
+
 typedef struct batch {
     uint32_t rows[FO_LANES];
     size_t count;
@@ -79,7 +81,7 @@ static uint32_t bucket_rows(fo_worker *worker, uint32_t row, uint32_t end) {
                                 .state_count = (uint32_t)plan->machine->states.count,
                                 .queues = worker->queues,
                                 .sizes = worker->queue_sizes};
-    while (buckets.state_count <= FO_BUCKET_STATES && end - row >= FO_BUCKET_ROWS) {
+    while (buckets.state_count <= FO_BUCKET_STATES && row < end) {
         row = worker->world->kernels.sort_by_state(&buckets, row, end);
         for (uint32_t state = 0; state < buckets.state_count; state++) {
             if (buckets.sizes[state] >= FO_BUCKET_FULL) {
@@ -155,6 +157,9 @@ static void change_state(fo_worker *worker, batch *rows, fo_state_change change)
 // `tick`.
 static void change_states(fo_worker *worker, bool then_tick) {
     fo_sorter *taking = &worker->taking;
+    if (!taking->count) {
+        return;
+    }
     worker->is_out_of_memory |= !fo_sort(taking);
     for (size_t i = 0; i < taking->count;) {
         uint64_t key = taking->items[i].key;
@@ -178,7 +183,7 @@ static void change_states(fo_worker *worker, bool then_tick) {
 static void start_fresh_rows(fo_worker *worker, uint32_t first, uint32_t end) {
     fo_cell *fresh = worker->store->columns[worker->machine->fresh_column];
     batch rows;
-    for (uint32_t row = first; row < end;) {
+    for (uint32_t row = fo_are_all(fresh + first, end - first, 0) ? end : first; row < end;) {
         for (rows.count = 0; row < end && rows.count < FO_LANES; row++) {
             if (fresh[row] && running_state(worker, row)) {
                 fresh[row] = 0;
@@ -269,8 +274,14 @@ static void read_signals(fo_worker *worker, fo_signal_range *queues, size_t coun
 
 static void step_rows(fo_worker *worker, uint32_t first, uint32_t end) {
     const fo_machine_plan *plan = worker->machine;
-    for (uint32_t row = bucket_rows(worker, first, end); row < end; row++) {
-        enqueue(worker, running_state(worker, row), row, FO_SLOT_STEP);
+    const fo_cell *states = worker->store->columns[plan->state_column],
+                  *paces = worker->store->columns[FO_PACE];
+    const fo_cell *halted =
+        plan->halted_column ? worker->store->columns[plan->halted_column] : NULL;
+    for (uint32_t row = end - first < FEW_ROWS ? first : bucket_rows(worker, first, end); row < end;
+         row++) {
+        bool is_running = !(halted && halted[row]) && (!paces || paces[row]);
+        enqueue(worker, is_running ? (uint32_t)states[row] : 0, row, FO_SLOT_STEP);
     }
     for (uint32_t state = 0; state < plan->machine->states.count; state++) {
         flush(worker, state, FO_SLOT_STEP);
@@ -330,10 +341,8 @@ static void step_store(fo_worker *worker, fo_store *store) {
 }
 
 static void step_share(fo_worker *worker) {
-    FO_EACH_KIND (store, worker->world) {
-        if (store->count) {
-            step_store(worker, store);
-        }
+    FO_EACH_KIND_IN_USE (store, worker->world) {
+        step_store(worker, store);
     }
 }
 
@@ -341,10 +350,7 @@ void fo_freeze_view(fo_world *world) {
     fo_expire_groups(world, FO_AS_TICK_BEGAN);
     fo_update_colliders(world);
     fo_keep_all_vars(world);
-    FO_EACH_KIND (store, world) {
-        if (!store->count) {
-            continue;
-        }
+    FO_EACH_KIND_IN_USE (store, world) {
         FO_EACH (column, store->kind->plan->copied) {
             memcpy(store->columns[store->schema->columns.items[*column].before],
                    store->columns[*column], store->count * sizeof(fo_cell));
@@ -359,7 +365,7 @@ void fo_step_machines(fo_world *world) {
     fo_deliver_signals(world);
     fo_freeze_view(world);
     fo_run_on_workers(world, step_share);
-    FO_EACH_KIND (store, world) {
+    FO_EACH_KIND_IN_USE (store, world) {
         store->may_have_fresh = store->columns[FO_PACE] != NULL; // A frozen row stays fresh.
     }
     fo_drop_read_signals(world);

@@ -159,7 +159,7 @@ static void move_waiting_rows(fo_worker *worker, fo_store *store, uint32_t first
 typedef void row_job(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end);
 
 static void do_share(fo_worker *worker, row_job *job) {
-    FO_EACH_KIND (store, worker->world) {
+    FO_EACH_KIND_IN_USE (store, worker->world) {
         uint32_t first, end;
         fo_worker_rows(worker, store, &first, &end);
         if (first < end) {
@@ -195,8 +195,8 @@ static bool keeps_apart_from(fo_worker *worker, fo_row self, fo_id other) {
 }
 
 static void move_apart(fo_world *world) {
-    FO_EACH_KIND (store, world) {
-        if (store->count && store->kind->apart.condition) {
+    FO_EACH_KIND_IN_USE (store, world) {
+        if (store->kind->apart.condition) {
             fo_prepare_kind_keys(world);
             break;
         }

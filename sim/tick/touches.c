@@ -64,9 +64,9 @@ static void sweep(fo_worker *worker, fo_row toucher, const fo_touch *touch,
     bool is_exact = false, has_memory = true;
     found->count = 0;
     if (local->count && grid->is_usable) {
-        fo_grid_box box;
-        fo_box_moves(worker->world, toucher, 1, &box);
-        has_memory = fo_grid_touching(grid, box, found);
+        fo_grid_box boxes[FO_LANE_GROUP];
+        fo_box_moves(worker->world, toucher, 1, boxes);
+        has_memory = fo_grid_touching(grid, boxes[0], found);
         fo_sort_items(found);
     } else if (local->count) {
         fo_moving_box move = fo_move_of(toucher);
@@ -211,38 +211,34 @@ static void find_victims(fo_worker *worker, fo_row toucher) {
     }
 }
 
-// Most touchers are near nobody. This marks those of a batch, all in one space, that may be.
-static void sift(const fo_world *world, fo_row first, size_t count, uint64_t marks[FO_MASK_WORDS]) {
-    fo_grid_box boxes[FO_LANES];
-    uint32_t places[FO_LANES];
+// Most touchers are near nobody. Of up to 64, all in one space, this marks those that may be.
+static uint64_t sift(const fo_world *world, fo_row first, size_t count) {
+    fo_grid_box boxes[64];
+    uint64_t marks = 0;
     bool has_boxes = false;
     FO_EACH (touch, first.store->kind->touches) {
         const fo_local_group *local = victims_of(world, first, touch);
         if (local->count && !local->grids[FO_AS_MOVES].is_usable) {
-            for (size_t word = 0; word < FO_MASK_WORDS; word++) {
-                marks[word] = fo_first_lanes(count, word);
-            }
-        } else if (local->count) {
+            return fo_first_lanes(count, 0);
+        }
+        if (local->count) {
             if (!has_boxes) {
                 fo_box_moves(world, first, count, boxes);
             }
             has_boxes = true;
-            for (size_t i = fo_grid_sift(&local->grids[FO_AS_MOVES], boxes, count, places);
-                 i-- > 0;) {
-                marks[places[i] / 64] |= UINT64_C(1) << places[i] % 64;
-            }
+            marks |= fo_grid_sift(&local->grids[FO_AS_MOVES], boxes, count);
         }
     }
+    return marks;
 }
 
 static void search_rows(fo_worker *worker, fo_store *store, uint32_t first, uint32_t end) {
     int64_t limit = worker->world->game->limits.effects;
     for (uint32_t stop; first < end && !fo_is_interrupted(worker); first = stop) {
-        stop = fo_end_of_zone(store, first, FO_MIN(end, first + FO_LANES));
-        uint64_t marks[FO_MASK_WORDS] = {0};
-        sift(worker->world, (fo_row){store, first}, stop - first, marks);
-        FO_EACH_BIT (lane, marks) {
-            fo_row row = {store, first + (uint32_t)lane};
+        stop = fo_end_of_zone(store, first, FO_MIN(end, first + 64));
+        for (uint64_t marks = sift(worker->world, (fo_row){store, first}, stop - first); marks;
+             marks &= marks - 1) {
+            fo_row row = {store, first + (uint32_t)__builtin_ctzll(marks)};
             if (can_touch(row) && worker->load <= limit && !fo_is_interrupted(worker)) {
                 find_victims(worker, row);
             }
@@ -262,8 +258,8 @@ static void despawn_spent(fo_store *store, uint32_t first, uint32_t end) {
 
 static void search_share(fo_worker *worker) {
     worker->contacts.count = 0;
-    FO_EACH_KIND (store, worker->world) {
-        if (store->count && store->kind->touches.count) {
+    FO_EACH_KIND_IN_USE (store, worker->world) {
+        if (store->kind->touches.count) {
             uint32_t first, end;
             fo_worker_rows(worker, store, &first, &end);
             search_rows(worker, store, first, end);
@@ -346,17 +342,16 @@ static void use_trees_if_outrun(fo_world *world, const fo_store *touchers, uint3
 // False if nothing touches.
 static bool gather_victims(fo_world *world) {
     fo_expire_groups(world, FO_TOUCHABLE);
-    FO_EACH_KIND (store, world) {
-        for (size_t i = 0; store->count && i < store->kind->touches.count; i++) {
+    FO_EACH_KIND_IN_USE (store, world) {
+        for (size_t i = 0; i < store->kind->touches.count; i++) {
             fo_want_group(world, FO_TOUCHABLE, store->kind->touches.items[i].victims.group,
                           1U << FO_AS_MOVES);
         }
     }
     bool any = world->wanted_group_count;
     fo_gather_groups(world, FO_TOUCHABLE);
-    FO_EACH_KIND (store, world) {
-        for (size_t i = 0; store->count && i < store->kind->touches.count && !fo_has_failed(world);
-             i++) {
+    FO_EACH_KIND_IN_USE (store, world) {
+        for (size_t i = 0; i < store->kind->touches.count && !fo_has_failed(world); i++) {
             use_trees_if_outrun(world, store, store->kind->touches.items[i].victims.group);
         }
     }

@@ -53,7 +53,7 @@ static uint64_t key_of(const zone_row *z, uint64_t list) {
 // Removes all that belongs to the zone but its players. Parts go with whoever holds them.
 static void put_to_sleep(const zone_row *z) {
     fo_symbol name = z->zone->symbol;
-    FO_EACH_KIND (store, z->world) {
+    FO_EACH_KIND_IN_USE (store, z->world) {
         FO_EACH_ROW (entity, store) {
             bool belongs = fo_get(entity, FO_ZONE) == name || fo_get(entity, FO_WAVE) == name;
             if (belongs && !fo_get(entity, FO_PLAYER) && !fo_get(entity, FO_BONE)) {
@@ -152,7 +152,7 @@ static void announce(fo_world *world, fo_id arrival) {
     if (!zone || !zone->entry_signal) {
         return;
     }
-    FO_EACH_KIND (store, world) {
+    FO_EACH_KIND_IN_USE (store, world) {
         FO_EACH_ROW (entity, store) {
             if (fo_get(entity, FO_ZONE) == zone->symbol) {
                 fo_raise_signal(world, fo_get(entity, FO_ID),

@@ -14,7 +14,7 @@ static void search_each(fo_worker *worker, const fo_instruction *step,
     const fo_frame *frame = &worker->frame;
     fo_vec_lanes points = fo_in_vec(frame, step, 0);
     const fo_member *nearest[FO_LANES];
-    FO_EACH_BIT (lane, mask) {
+    FO_EACH_BIT (lane, mask, frame->lanes) {
         const fo_local_group *local = local_group(worker, step->index, lane);
         fo_id self_id = fo_lane(fo_in(frame, step, 3), lane);
         uint32_t except = self_id ? fo_place_in(local, self_id) : FO_NO_ITEM;
@@ -23,12 +23,21 @@ static void search_each(fo_worker *worker, const fo_instruction *step,
     }
     fo_vec_output offsets = {fo_out(frame, step, 0), fo_out(frame, step, 1),
                              fo_out(frame, step, 2)};
-    FO_EACH_BIT (lane, mask) {
+    FO_EACH_BIT (lane, mask, frame->lanes) {
         const fo_member *member = nearest[lane];
         fo_vec from = fo_vec_lane(points, lane);
         fo_give_vec(offsets, lane, fo_vec_subtract(member ? member->position : from, from));
         fo_out(frame, step, 3)[lane] = member ? member->id : FO_NONE;
     }
+}
+
+static bool is_one_zone(const fo_worker *worker) {
+    const fo_cell *zones = worker->store->columns[FO_ZONE];
+    fo_cell differences = 0;
+    for (size_t lane = 0; zones && lane < worker->frame.lanes; lane++) {
+        differences |= zones[worker->rows[lane]] ^ zones[worker->rows[0]];
+    }
+    return !differences;
 }
 
 void fo_op_nearest(fo_worker *worker, const fo_instruction *step) {
@@ -37,8 +46,8 @@ void fo_op_nearest(fo_worker *worker, const fo_instruction *step) {
     const fo_local_group *local = local_group(worker, step->index, 0);
     fo_lanes self_ids = fo_in(frame, step, 3);
     bool is_outsider = !self_ids.spread && !self_ids.cells[0];
-    if (is_outsider && world->game->spaces.count == 1 && local->count &&
-        local->count <= FO_SMALL_GROUP && frame->lanes >= FO_LANE_GROUP) {
+    if (is_outsider && local->count && local->count <= FO_SMALL_GROUP &&
+        frame->lanes >= FO_LANE_GROUP && is_one_zone(worker)) {
         uint64_t unsure[FO_MASK_WORDS] = {0};
         world->kernels.nearest(frame, step, &local->small, unsure);
         // Those outside the mask too: the kernel left them unwritten, and arithmetic will use them.

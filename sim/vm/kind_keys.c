@@ -5,10 +5,8 @@
 
 void fo_prepare_kind_keys(fo_world *world) {
     fo_expire_groups(world, FO_AS_NOW);
-    FO_EACH_KIND (store, world) {
-        if (store->count) {
-            fo_want_groups(world, FO_AS_NOW, &store->kind->plan->key_needs);
-        }
+    FO_EACH_KIND_IN_USE (store, world) {
+        fo_want_groups(world, FO_AS_NOW, &store->kind->plan->key_needs);
     }
     fo_gather_groups(world, FO_AS_NOW);
 }

@@ -55,10 +55,14 @@ void fo_op_is_old_state(fo_worker *worker, const fo_instruction *step) {
     give_one(worker, step, FO_TRUE_BITS);
     if (worker->has_entered) {
         uint64_t *bits = (uint64_t *)fo_out(&worker->frame, step, 0);
-        for (size_t i = 0; i < worker->frame.lanes; i++) {
-            fo_row self = fo_self(worker, i);
-            uint64_t is_new = fo_get(self, step->index) == fo_clock_of(worker->world, self);
-            bits[i / 64] ^= is_new << (i % 64);
+        const fo_cell *entered = worker->store->columns[step->index],
+                      *lags = worker->store->columns[FO_LAG];
+        fo_number now = worker->world->tick * FO_ONE;
+        for (size_t i = 0, lanes = worker->frame.lanes; i < lanes; i++) {
+            uint32_t row = worker->rows[i];
+            if (entered[row] == now - (lags ? lags[row] : 0)) {
+                bits[i / 64] ^= UINT64_C(1) << (i % 64);
+            }
         }
     }
 }
@@ -140,19 +144,25 @@ void fo_op_in_state(fo_worker *worker, const fo_instruction *step) {
     }
 }
 
-// In a large world each of these is far from the last in memory. Short passes that decide nothing
-// let the CPU wait for many at once.
-static void find_others(const fo_worker *worker, const fo_instruction *step, fo_lanes ids,
-                        fo_row *others) {
-    const fo_directory *directory = &worker->world->directory;
-    FO_EACH_LANE (lane, worker, step) {
-        __builtin_prefetch(&directory->slots[(size_t)fo_lane(ids, lane) & directory->mask]);
+// Where a table's entities are, as a script sees them.
+typedef struct positions {
+    const fo_store *store;
+    const fo_cell *axes[3];
+} positions;
+
+static positions positions_in(const fo_worker *worker, const fo_store *store) {
+    positions found = {store};
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        uint32_t column = FO_POSITION + axis;
+        found.axes[axis] = store->columns[worker->view == FO_AS_TICK_BEGAN
+                                              ? store->schema->columns.items[column].before
+                                              : column];
     }
-    FO_EACH_LANE (lane, worker, step) {
-        others[lane] = fo_find(worker->world, fo_lane(ids, lane));
-    }
+    return found;
 }
 
+// In a large world each of these is far from the last in memory. Short passes that decide nothing
+// let the CPU wait for many at once.
 void fo_op_offset_to(fo_worker *worker, const fo_instruction *step) {
     const fo_world *world = worker->world;
     fo_vec_lanes from = fo_in_vec(&worker->frame, step, 0);
@@ -161,17 +171,29 @@ void fo_op_offset_to(fo_worker *worker, const fo_instruction *step) {
     fo_cell *there = fo_blank_output(worker, step, 3);
     fo_row others[FO_LANES];
     FO_ASSERT(worker->store);
-    find_others(worker, step, ids, others);
     FO_EACH_LANE (lane, worker, step) {
-        fo_row self = fo_self(worker, lane), other = others[lane];
-        if (!other.store || fo_space_of(world, other) != fo_space_of(world, self)) {
+        others[lane] = fo_find(world, fo_lane(ids, lane));
+    }
+    const bool has_spaces = world->game->spaces.count > 1;
+    const fo_store *const own = worker->store;
+    positions at = {0};
+    FO_EACH_LANE (lane, worker, step) {
+        fo_row other = others[lane];
+        if (!other.store ||
+            (has_spaces && fo_space_of(world, other) != fo_own_space(worker, lane))) {
             continue;
         }
         there[lane] = 1;
-        if (other.store != self.store || other.index != self.index) {
-            fo_vec to = worker->view == FO_AS_TICK_BEGAN ? fo_get_vec_before(other, FO_POSITION)
-                                                         : fo_get_vec(other, FO_POSITION);
-            fo_give_vec(offset, lane, fo_vec_subtract(to, fo_vec_lane(from, lane)));
+        if (other.store == own && other.index == worker->rows[lane]) {
+            continue;
+        }
+        if (other.store != at.store) {
+            at = positions_in(worker, other.store);
+        }
+        offset.x[lane] = fo_subtract(at.axes[0][other.index], fo_lane(from.x, lane));
+        offset.y[lane] = fo_subtract(at.axes[1][other.index], fo_lane(from.y, lane));
+        if (at.axes[2]) {
+            offset.z[lane] = fo_subtract(at.axes[2][other.index], fo_lane(from.z, lane));
         }
     }
 }

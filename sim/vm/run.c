@@ -36,8 +36,9 @@ static void copy_lanes(const fo_frame *frame, fo_lanes from, fo_cell *to) {
 
 static bool may_go_round(fo_worker *worker, const fo_instruction *step) {
     int64_t lanes = 0;
-    for (size_t word = 0; word < FO_MASK_WORDS; word++) {
-        lanes += __builtin_popcountll((uint64_t)worker->frame.cells[step->mask + word]);
+    FO_EACH_LANE (lane, worker, step) {
+        (void)lane;
+        lanes++;
     }
     // Past either limit the tick will fail, so there is no use in going on.
     return fo_charge_passes(worker, lanes, step->site) && lanes > 0 &&
@@ -57,6 +58,42 @@ static size_t run_loop_op(fo_worker *worker, const fo_instruction *step, size_t 
     return next;
 }
 
+// Masks are combined here, since that is quicker than calling a kernel.
+FO_INLINE void combine_masks(fo_cell *cells, const fo_instruction *step, size_t words) {
+    const fo_cell *a = cells + step->in[0].offset, *b = cells + step->in[1].offset;
+    fo_cell *out = cells + step->out[0];
+    fo_cell is_or = -(step->op == FO_OP_OR), is_not = -(step->op == FO_OP_AND_NOT);
+    for (size_t word = 0; word < FO_MASK_WORDS; word++) {
+        out[word] =
+            word < words ? (a[word] & (b[word] ^ is_not)) | ((a[word] | b[word]) & is_or) : 0;
+    }
+}
+
+// Only the first `words` of any mask have lanes.
+FO_INLINE void dispatch(fo_worker *worker, const fo_program *program, const fo_kernels *kernels,
+                        size_t words) {
+    fo_cell *cells = worker->frame.cells;
+    const fo_instruction *steps = program->instructions;
+    for (size_t next = 0, end = program->instruction_count; next < end;) {
+        const fo_instruction *step = &steps[next++];
+        fo_cell lanes = 0;
+        for (size_t word = 0; word < words; word++) {
+            lanes |= cells[step->guard + word];
+        }
+        if (!lanes) {
+            next = step->skip_to;
+        } else if (step->op < FO_OP_AND) {
+            kernels->arithmetic[step->op](&worker->frame, step);
+        } else if (step->op < FO_OP_LOAD) {
+            combine_masks(cells, step, words);
+        } else if (step->op < FO_OP_COPY) {
+            world_ops[step->op - FO_OP_LOAD](worker, step);
+        } else {
+            next = run_loop_op(worker, step, next);
+        }
+    }
+}
+
 void fo_run(fo_worker *worker, const fo_program *program, uint32_t *rows, size_t count) {
     if (!program || !count || fo_is_interrupted(worker) || !prepare_frame(worker, program, count)) {
         return;
@@ -72,18 +109,9 @@ void fo_run(fo_worker *worker, const fo_program *program, uint32_t *rows, size_t
     }
     worker->frame.lanes = lanes;
     worker->rows = rows;
-    for (size_t next = 0; next < program->instruction_count;) {
-        const fo_instruction *step = &program->instructions[next++];
-        const fo_cell *mask = worker->frame.cells + step->mask;
-        if (!(mask[0] | mask[1] | mask[2] | mask[3]) && !step->is_unmasked) {
-            continue;
-        }
-        if ((size_t)step->op < FO_ARITHMETIC_OP_COUNT) {
-            kernels->arithmetic[step->op](&worker->frame, step);
-        } else if (step->op < FO_OP_COPY) {
-            world_ops[step->op - FO_OP_LOAD](worker, step);
-        } else {
-            next = run_loop_op(worker, step, next);
-        }
+    if (lanes <= 64) {
+        dispatch(worker, program, kernels, 1);
+    } else {
+        dispatch(worker, program, kernels, FO_MASK_WORDS);
     }
 }

@@ -15,9 +15,11 @@ typedef void fo_world_op(fo_worker *worker, const fo_instruction *step);
 FO_WORLD_OPS(FO_DECLARE_OP)
 
 // Runs its statement with `lane` as each lane of the instruction's mask.
-#define FO_EACH_LANE(lane, worker, step) FO_EACH_BIT (lane, (worker)->frame.cells + (step)->mask)
-#define FO_EACH_BIT(bit, words)                                                    \
-    for (size_t word_ = 0, bit; word_ < FO_MASK_WORDS; word_++)                    \
+#define FO_EACH_LANE(lane, worker, step) \
+    FO_EACH_BIT (lane, (worker)->frame.cells + (step)->mask, (worker)->frame.lanes)
+// The same for the bits that are set in some words, of which there are none from `count` on.
+#define FO_EACH_BIT(bit, words, count)                                             \
+    for (size_t word_ = 0, end_ = (count), bit; word_ * 64 < end_; word_++)        \
         for (uint64_t left_ = (uint64_t)(words)[word_];                            \
              left_ && ((bit) = word_ * 64 + (size_t)__builtin_ctzll(left_), true); \
              left_ &= left_ - 1)
@@ -35,7 +37,9 @@ static inline fo_row fo_self(const fo_worker *worker, size_t lane) {
 // An output that starts as zeros, since arithmetic goes on to use the lanes outside the mask too.
 static inline fo_cell *fo_blank_output(const fo_worker *worker, const fo_instruction *step,
                                        size_t index) {
-    return memset(fo_out(&worker->frame, step, index), 0, worker->frame.lanes * sizeof(fo_cell));
+    fo_cell *out = fo_out(&worker->frame, step, index);
+    return worker->frame.lanes <= FO_LANE_GROUP ? memset(out, 0, FO_LANE_GROUP * sizeof *out)
+                                                : memset(out, 0, worker->frame.lanes * sizeof *out);
 }
 
 typedef struct fo_vec_output {

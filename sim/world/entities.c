@@ -65,7 +65,26 @@ static fo_zone_cache *wave_cache(const fo_world *world, fo_row entity) {
     return zone ? &world->zones[zone - world->game->zones.items] : NULL;
 }
 
+static void list_kinds_in_use(fo_world *world) {
+    fo_store **link = &world->first_in_use;
+    FO_EACH_KIND (store, world) {
+        *link = store;
+        link = store->count ? &store->next_in_use : link;
+    }
+    *link = NULL;
+}
+
+static void add_kind_in_use(fo_world *world, fo_store *store) {
+    fo_store **link = &world->first_in_use;
+    while (*link && *link < store) {
+        link = &(*link)->next_in_use;
+    }
+    store->next_in_use = *link;
+    *link = store;
+}
+
 bool fo_rebuild_indexes(fo_world *world) {
+    list_kinds_in_use(world);
     fo_drop_parked_signals(world);
     world->knows_unseen_emitters = false;
     world->entity_count = 0;
@@ -114,6 +133,9 @@ fo_row fo_create(fo_world *world, uint32_t kind, uint64_t key, fo_vec position, 
     fo_row row = fo_store_add(fo_store_of(world, kind));
     if (!fo_check_memory(world, row.store)) {
         return row;
+    }
+    if (row.index == 0) {
+        add_kind_in_use(world, row.store);
     }
     fo_put(globals, FO_LAST_ID, id);
     fo_put(row, FO_ID, id);
@@ -248,39 +270,53 @@ static void unlink_entity(fo_world *world, fo_row entity) {
     world->entity_count--;
 }
 
-static void compact(fo_world *world, fo_store *store) {
+// Closes the gaps in a stretch of rows, moving those that stay down to `to`. Gives how many stay.
+static uint32_t close_gaps(fo_store *store, uint32_t to, uint32_t first, uint32_t end) {
     fo_cell *despawned = store->columns[FO_DESPAWNED];
-    uint32_t first = 0;
-    while (first < store->count && !despawned[first]) {
-        first++;
+    uint32_t rows[FO_LANES], kept = 0;
+    for (uint32_t row = first; row < end; row++) {
+        if (!despawned[row]) {
+            rows[kept++] = row;
+        }
     }
-    if (first == store->count) {
+    memset(despawned + first, 0, (end - first) * sizeof *despawned);
+    FO_EACH (column, store->schema->stored) {
+        fo_cell *cells = store->columns[*column], *next = cells + to;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < kept; i++) {
+            next[i] = cells[rows[i]];
+        }
+    }
+    return kept;
+}
+
+static void compact(fo_world *world, fo_store *store) {
+    const fo_cell *despawned = store->columns[FO_DESPAWNED];
+    uint32_t count = store->count, first = count;
+    if (!despawned || fo_are_all(despawned, count, 0)) {
         return;
     }
-    for (fo_row row = {store, first}; row.index < store->count; row.index++) {
-        if (despawned[row.index]) {
-            unlink_entity(world, row);
+    for (uint32_t row = 0; row < count; row++) {
+        if (despawned[row]) {
+            unlink_entity(world, (fo_row){store, row});
+            first = FO_MIN(first, row);
         }
     }
-    uint32_t kept = first;
-    FO_EACH (column, store->schema->stored) {
-        fo_cell *cells = store->columns[*column];
-        kept = first;
-        for (uint32_t row = first, count = store->count; row < count; row++) {
-            cells[kept] = cells[row];
-            kept += !despawned[row];
-        }
+    store->count = first;
+    for (uint32_t row = first; row < count; row += FO_LANES) {
+        store->count += close_gaps(store, store->count, row, FO_MIN(count, row + FO_LANES));
     }
-    memset(despawned + first, 0, (store->count - first) * sizeof *despawned);
-    store->count = kept;
     record_addresses(world, store, first);
 }
 
 void fo_remove_despawned(fo_world *world) {
     despawn_orphaned_parts(world);
-    FO_EACH_KIND (store, world) {
-        if (store->columns[FO_DESPAWNED]) {
-            compact(world, store);
+    for (fo_store **link = &world->first_in_use; *link;) {
+        compact(world, *link);
+        if ((*link)->count) {
+            link = &(*link)->next_in_use;
+        } else {
+            *link = (*link)->next_in_use;
         }
     }
 }

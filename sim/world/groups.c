@@ -34,8 +34,9 @@ static bool add_members(fo_members *members, fo_store *store, fo_group_view view
     const fo_cell *despawned = view == FO_TOUCHABLE ? columns[FO_DESPAWNED] : NULL;
     fo_member *next = members->items + members->count;
     for (uint32_t i = 0, count = store->count; i < count; i++) {
-        *next = (fo_member){ids[i], {store, i}, {{x[i], y[i], z ? z[i] : 0}}};
-        next += (!health || health[i] > 0) & (!despawned || !despawned[i]);
+        if ((!health || health[i] > 0) && (!despawned || !despawned[i])) {
+            *next++ = (fo_member){ids[i], {store, i}, {{x[i], y[i], z ? z[i] : 0}}};
+        }
     }
     members->count = (size_t)(next - members->items);
     return true;
@@ -98,6 +99,7 @@ static bool list_members(const fo_world *world, fo_group_index *index, const fo_
         }
     }
     uint32_t space = 0;
+    index->is_one_kind = kinds == 1;
     bool is_one_space = view == FO_EVERYWHERE || find_only_space(world, &index->members, &space);
     if ((kinds > 1 || !is_one_space) && !sort_members(world, index, !is_one_space)) {
         return false;
@@ -150,25 +152,12 @@ bool fo_build_group_tree(const fo_world *world, fo_group_index *index, fo_local_
 }
 
 void fo_box_moves(const fo_world *world, fo_row first, size_t count, fo_grid_box *boxes) {
-    fo_floor_plane floor = fo_floor_plane_of(world->colliders->terrain);
-    fo_cell *const *columns = first.store->columns;
-    for (unsigned i = 0; i < 2; i++) {
-        const fo_cell *from = columns[FO_MOVED_FROM + floor.axes[i]] + first.index;
-        const fo_cell *to = columns[FO_POSITION + floor.axes[i]] + first.index;
-        const fo_cell *sizes = columns[FO_SIZE + floor.axes[i]];
-        fo_number size = 2 * first.store->kind->plan->half.axis[floor.axes[i]];
-        for (size_t row = 0; row < count; row++) {
-            // One step more on each side, for bodies that end flush.
-            int64_t width =
-                fo_abs(to[row] - from[row]) + (sizes ? sizes[first.index + row] : size) + 2;
-            boxes[row].centre[i] = (float)(from[row] + to[row]) / 2;
-            boxes[row].half[i] = (float)width / 2;
-        }
-    }
+    fo_plane_moves moves = fo_plane_moves_of(world, first);
+    world->kernels.box_moves(&moves, count, boxes);
 }
 
 static void box_members(const fo_world *world, const fo_local_group *local, fo_index_shape shape,
-                        fo_grid_box *boxes) {
+                        bool is_one_kind, fo_grid_box *boxes) {
     const fo_member *members = local->members;
     for (size_t i = 0; shape == FO_AS_POINTS && i < local->count; i++) {
         boxes[i] = (fo_grid_box){{(float)members[i].position.x, (float)members[i].position.y}};
@@ -176,8 +165,12 @@ static void box_members(const fo_world *world, const fo_local_group *local, fo_i
     // Members mostly come in long runs of one table's rows.
     for (size_t i = 0, end; shape == FO_AS_MOVES && i < local->count; i = end) {
         fo_row first = members[i].row;
-        for (end = i + 1; end < local->count && members[end].row.store == first.store &&
-                          members[end].row.index == first.index + (end - i);) {
+        // A group of one kind has its rows in order, so if the last is in its place, all are.
+        fo_row last = members[local->count - 1].row;
+        bool is_one_run = is_one_kind && last.index - first.index == local->count - 1 - i;
+        for (end = is_one_run ? local->count : i + 1;
+             end < local->count && members[end].row.store == first.store &&
+             members[end].row.index == first.index + (end - i);) {
             end++;
         }
         fo_box_moves(world, first, end - i, boxes + i);
@@ -205,11 +198,11 @@ static bool build_shape(const fo_world *world, fo_group_index *index, fo_local_g
         list_small_group(world, local);
     }
     if (shape == FO_AS_MOVES || (shape == FO_AS_POINTS && world->game->dimensions == 2)) {
-        if (!FO_RESERVE(grid->boxes, local->count)) {
+        if (!FO_RESERVE(grid->boxes, local->count + FO_LANE_GROUP)) {
             return false;
         }
         grid->boxes.count = local->count;
-        box_members(world, local, shape, grid->boxes.items);
+        box_members(world, local, shape, index->is_one_kind, grid->boxes.items);
         if (!fo_grid_build(grid)) {
             return false;
         }

@@ -49,6 +49,7 @@ typedef struct fo_group_index {
     uint64_t version;       // It is up to date if this is the world's for its view.
     unsigned shapes;        // A bit for each that has been wanted since then.
     bool is_waiting;        // It is among the world's `wanted_groups`.
+    bool is_one_kind;       // All its members are rows of one table.
     fo_members unsorted;
     fo_sorter sorter;
     FO_LIST(fo_box) boxes;
@@ -67,6 +68,7 @@ void fo_free_group_index(const fo_world *world, fo_group_index *index);
 bool fo_build_group_tree(const fo_world *world, fo_group_index *index, fo_local_group *local,
                          fo_index_shape shape);
 
-// Fills `boxes` with a box round the move that each of these rows made in this tick.
+// Fills `boxes` with a box round the move that each of these rows made in this tick. It needs
+// room for a multiple of four.
 void fo_box_moves(const fo_world *world, fo_row first, size_t count, fo_grid_box *boxes);
 fo_vec fo_half_size_as_tick_began(fo_row entity);

@@ -54,7 +54,7 @@ static void stop_runaway(fo_world *world, const fo_site *loop) {
 
 void fo_collect_charges(fo_world *world) {
     fo_worker *total = &world->workers[0];
-    for (fo_worker *worker = total + 1; worker < total + world->worker_count; worker++) {
+    for (fo_worker *worker = total + 1; worker < total + world->busy_workers; worker++) {
         for (size_t i = 0; worker->load && i < world->game->layout->cost_sources.count; i++) {
             total->costs[i] += worker->costs[i];
         }

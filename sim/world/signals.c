@@ -84,14 +84,14 @@ void fo_deliver_signals(fo_world *world) {
         return;
     }
     // A counting sort by table, within which the receivers' rows are already in order.
-    FO_EACH_KIND (store, world) {
+    FO_EACH_KIND_IN_USE (store, world) {
         store->end_range = 0;
     }
     for (uint32_t first = 0; first < signals->count; first += queue_size(signals, first)) {
         fo_find_present(world, signals->columns[FO_SIGNAL_TO][first]).store->end_range++;
     }
     uint32_t total = 0;
-    FO_EACH_KIND (store, world) {
+    FO_EACH_KIND_IN_USE (store, world) {
         store->first_range = total;
         total += store->end_range;
         store->end_range = store->first_range;

@@ -10,6 +10,7 @@ typedef struct fo_store {
     fo_cell **columns;   // NULL where absent.
     fo_cell *block;
     uint32_t count, capacity;
+    struct fo_store *next_in_use;    // See FO_EACH_KIND_IN_USE.
     bool may_have_fresh;             // Some row's machines may not have taken their first step.
     uint32_t first_range, end_range; // Its part of the world's `signal_ranges`.
 } fo_store;

@@ -76,11 +76,3 @@ void fo_run_on_workers(fo_world *world, void (*job)(fo_worker *worker)) {
     }
     fo_collect_charges(world);
 }
-
-void fo_worker_rows(const fo_worker *worker, const fo_store *store, uint32_t *first,
-                    uint32_t *end) {
-    // Shares meet at the edge of a cache line, so that two workers never write to the same one.
-    uint64_t lines = (store->count + 7) / 8, workers = worker->world->busy_workers;
-    *first = (uint32_t)(lines * worker->index / workers * 8);
-    *end = (uint32_t)FO_MIN(lines * (worker->index + 1) / workers * 8, store->count);
-}

@@ -77,8 +77,6 @@ void fo_free_workers(fo_world *world);
 
 // Has every worker do its share of a phase, on threads if the world is large enough to gain.
 void fo_run_on_workers(fo_world *world, void (*job)(fo_worker *worker));
-// The rows of a table that are this worker's share.
-void fo_worker_rows(const fo_worker *worker, const fo_store *store, uint32_t *first, uint32_t *end);
 
 // Stands for an item of a worker's list in a sort by actor. All of one actor's items are in one
 // list, in order, so that a stable sort gives the same result however the rows were shared out.

@@ -63,6 +63,7 @@ struct fo_world {
     fo_table *tables; // The stores, as fo_world_state shows them.
     fo_directory directory;
     size_t entity_count;
+    fo_store *first_in_use;
     fo_zone_cache *zones;
     FO_LIST(fo_unseen_emitter) unseen_emitters;
     bool knows_unseen_emitters; // This world computed its last tick, and was not loaded after it.
@@ -117,6 +118,20 @@ static inline fo_store *fo_store_of(const fo_world *world, uint32_t kind) {
     for (fo_store *store = (world)->stores + FO_FIRST_KIND_TABLE; \
          (store) < (world)->stores + (world)->store_count; (store)++)
 
+// The same, for only those that have entities. A room mostly holds few of its game's kinds.
+#define FO_EACH_KIND_IN_USE(store, world) \
+    for (fo_store *store = (world)->first_in_use; (store); (store) = (store)->next_in_use)
+
+// The rows of a table that are this worker's share. Shares meet at the edge of a cache line, so
+// that two workers never write to the same one.
+static inline void fo_worker_rows(const fo_worker *worker, const fo_store *store, uint32_t *first,
+                                  uint32_t *end) {
+    uint64_t lines = (store->count + 7) / 8, workers = worker->world->busy_workers;
+    *first = workers == 1 ? 0 : (uint32_t)(lines * worker->index / workers * 8);
+    *end = workers == 1 ? store->count
+                        : (uint32_t)FO_MIN(lines * (worker->index + 1) / workers * 8, store->count);
+}
+
 // The row's store is NULL if the entity is gone.
 static inline fo_row fo_find(const fo_world *world, fo_id id) {
     const fo_directory_entry *slot = fo_directory_slot(&world->directory, id);
@@ -158,6 +173,21 @@ static inline fo_number fo_clock_of(const fo_world *world, fo_row entity) {
 static inline fo_moving_box fo_move_of(fo_row body) {
     return (fo_moving_box){fo_get_vec(body, FO_MOVED_FROM), fo_get_vec(body, FO_POSITION),
                            fo_half_size(body)};
+}
+
+// The same for the rows from `first` on, on the floor plane.
+static inline fo_plane_moves fo_plane_moves_of(const fo_world *world, fo_row first) {
+    fo_floor_plane floor = fo_floor_plane_of(world->colliders->terrain);
+    fo_cell *const *columns = first.store->columns;
+    fo_plane_moves moves;
+    for (unsigned i = 0; i < 2; i++) {
+        unsigned axis = floor.axes[i];
+        moves.from[i] = columns[FO_MOVED_FROM + axis] + first.index;
+        moves.to[i] = columns[FO_POSITION + axis] + first.index;
+        moves.sizes[i] = columns[FO_SIZE] ? columns[FO_SIZE + axis] + first.index : NULL;
+        moves.size[i] = 2 * first.store->kind->plan->half.axis[axis];
+    }
+    return moves;
 }
 
 // A box around all of that move, and the smallest step more on every side.

@@ -110,7 +110,8 @@ class Functions:
         return self.solids().room(self.me.box, axis, values.sign(way[axis]), LARGEST)[0]
 
     def call_ray(self, start, end, group=None):
-        return Line(self.solids(), start, end).cast(self.members(group) if group else [])
+        return Line(self.solids(), start, end).cast(
+            self.members(group) if group else [], takes_one=group and group[0] == "group")
 
     def call_clear_line(self, start, end):
         return not self.call_ray(start, end)["found"]

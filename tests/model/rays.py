@@ -58,12 +58,12 @@ class Line:
         shares = first <= last and last > 0 and first < 1
         return first if shares and -1 in views and 1 not in views else None
 
-    def cast(self, members=()):
+    def cast(self, members=(), takes_one=False):
         solids = [solid for solid in self.solids.all if solid.type != "one_way"]
         boxes = [Solid(each.box, "solid", each.id) for each in members]
         boxes = sorted((box for box in boxes if self.span(box, True)),
                        key=lambda box: (self.span(box, True)[0], box.id))
-        targets = solids + boxes[:1]
+        targets = solids + (boxes[:1] if takes_one else boxes)
         stops = [(span[0], [solid]) for solid in targets if (span := self.span(solid, True))]
         grazed = [
             solid for solid in solids if self.span(solid, False) and not self.span(solid, True)

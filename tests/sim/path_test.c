@@ -1,4 +1,5 @@
 // Paths against brute force: a search over every corner, with no rule about how ways may bend.
+#include "sim/base/fail.h"
 #include "sim/number/vec.h"
 #include "sim/space/impact.h"
 #include "sim/space/pathfinder.h"
