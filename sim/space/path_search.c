@@ -269,12 +269,12 @@ static void try_batch(asker *a, const option *options, size_t count) {
         const int64_t *at = corners[o->flank / 2].point.at;
         double x = fabs((double)(a->point.at[0] - at[0])),
                y = fabs((double)(a->point.at[1] - at[1]));
-        estimates[kept] = x * x + y * y;
+        int64_t length = a->search->lengths[o->flank / 2];
+        estimates[kept] = sqrt(x * x + y * y) + (double)length;
         left[kept] = o;
-        kept += (y >= o->tilts.least_tilt * (x + y)) & (y <= o->tilts.most_tilt * (x + y));
-    }
-    for (size_t i = 0; i < kept; i++) {
-        estimates[i] = sqrt(estimates[i]) + (double)a->search->lengths[left[i]->flank / 2];
+        if (y >= o->tilts.least_tilt * (x + y) && y <= o->tilts.most_tilt * (x + y)) {
+            kept++;
+        }
     }
     for (; kept > 0; kept--) {
         size_t best = 0;
