@@ -7,7 +7,8 @@
 
 // The page may run only its own files, talk only to this server, and sit in no other page.
 #define PAGE_HEADERS                                                                        \
-    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; "    \
+    "Content-Security-Policy: default-src 'none'; style-src 'self'; "                       \
+    "script-src 'self' 'wasm-unsafe-eval'; "                                                \
     "connect-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; " \
     "frame-ancestors 'none'\r\nReferrer-Policy: no-referrer\r\n"                            \
     "Cross-Origin-Opener-Policy: same-origin\r\nCross-Origin-Resource-Policy: same-origin\r\n"
@@ -22,6 +23,7 @@ static const char *type_of(const char *name) {
         {".json", "application/json"},
         {".svg", "image/svg+xml"},
         {".png", "image/png"},
+        {".wasm", "application/wasm"},
     };
     const char *ending = strrchr(name, '.');
     for (size_t i = 0; ending && i < FO_COUNT(types); i++) {

@@ -10,3 +10,5 @@ bool fo_game_hides_entities(const fo_game *game); // Whether any kind has `seen_
 // entity of a kind with `seen_by` is hidden; so it is if the condition passes the limit on loops.
 // The parts of a hidden entity are hidden too. Fails only if memory runs out.
 bool fo_world_find_hidden(fo_world *world, int64_t player, fo_ids *hidden, fo_error *error);
+
+bool fo_ids_contain(const fo_ids *sorted, fo_id id);

@@ -20,7 +20,8 @@ file(CONFIGURE OUTPUT commands.c @ONLY CONTENT [[
 foliot_glob(sources *.c)
 list(FILTER sources EXCLUDE REGEX "/tools/(main\\.c|package/.*)$")
 add_library(foliot_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/commands.c)
-target_link_libraries(foliot_tools PUBLIC foliot_server foliot_client Threads::Threads)
+add_subdirectory(wasm)
+target_link_libraries(foliot_tools PUBLIC foliot_server foliot_client foliot_wasm Threads::Threads)
 
 foliot_glob(viewer_files FOLLOW_SYMLINKS viewer/*) # It links to the JavaScript client.
 foliot_embed(foliot_tools fo_viewer_files ${CMAKE_CURRENT_SOURCE_DIR}/viewer ${viewer_files})

@@ -4,7 +4,8 @@
 # Debian packages. PACKAGE:COMMAND is not needed if the command is there from any source.
 libraries="libuv1-dev libmsgpack-dev libyaml-dev libjansson-dev libxxhash-dev libzstd-dev
     libwslay-dev libhttp-parser-dev libsodium-dev libcsv-dev"
-build_packages="gcc:cc libc6-dev cmake:cmake ninja-build:ninja pkgconf:pkg-config $libraries"
+build_packages="gcc:cc libc6-dev cmake:cmake ninja-build:ninja pkgconf:pkg-config $libraries
+    clang:clang lld:wasm-ld wasi-libc libclang-rt-dev-wasm32"
 test_packages="g++:c++ libcriterion-dev python3-pytest python3-yaml python3-msgpack python3-jsonschema
     python3-websockets graphviz:dot libsdl2-dev xvfb:xvfb-run xauth:xauth chromium:chromium
     python3-kubernetes locales time valgrind:valgrind nodejs:node npm:npm man-db:man zsh:zsh git:git

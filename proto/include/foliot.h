@@ -5,6 +5,7 @@
 #pragma once
 
 #include "foliot/number.h"
+#include "foliot/predictor.h"
 #include "foliot/world.h"
 
 FO_BEGIN_API

@@ -2,6 +2,7 @@
 
 #include "proto/wire/reply.h"
 #include "proto/wire/stream.h"
+#include "sim/predict/baseline.h"
 
 #include <string.h>
 
@@ -367,6 +368,15 @@ static void write_personal(fo_follower *follower, bool full, fo_writer *writer) 
     }
 }
 
+static void write_baseline(fo_follower *follower, int64_t ack, fo_writer *writer) {
+    fo_buffer *draft = &follower->draft;
+    fo_buffer_clear(draft);
+    fo_write_baseline(draft, follower->feeds->world, follower->def.player, ack,
+                      &follower->hidden.entities);
+    fo_write_bytes(fo_key(writer, "predict"), draft->bytes, draft->size);
+    writer->out->failed |= draft->failed;
+}
+
 static void write_own_keys(fo_follower *follower, int64_t ack, bool full, fo_writer *writer) {
     fo_id you = fo_stream_entity(&follower->feed->stream, follower->def.player);
     if (follower->def.player && (full || you != follower->you)) {
@@ -380,6 +390,10 @@ static void write_own_keys(fo_follower *follower, int64_t ack, bool full, fo_wri
     }
     if (follower->def.player && follower->feeds->has_personal_vars) {
         write_personal(follower, full, writer);
+    }
+    if (follower->def.player && follower->def.predicts &&
+        fo_game_excerpt(fo_world_game(follower->feeds->world)).text) {
+        write_baseline(follower, ack, writer);
     }
     // A newcomer's first frame may be a few ticks old, and then not show what `ack` has done.
     if (ack >= 0 && (full || ack != follower->ack) && is_current(follower->feeds, follower->feed)) {

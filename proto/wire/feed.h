@@ -43,6 +43,7 @@ typedef struct fo_follower_def {
     fo_view view;     // Copied.
     int64_t player;   // 0 for a spectator.
     bool sees_hidden; // For a spectator: it also gets the kinds that have a `seen_by`.
+    bool predicts;    // For a player: if the game is predicted, its frames carry baselines.
 } fo_follower_def;
 
 // Fails as FO_BAD_INPUT if the view names a zone that the game lacks.

@@ -99,5 +99,6 @@ bool fo_read_hello(const fo_request *request, fo_hello *hello, fo_error *error) 
         read_view(given(map, "view"), &hello->view, error);
     hello->rate = (unsigned)rate;
     hello->sends_receipts = fo_request_is_true(request, "receipts");
+    hello->predicts = hello->is_player && fo_request_is_true(request, "predict");
     return is_read;
 }

@@ -92,6 +92,10 @@ void fo_write_welcome(fo_buffer *out, fo_encoding encoding, const fo_welcome *we
     if (welcome->wants_receipts) {
         fo_write_bool(fo_key(&writer, "receipts"), true);
     }
+    fo_source excerpt = fo_game_excerpt(welcome->game);
+    if (welcome->predicts && welcome->player && excerpt.text) {
+        fo_write_bytes(fo_key(&writer, "predict"), excerpt.text, excerpt.size);
+    }
     write_pairs(&writer, welcome->more);
     write_game(fo_key(&writer, "game"), encoding, welcome->game);
     if (encoding == FO_WIRE_PACKED) {

@@ -18,6 +18,7 @@ typedef struct fo_welcome {
     const char *resume;  // Optional.
     const json_t *more;  // Optional; a map of further keys, such as `room` and `operator`.
     bool wants_receipts; // Only for a client whose hello offered them.
+    bool predicts;       // The client asked to, so it gets the game's excerpt if there is one.
 } fo_welcome;
 
 void fo_write_welcome(fo_buffer *out, fo_encoding encoding, const fo_welcome *welcome);

@@ -47,6 +47,7 @@ typedef struct fo_hello {
     fo_encoding encoding;
     unsigned rate; // Frames a second; 0 for every tick.
     fo_view view;
+    bool predicts;       // It asks for what it takes to predict its own player.
     bool sends_receipts; // It offers to say how many frames it has read.
 } fo_hello;
 

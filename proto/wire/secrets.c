@@ -8,19 +8,6 @@
 
 // Hidden entities --------------------------------------------------------------------------------
 
-bool fo_ids_contain(const fo_ids *sorted, fo_id id) {
-    size_t low = 0;
-    for (size_t high = sorted->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (sorted->items[middle] < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < sorted->count && sorted->items[low] == id;
-}
-
 bool fo_hidden_update(fo_hidden *hidden, const fo_world *world, int64_t player) {
     fo_error error;
     // Judging `seen_by` rebuilds the world's indexes, but never changes its state.

@@ -82,6 +82,7 @@ static void send_welcome(fo_room_clients *clients, fo_room_client *client) {
         .resume = client->seat ? client->resume.text : NULL,
         .more = more,
         .wants_receipts = client->sends_receipts,
+        .predicts = client->feed.predicts,
     };
     fo_buffer_clear(&clients->out);
     fo_write_welcome(&clients->out, client->caller.encoding, &contents);
@@ -242,6 +243,7 @@ static const char *let_in(fo_room_clients *clients, fo_room_client *client,
         .rate = hello.rate,
         .view = hello.view,
         .sees_hidden = !hello.is_player && (client->pass.sees_hidden || client->pass.is_operator),
+        .predicts = hello.predicts,
     };
     client->wants_to_play = hello.is_player;
     client->wants_notices = fo_request_is_true(request, "notices");

@@ -29,7 +29,7 @@ constants:
   south_east: [400, 230]
   south_west: [-400, 230]
 
-player: {kind: hero, zone: arena, at: [0, 60], spread: [60, 30], respawn: 2s}
+player: {kind: hero, zone: arena, at: [0, 60], spread: [60, 30], respawn: 2s, predict: true}
 
 machines:
   # Waves are made of rifts, and enemies come out of those. So nothing appears without warning, and

@@ -17,7 +17,7 @@ look:
     bell_rung: {color: "#ffcf4d", radius: 160}
 
 world: {gravity: [0, 1200]}
-player: {kind: hero, keep: [falls]}
+player: {kind: hero, keep: [falls], predict: true}
 
 levels:
   file: ascent.ldtk

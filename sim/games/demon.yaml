@@ -14,7 +14,7 @@ look:
     flame: {effect: burst, color: "#ff7a45", radius: 65, shake: 0.3}
 
 world: {gravity: [0, 1200]}
-player: {kind: hero, respawn: 2s}
+player: {kind: hero, respawn: 2s, predict: true}
 
 levels:
   file: demon.ldtk

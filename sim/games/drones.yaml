@@ -17,7 +17,7 @@ constants:
   top_edge: [0, -240]
   along_it: [420, 10]
 
-player: {kind: hero, zone: sky, at: [0, 180], spread: [80, 0], respawn: 2s}
+player: {kind: hero, zone: sky, at: [0, 180], spread: [80, 0], respawn: 2s, predict: true}
 
 kinds:
   referee:

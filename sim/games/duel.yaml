@@ -8,7 +8,7 @@ inputs:
   punch: signal
   shout: signal
 
-player: {kind: hero, at: [0, 0], respawn: 2s}
+player: {kind: hero, at: [0, 0], respawn: 2s, predict: true}
 
 machines:
   hero:

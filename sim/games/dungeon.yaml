@@ -34,7 +34,7 @@ inputs:
   drink: {type: signal, look: {label: Potion, keys: [KeyQ]}}
   pick: {type: signal, options: [knight, mage, rogue], look: {label: Class}}
 
-player: {kind: knight, respawn: 3s, spread: [24, 24], keep: [bag, gold, extra_armour]}
+player: {kind: knight, respawn: 3s, spread: [24, 24], keep: [bag, gold, extra_armour], predict: true}
 
 levels:
   file: dungeon.ldtk

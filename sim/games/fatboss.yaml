@@ -11,7 +11,7 @@ look:
   events:
     blast: {effect: burst, color: "#ff8a4d", radius: 70, shake: 0.4}
 
-player: {kind: hero, zone: hangar, at: [0, 200], respawn: 2s}
+player: {kind: hero, zone: hangar, at: [0, 200], respawn: 2s, predict: true}
 
 kinds:
   referee:

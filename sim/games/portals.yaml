@@ -30,7 +30,7 @@ inputs:
   slow_time: {type: signal, look: {label: Slow the room, keys: [KeyE]}}
   shout: {type: signal, look: {label: Shout them back, keys: [Space]}}
 
-player: {kind: hero, zone: atrium, at: [0, 0.9, -4], respawn: 2s}
+player: {kind: hero, zone: atrium, at: [0, 0.9, -4], respawn: 2s, predict: true}
 entities: [{kind: keeper}]   # In no room, so that it outlasts them all.
 
 functions:

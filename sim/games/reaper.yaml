@@ -14,7 +14,7 @@ look:
     wave_cleared: {effect: text, text: Wave cleared, color: "#ffcf4d"}
 
 world: {gravity: [0, 1200]}
-player: {kind: hero, zone: graveyard, at: [-340, -14], respawn: 2s}
+player: {kind: hero, zone: graveyard, at: [-340, -14], respawn: 2s, predict: true}
 
 kinds:
   hero:

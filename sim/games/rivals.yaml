@@ -32,7 +32,7 @@ inputs:
   attack: {type: bool, look: {label: Attack, keys: [Mouse0, Space]}}
   pick: {type: signal, options: [knight, ranger, witch], look: {label: Class}}
 
-player: {kind: recruit, respawn: 3s, keep: [team, ready, class, kills, deaths]}
+player: {kind: recruit, respawn: 3s, keep: [team, ready, class, kills, deaths], predict: true}
 
 entities:
   - {kind: umpire, at: [0, -70]}

@@ -46,7 +46,7 @@ inputs:
     options: [foremost, strongest, closest]
     look: {label: Target, aim: point, keys: [KeyQ, KeyW, KeyE]}
 
-player: {kind: hero, zone: valley, at: [400, 200], spread: [30, 40]}
+player: {kind: hero, zone: valley, at: [400, 200], spread: [30, 40], predict: true}
 
 functions:
   price_of(ware): choose(towers[ware].replaces == kind, towers[ware].price, 0)

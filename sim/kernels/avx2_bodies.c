@@ -135,7 +135,7 @@ static uint64_t mark_near_solids(const fo_plane_moves *moves, size_t count,
     if (i < count) {
         clear |= mark_clear(moves, i, count - i, map);
     }
-    return ~clear & UINT64_MAX >> (64 - count);
+    return count ? ~clear & UINT64_MAX >> (64 - count) : 0;
 }
 
 void fo_use_avx2_for_bodies(fo_kernels *kernels) {

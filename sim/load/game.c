@@ -1,5 +1,5 @@
 // Making a game from its files, and reporting its mistakes in the order that people read them.
-#include "sim/load/loader.h"
+#include "sim/load/excerpt.h"
 #include "sim/script/script.h"
 
 #include <string.h>
@@ -51,15 +51,22 @@ static void load(void *context) {
     loading *job = context;
     job->reader = fo_reader_make(&job->game->arena, &job->report);
     fo_loader loader = {job->def, job->game, &job->game->arena, &job->reader, &job->level_reader};
-    const fo_node *root = fo_load_files(&loader);
+    const fo_node *root = job->game->is_excerpt ? fo_read_excerpt(&loader, job->def->sources[0])
+                                                : fo_load_files(&loader);
     bool is_whole = root && fo_load_game(&loader, root);
-    free_readers(job);
+    bool needs_excerpt = loader.predicts && !job->game->is_excerpt;
+    if (!needs_excerpt) {
+        free_readers(job); // The nodes of a large level take more memory than the game does.
+    }
     if (is_whole) {
         fo_compile_game(job->game, &job->report);
     }
+    if (is_whole && needs_excerpt && !job->report.error_count) {
+        fo_make_excerpt(&loader);
+    }
 }
 
-fo_game *fo_game_compile(const fo_game_def *def, bool explain, fo_error *error) {
+static fo_game *make_game(const fo_game_def *def, bool explain, bool is_excerpt, fo_error *error) {
     if (!def->source_count) {
         fo_fail(error, FO_BAD_GAME, "the game has no files");
         return NULL;
@@ -69,6 +76,7 @@ fo_game *fo_game_compile(const fo_game_def *def, bool explain, fo_error *error) 
     bool had_memory = game && job, is_good = false;
     if (had_memory) {
         game->explains = explain;
+        game->is_excerpt = is_excerpt;
         job->def = def;
         job->game = game;
         job->report = (fo_report){{file_problem, job}, FO_BAD_GAME};
@@ -89,6 +97,19 @@ fo_game *fo_game_compile(const fo_game_def *def, bool explain, fo_error *error) 
         return NULL;
     }
     return game;
+}
+
+fo_game *fo_game_compile(const fo_game_def *def, bool explain, fo_error *error) {
+    return make_game(def, explain, false, error);
+}
+
+fo_game *fo_game_from_excerpt(const void *bytes, size_t size, fo_error *error) {
+    fo_source source = {"the excerpt", size ? bytes : "", size};
+    return make_game(&(fo_game_def){&source, 1}, false, true, error);
+}
+
+fo_source fo_game_excerpt(const fo_game *game) {
+    return game->excerpt;
 }
 
 fo_game *fo_game_create(const fo_game_def *def, fo_error *error) {

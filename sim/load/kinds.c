@@ -293,7 +293,8 @@ void fo_load_kinds(fo_loader *loader, const fo_node *map) {
     for (size_t i = 0; i < count; i++) {
         load_kind(loader, &whole[i].value, &map->pairs[i].value, &game->kinds.items[i]);
     }
-    fo_load_skeletons(loader,
-                      &(fo_node){.pairs = whole, .count = count & FO_COUNT_BITS, .shape = FO_MAP});
+    fo_node merged = {.pairs = whole, .count = count & FO_COUNT_BITS, .shape = FO_MAP};
+    loader->kinds = fo_arena_copy(&loader->reader->scratch, &merged, 1, sizeof merged);
+    fo_load_skeletons(loader, loader->kinds);
     loader->ordinals = FO_NEW(&loader->reader->scratch, uint32_t, game->kinds.count);
 }

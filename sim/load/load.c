@@ -1,4 +1,5 @@
 // The order in which a game loads, and its smaller keys.
+#include "sim/load/excerpt.h"
 #include "sim/load/space.h"
 
 #include <string.h>
@@ -123,6 +124,7 @@ bool fo_load_game(fo_loader *loader, const fo_node *root) {
     }
     loader->constants = fo_merge_constants(loader, root);
     add_builtin_signals(game);
+    fo_load_excerpt_names(loader, root);
     load_basics(loader, root);
     load_limits(loader, fo_child(root, "limits"));
     game->constants = fo_load_settings(loader, loader->constants, "constants");
@@ -135,7 +137,8 @@ bool fo_load_game(fo_loader *loader, const fo_node *root) {
     fo_load_machines(loader, fo_child(root, "machines"));
     fo_load_kinds(loader, fo_child(root, "kinds"));
 
-    root = fo_load_levels(loader, root); // After the kinds, whose vars its fields become.
+    // After the kinds, whose vars its fields become.
+    loader->root = root = fo_load_levels(loader, root);
     if (!root) {
         return false;
     }

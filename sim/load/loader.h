@@ -31,6 +31,9 @@ typedef struct fo_loader {
 
     // The maps that define them. A thing's index in the game is its place in the map.
     const fo_node *constants, *machines;
+    const fo_node *kinds;  // With the keys that each inherits.
+    const fo_node *root;   // With its levels merged in.
+    bool predicts;         // It has `player.predict`.
     const fo_node *tables; // With each CSV file's rows in place of its name.
 
     // Each constant that an including file gives again: its key there, and in the included file.

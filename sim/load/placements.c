@@ -6,7 +6,8 @@ enum { MOST_STUCK_WARNINGS = 10 };
 
 #define COMMON_KEYS "kind", "at", "velocity", "vars", "facing", "spread", "size", "links"
 
-static const fo_form player_form = {"\"player\"", 1, {COMMON_KEYS, "zone", "respawn", "keep"}};
+static const fo_form player_form = {
+    "\"player\"", 1, {COMMON_KEYS, "zone", "respawn", "keep", "predict"}};
 static const fo_form world_form = {"a placement", 1, {COMMON_KEYS, "id", "count", "zone"}};
 static const fo_form zone_form = {
     "a placement in a zone", 1, {COMMON_KEYS, "id", "count", "growth"}};
@@ -139,6 +140,7 @@ void fo_load_player(fo_loader *loader, const fo_node *node) {
     game->has_player = load_placement(loader, node, &player_form, NULL, &game->player);
     game->respawns = game->has_player && fo_child(node, "respawn");
     game->respawn = fo_load_time(loader, fo_child(node, "respawn"));
+    loader->predicts = fo_load_bool(loader, fo_format_2_key(loader, node, "predict"), false);
     if (!game->has_player) {
         game->player = (fo_placement){.extras = &no_extras};
     }

@@ -73,6 +73,10 @@ struct fo_game {
     fo_settings kept; // The vars that a player keeps from one entity to the next.
     bool plays_on;    // Compiled: some script calls play_on().
 
+    // With `player.predict`, the part of the game that clients are sent; see sim/load/excerpt.h.
+    fo_source excerpt;
+    bool is_excerpt; // This game was made from such a part.
+
     fo_renaming renames;
 
     struct fo_layout *layout; // Compiled.

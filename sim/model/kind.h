@@ -101,6 +101,8 @@ typedef struct fo_kind {
     uint32_t part_depth; // 0 if it is nobody's part, else more than that of any kind that holds it.
     const char *look;
     struct fo_plan *plan; // Compiled.
+    // In a game that is predicted: a player's inputs move it; it can affect one that they move.
+    bool is_steered, is_noticed;
 } fo_kind;
 
 // The kinds that a kind's name or a tag stands for.

@@ -155,6 +155,7 @@ typedef struct fo_machine_plan {
 typedef struct fo_plan {
     fo_schema schema;
     uint32_t *var_columns, *input_columns;
+    bool reads_input; // One of its scripts reads a held input.
     uint32_t pierced_column;
     FO_LIST(fo_machine_plan) machines;
     uint32_t *kept_columns; // For each var that players keep, its column here, or 0.

@@ -87,6 +87,9 @@ static fo_term held_input(fo_compiler *c, const fo_syntax *node) {
             return fo_mistake(c, node, "input \"%s\" is a signal; wait for it with `signal: %s`",
                               node->name, node->name);
         } else {
+            if (c->first_pass && c->kind) {
+                c->kind->plan->reads_input = true;
+            }
             return fo_needs_self(c, node->first)
                        ? fo_own(c, input->type, c->kind->plan->input_columns[i])
                        : FO_WRONG;

@@ -118,11 +118,31 @@ static void note_placements(fo_game *game, const fo_placements *placements) {
     }
 }
 
+// The scripts that an excerpt leaves out may have written any of these.
+static void note_excerpt(fo_game *game) {
+    static const uint32_t columns[] = {FO_FACING,     FO_FLYING, FO_IMMORTAL,
+                                       FO_TELEPORTED, FO_SLOW,   FO_ANIMATION};
+    for (size_t i = 0; i < FO_COUNT(columns); i++) {
+        game->layout->all_need[columns[i]] = true;
+    }
+    FO_EACH (kind, game->kinds) {
+        if (kind->has_size) {
+            fo_give_column(kind->plan, FO_SIZE);
+        }
+        if (kind->health) {
+            fo_give_column(kind->plan, FO_MAX_HEALTH);
+        }
+    }
+}
+
 // The columns that the game's level calls for.
 static void note_level(fo_game *game) {
     fo_layout *layout = game->layout;
     note_placements(game, &game->entities);
     note_placement(game, &game->player);
+    if (game->is_excerpt) {
+        note_excerpt(game);
+    }
     FO_EACH (zone, game->zones) {
         layout->all_need[FO_ZONE] = layout->all_need[FO_DESPAWNED] = true;
         layout->all_need[FO_TELEPORTED] |= zone->portals.count || zone->neighbours.count;

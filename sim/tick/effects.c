@@ -19,7 +19,8 @@ static bool put_in_order(fo_world *world) {
 }
 
 static void land_on_entity(fo_world *world, const fo_effect *effect, fo_row target) {
-    if (target.store) {
+    // A predicting client lacks the scripts with which others would react, so it leaves them be.
+    if (target.store && (!world->game->is_excerpt || fo_get(target, FO_PLAYER))) {
         fo_notify_effect(world, effect, target);
         const fo_action *action = effect->site->action;
         if (!action->can_land || action->can_land(world, effect)) {

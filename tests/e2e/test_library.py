@@ -6,7 +6,6 @@ import subprocess
 
 import pytest
 from conftest import PATIENCE, ROOT
-from relay import Relay
 
 pytest_plugins = ["serving"]
 
@@ -15,14 +14,6 @@ PINNED = ROOT / "tests" / "pinned" / "v1" / "api.c"
 HOSTED = ROOT / "proto" / "examples" / "host.yaml"
 
 # A hero gathers speed, so that a turn on the wrong tick shows for long after.
-SKATE = """
-tick_rate: 20
-inputs: {move: {type: vec, max: 1}}
-player: {kind: hero, at: [0, 0]}
-machines:
-  hero: {states: {alive: {tick: "accelerate(input.move * 800)%s"}}}
-kinds: {hero: {machines: [hero], drag: 2}}
-"""
 
 
 def run(*command):
@@ -86,26 +77,3 @@ def test_a_hosts_recording_is_refused_by_name_but_can_still_be_read(binary, foli
 def test_a_wrong_declaration_or_call_is_a_clear_error(foliot, function, call, complaint):
     foliot.write("g.yaml", f"functions:\n  f(a): {function}\ninvariants:\n  i: {call} == 0\n")
     assert complaint in foliot("check", "g.yaml", status=2).stderr
-
-
-def predict(binary, foliot, port):
-    said = run(binary.parent / "foliot_predict_example", "127.0.0.1", port,
-               foliot.write("skate.yaml", SKATE % ""))
-    return map(int, re.findall(r"\d+", said))
-
-
-def test_prediction_rolls_back_for_late_input_and_is_then_right(binary, foliot, serve):
-    relay = Relay(serve(game=SKATE % "").port, input_delay=0.3)
-    late, corrections = predict(binary, foliot, relay.port)
-    relay.close()
-    # Each of 8 turns is sent 3 ticks ahead and takes 6 to arrive. It needs a correction only if
-    # a stalled server sends one frame for several ticks, and so hides which of them took it.
-    assert late >= 8 * 3
-    assert corrections < 8
-
-
-def test_prediction_takes_what_it_cannot_foresee_from_frames(binary, foliot, serve):
-    gusty = SKATE % "; if every(1s) { accelerate(perp(velocity) * 10) }"
-    _, corrections = predict(binary, foliot, serve(game=gusty).port)
-    # About 80 ticks pass, and a gust comes on every 20th. Uncorrected, all the rest would be wrong.
-    assert 2 <= corrections < 40

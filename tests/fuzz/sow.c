@@ -1,5 +1,6 @@
 // Writes the seeds that foliot itself must make, into a folder for each target below this one.
 #include "proto/wire/reply.h"
+#include "sim/predict/baseline.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/random_game.h"
 
@@ -90,6 +91,24 @@ static void sow_frames(int skipped) {
     fo_timeline_destroy(timeline);
 }
 
+static void sow_prediction(const char *name, int number) {
+    fo_game *game = fo_game_builtin(name, NULL);
+    fo_world *world = fo_world_create(&(fo_world_def){game}, NULL);
+    fo_buffer seed = {0};
+    fo_buffer_add(&seed, fo_game_excerpt(game).text, fo_game_excerpt(game).size);
+    for (int64_t tick = 1; tick <= 3; tick++) {
+        fo_inputs inputs = {0};
+        fuzz_add_inputs(&inputs, game, tick);
+        FO_ASSERT(fo_world_step(world, inputs.items, inputs.count, NULL));
+        fo_inputs_free(&inputs);
+        fo_buffer_text(&seed, "\xff\xff");
+        fo_write_baseline(&seed, world, 1, -1, &(fo_ids){0});
+    }
+    keep("predictor", name, number, &seed);
+    fo_world_destroy(world);
+    fo_game_destroy(game);
+}
+
 int main(void) {
     for (unsigned seed = 0; seed < RANDOM_GAMES; seed++) {
         fo_buffer text = {0};
@@ -97,6 +116,10 @@ int main(void) {
         keep("game", "random", seed, &text);
     }
     sow_saves();
+    const char *predicted[] = {"duel", "ascent", "rivals", "portals"};
+    for (int i = 0; i < (int)FO_COUNT(predicted); i++) {
+        sow_prediction(predicted[i], i);
+    }
     for (int i = 0; i < 5; i++) {
         sow_recording(i);
         sow_frames(i * 3);

@@ -164,6 +164,23 @@ viewerTest("a delay in the address holds each message back", async (rig) => {
   assert.ok(performance.now() - start > 290);
 });
 
+viewerTest("the page predicts with the server's WebAssembly, and so stamps its inputs", async (rig) => {
+  const server = await rig.start("serve", "ascent", "--no-record");
+  const page = await join(rig, server, "?delay=150");
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    globalThis.stamps = [];
+    WebSocket.prototype.send = function (text) {
+      if (JSON.parse(text).tick) globalThis.stamps.push(JSON.parse(text).tick);
+      send.call(this, text);
+    };
+  });
+  await eventually(async () => {
+    await page.keyboard.press("KeyD", { delay: 50 });
+    return page.evaluate(() => globalThis.stamps.length);
+  });
+});
+
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 // Playwright can put fingers only on Chromium.

@@ -221,6 +221,8 @@ const fo_source *fo_art_site(fo_art *art, size_t *count) {
     for (size_t i = 0; ok && i < *count; i++) {
         ok = FO_PUSH(art->site, files[i]);
     }
+    files = fo_wasm_files(count);
+    ok = ok && (*count == 0 || FO_PUSH(art->site, files[0]));
     FO_EACH (image, art->images) {
         fo_source file = {image->address, image->png.bytes, image->png.size};
         ok = ok && (file.size == 0 || FO_PUSH(art->site, file));

@@ -10,3 +10,4 @@
 
 // The files of tools/viewer/, by their paths within it, in name order.
 const fo_source *fo_viewer_files(size_t *count);
+const fo_source *fo_wasm_files(size_t *count); // predict.wasm, if the build could make it.

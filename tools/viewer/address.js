@@ -6,6 +6,7 @@ const query = new URLSearchParams(location.search);
 export const server = new URL(".", location.href);
 export const room = query.get("room") || undefined;
 export const wantsToWatch = query.has("watch");
+export const wantsPrediction = query.get("predict") !== "off";
 /** Milliseconds to add to each round trip. */
 export const delay = Math.min(Math.max(Number(query.get("delay")) || 0, 0), 1000);
 

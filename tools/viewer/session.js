@@ -1,6 +1,6 @@
 // Keeps the page in the game, and says why whenever it is not. The client resumes by itself after a
 // short drop; this starts afresh when that cannot work, as after the server has restarted.
-import { delay, goToRoom, inherit, playerName, recall, remember, room, server, setInAddress, wantsToWatch } from "./address.js";
+import { delay, goToRoom, inherit, playerName, recall, remember, room, server, setInAddress, wantsPrediction, wantsToWatch } from "./address.js";
 import { askForText } from "./dialog.js";
 import { Client } from "./foliot.js";
 import { say } from "./notices.js";
@@ -107,7 +107,7 @@ export class Session {
     if (badName) return void this.#findName(badName);
     const WebSocket = delay ? delayedSocket(delay / 2) : undefined;
     const resume = role === "player" ? this.#seat?.resume : undefined;
-    const client = new Client(server, { role, name, room, token, resume, WebSocket });
+    const client = new Client(server, { role, name, room, token, resume, WebSocket, predict: wantsPrediction });
     this.client = client;
     client.on("welcome", (welcome) => {
       if (welcome.resume) this.#seat = { resume: welcome.resume, name: name ?? this.#seat?.name };

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_PATIENCE = 60, DEFAULT_SILENCE = 4, HELLO_PAIRS = 12 };
+enum { DEFAULT_PATIENCE = 60, DEFAULT_SILENCE = 4, HELLO_PAIRS = 13 };
 #define BEAT_SECONDS 1.0
 #define RECEIPT_SECONDS 0.05
 
@@ -34,6 +34,8 @@ struct fo_client {
     fo_client_clock clock;
     fo_client_link link;
     fo_decoder *decoder;
+    fo_client_prediction prediction;
+    bool is_still; // The room is paused or the like, so there are no ticks to run ahead of.
     fo_client_status status;
     fo_client_error error;
     bool is_refused;   // The last message was an error that ends the game.
@@ -110,15 +112,27 @@ static void send_draft(fo_client *client) {
 
 // Inputs -----------------------------------------------------------------------------------------
 
-static fo_client_bytes *begin_input(fo_client *client, uint8_t more_pairs) {
-    put_map(&client->draft, 2 + more_pairs);
+static struct fo_predictor *live_predictor(const fo_client *client) {
+    return client->status == FO_CLIENT_OPEN && !client->is_still ? client->prediction.predictor
+                                                                 : NULL;
+}
+
+// `tick` is 0 for the server's next.
+static fo_client_bytes *begin_input(fo_client *client, int64_t tick, uint8_t more_pairs) {
+    put_map(&client->draft, 3 + more_pairs);
     put_text(put_text(&client->draft, "type"), "input");
+    put_optional(put_text(&client->draft, "tick"), (double)tick);
     put_number(put_text(&client->draft, "seq"), (double)++client->seq);
     return &client->draft;
 }
 
 static void send_held(fo_client *client, held *input) {
-    fo_client_bytes *out = begin_input(client, 1);
+    struct fo_predictor *predictor = live_predictor(client);
+    const double *value = input->value;
+    int64_t tick = predictor ? client->prediction.calls.set(predictor, client->seq + 1, input->name,
+                                                            value[0], value[1], value[2])
+                             : 0;
+    fo_client_bytes *out = begin_input(client, tick, 1);
     put_map(put_text(out, "set"), 1);
     put_text(out, input->name);
     if (input->type == VEC) {
@@ -180,7 +194,13 @@ int64_t fo_client_signal(fo_client *client, const char *name, double value,
 int64_t fo_client_choose(fo_client *client, const char *name, const char *label, double value,
                          const double vector[3]) {
     if (client->status == FO_CLIENT_OPEN) {
-        fo_client_bytes *out = begin_input(client, 4);
+        struct fo_predictor *predictor = live_predictor(client);
+        const double *at = vector ? vector : (const double[3]){0};
+        int64_t tick = predictor
+                           ? client->prediction.calls.signal(predictor, client->seq + 1, name,
+                                                             label, value, at[0], at[1], at[2])
+                           : 0;
+        fo_client_bytes *out = begin_input(client, tick, 4);
         put_text(put_text(out, "label"), label);
         put_text(put_text(out, "signal"), name);
         put_number(put_text(out, "value"), value);
@@ -258,7 +278,8 @@ static void prepare_hello(fo_client_bytes *out, const fo_client_def *def) {
     put_text(put_text(out, "token"), def->token);
     put_optional(put_text(out, "rate"), def->rate);
     put_bool(put_text(out, "receipts"), true);
-    put_bool(put_text(out, "notices"), def->wants_notices);
+    put_bool(put_text(out, "notices"), def->wants_notices || def->predictor.create);
+    put_bool(put_text(out, "predict"), def->predictor.create);
     put_text(out, "view");
     if (def->sees_all) {
         put_text(out, "all");
@@ -286,6 +307,7 @@ fo_client *fo_client_open(const fo_client_def *def) {
     }
     client->decoder = fo_decoder_create();
     client->rate = def->rate;
+    client->prediction.calls = def->predictor;
     client->patience = def->patience != 0 ? def->patience : DEFAULT_PATIENCE;
     client->silence = def->silence != 0 ? def->silence : DEFAULT_SILENCE;
     prepare_hello(&client->hello, def);
@@ -312,6 +334,7 @@ void fo_client_close(fo_client *client) {
         client->held = next;
     }
     fo_client_link_free(&client->link);
+    fo_client_prediction_restart(&client->prediction, (fo_datum){0});
     fo_decoder_destroy(client->decoder);
     free(client->hello.data);
     free(client->draft.data);
@@ -343,8 +366,10 @@ static void hear_welcome(fo_client *client) {
     if (resume.at) {
         fo_datum_text(resume, client->resume, sizeof client->resume);
     }
+    client->is_still &= client->status == FO_CLIENT_OPEN; // A notice follows if it still is.
     client->status = FO_CLIENT_OPEN;
     client->is_fresh = true;
+    fo_client_prediction_restart(&client->prediction, fo_datum_get(client->message, "predict"));
     client->pulse.wants_receipts =
         fo_datum_number(fo_datum_get(client->message, "receipts"), 0) != 0;
     fo_client_clock_set_rates(&client->clock, (double)client->decoder->layout.tick_rate,
@@ -355,6 +380,7 @@ static void hear_welcome(fo_client *client) {
 static void hear_frame(fo_client *client, const fo_client_world *before) {
     const fo_client_world *world = fo_client_newest(client);
     client->pulse.frames_read++;
+    fo_client_prediction_confirm(&client->prediction, fo_datum_get(client->message, "predict"));
     fo_client_clock_note_frame(&client->clock, world, fo_client_now());
     bool may_be_forgotten =
         client->is_fresh || world->you != before->you || world->epoch != before->epoch;
@@ -387,6 +413,9 @@ static fo_client_news hear(fo_client *client, const uint8_t *bytes, size_t size)
         hear_frame(client, &before);
     } else if (news == FO_CLIENT_REFUSAL) {
         hear_refusal(client);
+    } else if (news == FO_CLIENT_MESSAGE &&
+               fo_datum_is(fo_datum_get(client->message, "type"), "room")) {
+        client->is_still = !fo_datum_is(fo_datum_get(client->message, "state"), "running");
     } else if (news == FO_CLIENT_MESSAGE && client->pulse.pinged_at > 0 &&
                fo_datum_is(fo_datum_get(client->message, "id"), "link")) {
         fo_client_clock_note_round_trip(&client->clock, fo_client_now() - client->pulse.pinged_at);
@@ -451,7 +480,16 @@ const fo_client_world *fo_client_newest(const fo_client *client) {
 }
 
 const fo_client_world *fo_client_sample(fo_client *client, double seconds) {
-    return fo_decoder_sample(client->decoder, seconds, fo_client_time(client).delay);
+    fo_client_timing timing = fo_client_time(client);
+    const fo_client_world *picture = fo_decoder_sample(client->decoder, seconds, timing.delay);
+    return live_predictor(client)
+               ? fo_client_prediction_apply(&client->prediction, picture, seconds,
+                                            timing.server_tick + (double)timing.lead)
+               : picture;
+}
+
+const struct fo_predictor *fo_client_predicted(const fo_client *client) {
+    return live_predictor(client);
 }
 
 bool fo_client_next_change(fo_client *client, fo_client_change *change) {

@@ -132,6 +132,31 @@ bool fo_decoder_next_change(fo_decoder *decoder, fo_client_change *change);
 
 typedef struct fo_client fo_client;
 
+// The calls of libfoliot that predict the player's own entity. To turn prediction on, include
+// <foliot.h> too, link libfoliot, and give a def `.predictor = FO_CLIENT_PREDICTOR`.
+struct fo_predictor;
+struct fo_error;
+typedef struct fo_client_predictor {
+    struct fo_predictor *(*create)(const void *, size_t, struct fo_error *);
+    void (*destroy)(struct fo_predictor *);
+    bool (*confirm)(struct fo_predictor *, const void *, size_t, struct fo_error *);
+    int64_t (*set)(struct fo_predictor *, int64_t, const char *, double, double, double);
+    int64_t (*signal)(struct fo_predictor *, int64_t, const char *, const char *, double, double,
+                      double, double);
+    bool (*advance)(struct fo_predictor *, double, double);
+    int64_t (*entity)(const struct fo_predictor *, unsigned);
+    double (*position)(const struct fo_predictor *, unsigned, unsigned);
+    double (*number)(const struct fo_predictor *, const char *, unsigned);
+    const char *(*name)(const struct fo_predictor *, const char *);
+} fo_client_predictor;
+
+#define FO_CLIENT_PREDICTOR                                                                        \
+    {                                                                                              \
+        fo_predictor_create, fo_predictor_destroy, fo_predictor_confirm, fo_predictor_set,         \
+            fo_predictor_signal, fo_predictor_advance, fo_predictor_entity, fo_predictor_position, \
+            fo_predictor_number, fo_predictor_name                                                 \
+    }
+
 // Everything is copied, and all but `host` and `port` may be left zero.
 typedef struct fo_client_def {
     const char *host, *port;
@@ -144,6 +169,7 @@ typedef struct fo_client_def {
     double patience; // Seconds to try resuming after a dropped connection: 60. Below 0, never.
     double silence;  // Seconds without a message after which the link is dead: 4. Below 0, never.
     bool wants_notices; // `room` messages, which say when the room is paused, rewound and so on.
+    fo_client_predictor predictor; // It brings `room` messages too.
 } fo_client_def;
 
 typedef enum fo_client_status {
@@ -177,9 +203,14 @@ fo_datum fo_client_message(const fo_client *client); // The last one; lasts unti
 // Never NULL, and empty before the first frame. They last as the decoder's do.
 const fo_client_world *fo_client_newest(const fo_client *client);
 // The world to draw, `seconds` after the last one drawn: interpolated, and as far behind the newest
-// frame as the link's jitter needs.
+// frame as the link's jitter needs. With a `predictor`, the player's own entity and the solids
+// near it are ahead instead.
 const fo_client_world *fo_client_sample(fo_client *client, double seconds);
 bool fo_client_next_change(fo_client *client, fo_client_change *change); // As the decoder's.
+
+// For the predicted entity's other fields, through fo_predictor_number and fo_predictor_name. NULL
+// while nothing is predicted. It lasts until the next poll.
+const struct fo_predictor *fo_client_predicted(const fo_client *client);
 
 typedef struct fo_client_timing {
     double round_trip,

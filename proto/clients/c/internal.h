@@ -5,6 +5,7 @@
 //     world.c      reads entities and fields from a frame's tables
 //     decoder.c    decodes each packed frame into new tables, and keeps the latest few
 //     playback.c   interpolates between those, and reports what the picture has reached
+//     prediction.c moves the player's own entity ahead in that picture
 //     clock.c      estimates the server's time and the link's jitter
 //     system.c     sockets and the time, for POSIX and Windows
 //     link.c       a TCP connection that carries messages
@@ -139,8 +140,24 @@ void fo_client_clock_note_round_trip(fo_client_clock *clock, double time);
 void fo_client_clock_note_frame(fo_client_clock *clock, const fo_client_world *frame, double now);
 fo_client_timing fo_client_clock_read(const fo_client_clock *clock, double now);
 
-// The system
-// ---------------------------------------------------------------------------------------
+// Prediction --------------------------------------------------------------------------------------
+
+typedef struct fo_client_prediction {
+    fo_client_predictor calls;
+    struct fo_predictor *predictor; // NULL unless both the program and the game ask for one.
+    fo_client_world picture;
+    fo_client_entity *entities; // The picture's.
+} fo_client_prediction;
+
+// Starts again with a welcome's `predict`. With an absent one, it frees all that it holds.
+void fo_client_prediction_restart(fo_client_prediction *prediction, fo_datum excerpt);
+void fo_client_prediction_confirm(fo_client_prediction *prediction, fo_datum baseline);
+// `tick` is where the prediction should be by now. The result lasts as long as `picture` does.
+const fo_client_world *fo_client_prediction_apply(fo_client_prediction *prediction,
+                                                  const fo_client_world *picture, double seconds,
+                                                  double tick);
+
+// The system --------------------------------------------------------------------------------------
 
 struct addrinfo;
 enum { FO_CLIENT_WOULD_WAIT = -2 };

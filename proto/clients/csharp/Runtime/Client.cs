@@ -24,6 +24,8 @@ namespace Foliot
         public double Silence = 4;
         /// <summary>Seconds by which Sample trails the newest frame. By default it adapts to the link.</summary>
         public double? Delay;
+        /// <summary>Runs the player's own entity ahead, if the game allows it and libfoliot is there.</summary>
+        public bool Predict;
     }
 
     /// <summary>
@@ -99,6 +101,11 @@ namespace Foliot
         /// <summary>The world as of the newest frame.</summary>
         public World World => decoder.World;
         public Clock Clock { get; } = new Clock();
+        /// <summary>With Options.Predict, it has the predicted entity's fields.</summary>
+        public Predictor Predictor { get; } = new Predictor();
+
+        /// <summary>Null while there are no ticks to run ahead of.</summary>
+        Predictor LivePredictor => Status == Status.Open && RoomState == "running" ? Predictor : null;
 
         /// <summary>Takes what has arrived and sends what is due. It never waits.</summary>
         public void Poll()
@@ -115,9 +122,12 @@ namespace Foliot
             if (problem != null) Recover(problem);
         }
 
-        /// <summary>The world to draw, some seconds after the last one drawn.</summary>
-        public World Sample(double seconds) =>
-            playback.Sample(seconds, Welcome["tick_rate"].Number, options.Delay ?? Clock.Delay);
+        /// <summary>The world to draw, some seconds after the last one drawn. Options.Predict moves the player ahead.</summary>
+        public World Sample(double seconds)
+        {
+            World picture = playback.Sample(seconds, Welcome["tick_rate"].Number, options.Delay ?? Clock.Delay);
+            return LivePredictor?.Apply(picture, seconds, Clock.ServerTick + Clock.Lead) ?? picture;
+        }
 
         /// <summary>
         /// Sets a held input. It is sent when it changes, and again whenever the server may have forgotten
@@ -131,7 +141,8 @@ namespace Foliot
         public long Signal(string name, double value = 0, Vec? vector = null, string label = null, long? tick = null) =>
             SendInput(new Dictionary<string, object>
             {
-                ["signal"] = name, ["value"] = value, ["vector"] = vector, ["label"] = label, ["tick"] = tick,
+                ["signal"] = name, ["value"] = value, ["vector"] = vector, ["label"] = label,
+                ["tick"] = tick ?? LivePredictor?.Signal(seq + 1, name, label, value, vector ?? default(Vec)),
             });
 
         /// <summary>Sends any message, if the client is open.</summary>
@@ -168,7 +179,11 @@ namespace Foliot
         }
 
         long SendHeld(string name, object value) =>
-            SendInput(new Dictionary<string, object> { ["set"] = new Dictionary<string, object> { [name] = value } });
+            SendInput(new Dictionary<string, object>
+            {
+                ["set"] = new Dictionary<string, object> { [name] = value },
+                ["tick"] = LivePredictor?.Set(seq + 1, name, value),
+            });
 
         void Dial()
         {
@@ -179,6 +194,7 @@ namespace Foliot
                 ["type"] = "hello", ["protocol"] = 1, ["encoding"] = "packed", ["receipts"] = true, ["notices"] = true,
                 ["role"] = options.Role, ["name"] = options.Name, ["room"] = options.Room, ["token"] = options.Token,
                 ["resume"] = resume, ["rate"] = options.Rate > 0 ? (object)options.Rate : null, ["view"] = options.View,
+                ["predict"] = options.Predict && Predictor.IsAvailable,
             });
         }
 
@@ -200,7 +216,7 @@ namespace Foliot
             switch (message["type"].Text)
             {
                 case "welcome": HearWelcome(message); break;
-                case "frame": HearFrame(before); break;
+                case "frame": HearFrame(message, before); break;
                 case "error": HearError(message); break;
                 case "room": RoomState = message["state"].Text; break;
             }
@@ -212,14 +228,16 @@ namespace Foliot
             Welcome = welcome;
             resume = welcome["resume"].Text ?? resume;
             isFresh = true;
+            Predictor.Restart(welcome["predict"].Raw as byte[]);
             Clock.SetRates(welcome["tick_rate"].Number, options.Rate);
             if (Status != Status.Open) RoomState = "running"; // A notice follows if it is not.
             Become(Status.Open);
             Welcomed?.Invoke(welcome);
         }
 
-        void HearFrame(World before)
+        void HearFrame(Value frame, World before)
         {
+            Predictor.Confirm(frame["predict"].Raw as byte[]);
             World world = World;
             seq = Math.Max(seq, world.Ack); // An earlier client's, after Options.Resume.
             if (world.You != 0 && (isFresh || world.You != before.You || world.Epoch != before.Epoch))
@@ -271,6 +289,7 @@ namespace Foliot
         {
             if (Status == Status.Closed) return;
             HangUp();
+            Predictor.Restart(null);
             Failure = failure;
             Become(Status.Closed);
             if (failure != null && failure != refusal) Error?.Invoke(failure);

@@ -60,6 +60,8 @@ namespace Foliot
         /// <summary>For a sample: the frame that its entities are moving toward, and how far they are.</summary>
         World next;
         double share;
+        /// <summary>For a sample: where some entities are predicted to be, by id.</summary>
+        Dictionary<long, Vec> predicted;
 
         public long Epoch { get; internal set; }
         /// <summary>It has a fraction in a world that came from Sample.</summary>
@@ -115,6 +117,13 @@ namespace Foliot
             return moved;
         }
 
+        internal World WithPlaces(Dictionary<long, Vec> places)
+        {
+            var moved = (World)MemberwiseClone();
+            moved.predicted = places;
+            return moved;
+        }
+
         /// <summary>Whether ids and tables mean the same in both.</summary>
         internal bool IsLike(World other) => Epoch == other.Epoch && Tables.Length == other.Tables.Length;
 
@@ -133,6 +142,7 @@ namespace Foliot
         {
             long id = Tables[table].Columns[0][index];
             var row = new Row(Tables[table], index, id == You ? Personal : default(Value));
+            if (predicted != null && predicted.TryGetValue(id, out Vec place)) return new Entity(row, place);
             var entity = new Entity(row, row.Vec(Tables[table].Shape.Position));
             int later = next?.RowOf(table, id) ?? -1;
             if (later < 0) return entity;

@@ -4,6 +4,7 @@ import { Decoder } from "./decoder.js";
 import { damaged, FoliotError } from "./error.js";
 import { openLink } from "./link.js";
 import { Playback } from "./playback.js";
+import { Prediction } from "./prediction.js";
 import { Pulse } from "./pulse.js";
 
 /**
@@ -24,6 +25,8 @@ import { Pulse } from "./pulse.js";
  * @property {number} [patience] Seconds to keep trying after a dropped connection; 60 by default.
  * @property {number} [silence] Seconds without a message after which the link is dead; 4 by default.
  * @property {number} [delay] Seconds by which `sample` trails the server. By default it adapts.
+ * @property {boolean | string | URL | Uint8Array} [predict] Runs the player's own entity ahead, in a
+ *   game that allows it. It is predict.wasm, or where to fetch that; `true` fetches the server's.
  * @property {typeof WebSocket} [WebSocket] For a runtime without a global one.
  *
  * @typedef {"connecting" | "open" | "reconnecting" | "closed"} Status
@@ -65,6 +68,8 @@ export class Client {
   #link;
   /** @type {Pulse | undefined} */
   #pulse;
+  /** @type {Prediction | undefined} */
+  #prediction;
   #attempt = 0; // Counts links, so that one which was given up is no longer heard.
   #droppedAt = 0;
   #isFresh = true; // No frame has come since the last welcome.
@@ -104,9 +109,20 @@ export class Client {
     return this.welcome.game;
   }
 
+  /** What predicts the player's entity, with its `tick` and last `correction`; or null. */
+  get predictor() {
+    return this.#livePrediction?.predictor ?? null;
+  }
+
+  /** A world that stands still has no ticks to run ahead of. */
+  get #livePrediction() {
+    return this.status === "open" && this.roomState === "running" ? this.#prediction : undefined;
+  }
+
   /**
-   * The world to draw now: a little behind the newest frame, with a fractional tick. It also tells
-   * the listeners of `appear`, `effect` and `vanish` what the picture has reached.
+   * The world to draw now: a little behind the newest frame, with a fractional tick. With `predict`,
+   * the player's own entity is ahead instead. It also tells the listeners of `appear`, `effect` and
+   * `vanish` what the picture has reached.
    * @param {number} [now] In milliseconds, as `requestAnimationFrame` gives it.
    */
   sample(now = performance.now()) {
@@ -118,7 +134,7 @@ export class Client {
     for (const gone of vanished) this.#tell("vanish", gone);
     for (const entity of appeared) this.#tell("appear", entity);
     for (const event of effects) this.#tell("effect", event);
-    return world;
+    return this.#livePrediction?.apply(world, now, this.clock.serverTick(now) + this.clock.lead) ?? world;
   }
 
   /**
@@ -198,7 +214,8 @@ export class Client {
   /** @param {Message} keys */
   #input(keys) {
     const seq = ++this.#serial;
-    this.send({ type: "input", seq, ...keys });
+    const input = { type: "input", seq, ...keys };
+    this.send("tick" in keys ? input : { ...input, tick: this.#livePrediction?.take(input) });
     return seq;
   }
 
@@ -263,7 +280,7 @@ export class Client {
     const resume = this.welcome.resume ?? this.#options.resume;
     this.#link?.send(JSON.stringify({
       type: "hello", protocol: 1, role, name, room, token, resume, encoding, rate, view,
-      receipts: true, notices: true,
+      receipts: true, notices: true, predict: this.#options.predict ? true : undefined,
     }));
   }
 
@@ -293,7 +310,7 @@ export class Client {
     this.#tell("message", message);
     if (this.status === "closed") return;
     if (message.type === "welcome") this.#welcome(message);
-    else if (message.type === "frame") this.#frame(before);
+    else if (message.type === "frame") this.#frame(message, before);
     else if (message.type === "room") this.#notice(message);
     else if (isAwaited) this.#settle(message.id, error ?? message);
     else if (error) this.#tell("error", error);
@@ -303,11 +320,22 @@ export class Client {
   #welcome(welcome) {
     this.welcome = { resume: this.welcome.resume, ...welcome };
     this.#isFresh = true;
+    this.#startPrediction(welcome.predict);
     this.clock.setRates(welcome.tick_rate ?? 1, this.#options.rate);
     if (this.status !== "open") this.roomState = "running"; // A notice follows if it is not.
     this.#become("open");
     this.#tell("welcome", this.welcome);
     if (this.#options.role === "operator") this.#settle(0, this);
+  }
+
+  /** @param {Uint8Array | string | undefined} excerpt */
+  #startPrediction(excerpt) {
+    const { predict } = this.#options;
+    const site = this.#url.href.replace(/^(ws|tcp)(s?):/, "http$2:");
+    const simulation = predict === true ? new URL("predict.wasm", site) : predict;
+    this.#prediction = simulation && excerpt
+      ? new Prediction(simulation, excerpt, (error) => this.#tell("error", error))
+      : undefined;
   }
 
   /** @param {Message} notice */
@@ -316,9 +344,10 @@ export class Client {
     this.#tell("room", notice);
   }
 
-  /** @param {World} before */
-  #frame(before) {
+  /** @param {Message} frame @param {World} before */
+  #frame(frame, before) {
     const { world } = this;
+    this.#prediction?.hear(frame);
     this.#serial = Math.max(this.#serial, world.ack ?? 0); // An earlier client's, after `resume`.
     if (world.you && (this.#isFresh || world.you !== before.you || world.epoch !== before.epoch)) {
       // One a message, so that a bad one spoils no other. A reload may have taken some away.

@@ -26,9 +26,12 @@ export class Client {
     get world(): import("./world.js").World;
     /** @returns {Message} */
     get game(): Message;
+    /** What predicts the player's entity, with its `tick` and last `correction`; or null. */
+    get predictor(): import("./predictor.js").Predictor | null;
     /**
-     * The world to draw now: a little behind the newest frame, with a fractional tick. It also tells
-     * the listeners of `appear`, `effect` and `vanish` what the picture has reached.
+     * The world to draw now: a little behind the newest frame, with a fractional tick. With `predict`,
+     * the player's own entity is ahead instead. It also tells the listeners of `appear`, `effect` and
+     * `vanish` what the picture has reached.
      * @param {number} [now] In milliseconds, as `requestAnimationFrame` gives it.
      */
     sample(now?: number): import("./world.js").World;
@@ -119,6 +122,11 @@ export type Options = {
      * Seconds by which `sample` trails the server. By default it adapts.
      */
     delay?: number | undefined;
+    /**
+     * Runs the player's own entity ahead, in a
+     * game that allows it. It is predict.wasm, or where to fetch that; `true` fetches the server's.
+     */
+    predict?: string | boolean | Uint8Array<ArrayBufferLike> | URL | undefined;
     /**
      * For a runtime without a global one.
      */

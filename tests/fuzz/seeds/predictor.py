@@ -1,0 +1,3 @@
+"""Its seeds are made by sow.c, since they take a running game."""
+
+SOURCES = ["sim/load/*.c", "sim/script/*.c"]
