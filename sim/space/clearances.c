@@ -41,6 +41,7 @@ static size_t add_solid(fo_clearances *map, const fo_box *solid) {
         last[axis] =
             FO_MIN((FO_MAX(solid->max.axis[axis] - map->origin[axis], 0) >> map->shift) + SIGHT,
                    map->last[axis]);
+        first[axis] = FO_MIN(first[axis], last[axis]); // It may lie wholly past the far edge.
     }
     size_t work = 0;
     for (int64_t row = first[1]; row <= last[1]; row++) {

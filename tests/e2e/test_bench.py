@@ -22,6 +22,11 @@ def test_the_engine_ends_where_the_hand_written_moths_do(foliot):
     assert json.loads(lines[0])["time_ratio"] > 0
 
 
+def test_the_engine_ends_where_the_hand_written_archers_do(foliot):
+    line = foliot("bench", "--filter", "fight_small", "--rounds", 1, "--json").stdout
+    assert json.loads(line)["measure"] == "fight_small"
+
+
 def test_a_profile_counts_each_state_and_accounts_for_all_the_time(foliot):
     printed = foliot("bench", foliot.write("g.yaml", GAME), "--ticks", 100).stdout
     rows = re.findall(r"^( *)(\S.*?) +([\d.]+)% +[\d.]+ *([\d.]*)$", printed, re.M)

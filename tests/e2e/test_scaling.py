@@ -87,6 +87,25 @@ def test_ten_times_the_work_costs_about_ten_times_as_much(foliot, work):
     assert max(*time.values(), *memory.values()) < 16
 
 
+def ring(primes):
+    """As many askers as there are posts, with every post exactly as far from them as the rest."""
+    points = [1, 1j, -1, -1j]
+    for prime in (2 + 1j, 3 + 2j, 4 + 1j, 5 + 2j, 6 + 1j, 5 + 4j, 7 + 2j, 6 + 5j)[:primes]:
+        points = [point * factor for point in points for factor in (prime, prime.conjugate())]
+    return {
+        "machines": {"ask": {"vars": {"friend": "none"},
+                             "states": {"busy": {"tick": "friend = nearest(post)"}}}},
+        "kinds": {"asker": {"machines": ["ask"]}, "post": {}},
+        "entities": [{"kind": "asker", "count": len(points)},
+                     *({"kind": "post", "at": [at.real / 64, at.imag / 64]} for at in points)],
+    }
+
+
+def test_exact_ties_for_the_nearest_cost_in_proportion_to_their_number(foliot):
+    base, few, many = (cost(foliot, INSTRUCTIONS, ring(primes)) for primes in (0, 5, 8))
+    assert (many - base) / (few - base) < 12  # There are 8 times as many.
+
+
 def test_signals_that_wait_for_a_frozen_entity_cost_nothing_more(foliot):
     path = foliot.write("game.yaml", """
         machines:

@@ -13,10 +13,8 @@ fo_workload fo_moths, fo_skirmish;
 // Where a workload's creature starts, in whole units. Neighbours in id are not neighbours in space.
 void fo_scatter(size_t index, size_t size, int64_t width, int64_t *x, int64_t *y);
 enum { FO_MOTH_FIELD = 3000 }; // How wide the moths are spread.
-
-// Plays `fo_moths` in C written for that game alone. Gives the seconds taken, or a negative if
-// memory runs out, and the sum of the sizes of all the moths' coordinates.
-double fo_moths_by_hand(size_t size, int64_t ticks, int64_t *sum);
+int64_t fo_skirmish_width(size_t size);
+bool fo_is_northern(int64_t x, int64_t y); // The armies stand as on a chessboard.
 
 double fo_seconds(void); // On a steady clock.
 

@@ -5,6 +5,7 @@
 #include "proto/timeline.h"
 #include "sim/base/list.h"
 #include "sim/model/fields.h"
+#include "tools/bench/by_hand.h"
 #include "tools/cli/cli.h"
 #include "tools/play/job_pool.h"
 
@@ -29,20 +30,24 @@ typedef struct measure {
 
 #define MOTHS(task, size, ...) \
     { task, fo_moths, size, __VA_ARGS__ }
+#define ARCHERS(task, size, threads) \
+    { task, fo_skirmish, size, threads }
 
 static const measure measures[] = {
     {"by_hand", "10,000 moths, against C written by hand", 600, MOTHS(PLAY, 10000, 1),
      MOTHS(BY_HAND, 10000, 1)},
     {"portable", "the same with portable kernels", 600, MOTHS(PLAY, 10000, 1, true),
      MOTHS(BY_HAND, 10000, 1)},
+    {"fight", "a skirmish of 2,000, against C written by hand", 600, ARCHERS(PLAY, 2000, 1),
+     ARCHERS(BY_HAND, 2000, 1)},
+    {"fight_small", "the same with 40", 1800, ARCHERS(PLAY, 40, 1), ARCHERS(BY_HAND, 40, 1)},
+    {"fight_threads", "a skirmish of 20,000, two threads against one", 90, ARCHERS(PLAY, 20000, 2),
+     ARCHERS(PLAY, 20000, 1)},
     {"threads", "100,000 moths, two threads against one", 120, MOTHS(PLAY, 100000, 2),
      MOTHS(PLAY, 100000, 1)},
     {"threads_small", "the same with 1,000", 3000, MOTHS(PLAY, 1000, 2), MOTHS(PLAY, 1000, 1)},
-    {"scaling",
-     "a skirmish of 20,000 against one of 2,000",
-     90,
-     {PLAY, fo_skirmish, 20000, 1},
-     {PLAY, fo_skirmish, 2000, 1}},
+    {"scaling", "a skirmish of 20,000 against one of 2,000", 90, ARCHERS(PLAY, 20000, 1),
+     ARCHERS(PLAY, 2000, 1)},
     {"recording", "10,000 moths, recorded against not", 600, MOTHS(RECORD, 10000, 1),
      MOTHS(PLAY, 10000, 1)},
     {"keyframe_take", "taking a keyframe of 10,000 moths, against memcpy", 500,
@@ -58,7 +63,7 @@ typedef struct trial {
     fo_game *game;
     fo_job_pool *pool;
     double best;
-    int64_t sum; // Of the moths' coordinates, to show that both sides did the same work.
+    int64_t sum; // Of the creatures' coordinates, to show that both sides did the same work.
 } trial;
 
 double fo_seconds(void) {
@@ -72,11 +77,13 @@ static bool discard(void *context, const void *bytes, size_t size) {
     return true;
 }
 
-static int64_t sum_of_moths(const fo_world *world) {
+static int64_t sum_of_creatures(const fo_world *world) {
     fo_state state = fo_world_state(world);
     int64_t sum = 0;
     for (const fo_table *table = state.tables; table < state.tables + state.table_count; table++) {
-        for (size_t row = 0; strcmp(table->name, "moth") == 0 && row < table->row_count; row++) {
+        bool are_creatures = strcmp(table->name, "moth") == 0 ||
+                             strcmp(table->name, "north") == 0 || strcmp(table->name, "south") == 0;
+        for (size_t row = 0; are_creatures && row < table->row_count; row++) {
             sum += llabs(table->columns[FO_POSITION][row]) +
                    llabs(table->columns[FO_POSITION + 1][row]);
         }
@@ -97,7 +104,7 @@ static double time_play(trial *t, fo_timeline *timeline, fo_error *error) {
         }
     }
     double seconds = fo_seconds() - start;
-    t->sum = sum_of_moths(fo_timeline_world(timeline));
+    t->sum = sum_of_creatures(fo_timeline_world(timeline));
     return seconds;
 }
 
@@ -126,7 +133,8 @@ static double time_copies(const trial *t, fo_world *world, fo_error *error) {
 static double time_once(trial *t, fo_error *error) {
     if (t->side.task == BY_HAND) {
         fo_fail_memory(error);
-        return fo_moths_by_hand(t->side.size, t->ticks, &t->sum);
+        fo_by_hand *play = t->side.workload == fo_moths ? fo_moths_by_hand : fo_skirmish_by_hand;
+        return play(t->side.size, t->ticks, &t->sum);
     }
     fo_timeline_def def = {.start.world = {.game = t->game, .portable = t->side.portable},
                            .is_bare = true};
@@ -162,7 +170,7 @@ static bool take_measure(const measure *m, uint64_t rounds, double *ratio, fo_er
         trials[turn % 2].best = fmin(trials[turn % 2].best, seconds);
         ok = seconds >= 0;
     }
-    if (ok && trials[0].sum != trials[1].sum) {
+    if (ok && m->tried.size == m->against.size && trials[0].sum != trials[1].sum) {
         ok = fo_fail(error, FO_DIVERGED, "%s: the two sides did not end in the same places",
                      m->name);
     }

@@ -51,7 +51,8 @@ static const char skirmish[] =
     "      loosing:\n"
     "        tick: if every(20t) { spawn(arrow, position, toward(mark) * 360) }\n"
     "        transitions:\n"
-    "          - {signal: hurt, to: {dodging: 3, shoving: 1}}\n"
+    "          - {signal: hurt, when: health % 4 == 0, to: shoving}\n"
+    "          - {signal: hurt, to: dodging}\n"
     "          - {after: 70t, to: advancing}\n"
     "      dodging:\n"
     "        tick: accelerate(perp(toward(mark)) * 500)\n"
@@ -99,14 +100,23 @@ void fo_moths(fo_buffer *text, size_t size) {
     }
 }
 
+enum { SPACING = 110 };
+
 // The field grows with the armies, so that each archer has as much to do at any size.
+int64_t fo_skirmish_width(size_t size) {
+    return (int64_t)side_of(size) * SPACING;
+}
+
+bool fo_is_northern(int64_t x, int64_t y) {
+    return (x / SPACING + y / SPACING) % 2;
+}
+
 void fo_skirmish(fo_buffer *text, size_t size) {
-    enum { SPACING = 110 };
-    int64_t width = (int64_t)side_of(size) * SPACING, x, y;
+    int64_t width = fo_skirmish_width(size), x, y;
     fo_buffer_text(text, skirmish);
     for (size_t i = 0; i < size; i++) {
         fo_scatter(i, size, width, &x, &y);
-        place(text, (x / SPACING + y / SPACING) % 2 ? "north" : "south", x, y);
+        place(text, fo_is_northern(x, y) ? "north" : "south", x, y);
     }
     fo_buffer_text(text, "world:\n  solids:\n");
     for (size_t i = 0; i < size; i += 8) {

@@ -26,7 +26,7 @@ if(FOLIOT_WASM AND FOLIOT_CLANG AND NOT failure)
         add_custom_command(
             OUTPUT ${object}
             COMMAND ${FOLIOT_CLANG} --target=wasm32-wasi -std=c17 -Os -fvisibility=hidden
-                    -ffp-contract=off -D_DEFAULT_SOURCE -DXXH_INLINE_ALL
+                    -ffp-contract=off -D_DEFAULT_SOURCE -DXXH_INLINE_ALL=
                     -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/sim/include
                     -I${CMAKE_CURRENT_SOURCE_DIR}/include -Iinclude
                     -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
