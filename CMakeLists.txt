@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(foliot VERSION 1.0.0 LANGUAGES C DESCRIPTION "A deterministic game simulation server")
+project(foliot VERSION 2.0.0 LANGUAGES C DESCRIPTION "A deterministic game simulation server")
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

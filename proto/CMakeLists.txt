@@ -18,7 +18,8 @@ foreach(type STATIC SHARED)
     string(TOLOWER foliot_${type} library)
     add_library(${library} ${type} $<TARGET_OBJECTS:foliot_sim> $<TARGET_OBJECTS:foliot_proto>)
     set_target_properties(${library} PROPERTIES
-        OUTPUT_NAME foliot VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+        OUTPUT_NAME foliot VERSION ${PROJECT_VERSION}
+        SOVERSION 1 # Every release can stand in for the first.
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     target_include_directories(${library} INTERFACE
         "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sim/include;${PROJECT_SOURCE_DIR}/proto/include>")

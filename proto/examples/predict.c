@@ -5,6 +5,7 @@
 #include <foliot.h>
 #include <foliot_client.h>
 
+#include <math.h>
 #include <stdio.h>
 
 #define FRAME_SECONDS (1.0 / 60)
@@ -17,6 +18,7 @@ int main(int count, char **arguments) {
     fo_client_def def = {arguments[1], arguments[2], .predictor = FO_CLIENT_PREDICTOR};
     fo_client *client = fo_client_open(&def);
     bool has_arrived = false;
+    double goal = INFINITY;
     while (client && !has_arrived && fo_client_state(client) != FO_CLIENT_CLOSED) {
         fo_client_wait(client, FRAME_SECONDS);
         while (fo_client_poll(client)) {
@@ -27,7 +29,8 @@ int main(int count, char **arguments) {
         if (drawn && known) {
             fo_client_set_vec(client, "move", (double[3]){1, 0});
             printf("%g %g\n", drawn->position[0], known->position[0]);
-            has_arrived = known->position[0] >= 20;
+            goal = isinf(goal) ? known->position[0] + 20 : goal;
+            has_arrived = known->position[0] >= goal;
         }
     }
     if (client && !has_arrived) {

@@ -10,7 +10,7 @@
 
 FO_BEGIN_API
 
-const char *fo_version(void); // Of the library, such as "1.0.0".
+const char *fo_version(void); // Of the library, such as "2.0.0".
 
 // Reads a game, with what it includes, from the disk. Nothing else here touches the system.
 fo_game *fo_game_open(const char *path, fo_error *error);

@@ -42,6 +42,7 @@ struct fo_predictor {
     fo_world *before, *after; // At the whole ticks round `tick`.
     bool is_predicting;       // If not, those two mean nothing.
     bool is_after_stale;      // An input has come since `after` was worked out.
+    bool has_started;         // It has jumped to the tick that it should be at.
     double tick;
     picture shown;
     double correction;
@@ -199,7 +200,7 @@ bool fo_predictor_confirm(fo_predictor *predictor, const void *bytes, size_t siz
     if (p->baseline.world && fo_world_tick(baseline.world) < fo_world_tick(p->baseline.world)) {
         p->tick = 0; // The world was rewound.
         p->pending_count = 0;
-        p->is_predicting = false;
+        p->is_predicting = p->has_started = false;
     }
     catch_up(p); // So that a new input is not taken for a mistake.
     picture old = p->shown;
@@ -225,10 +226,11 @@ bool fo_predictor_advance(fo_predictor *predictor, double seconds, double tick) 
     seconds = fmax(seconds, 0);
     double rate = p->game->tick_rate, next = p->tick + seconds * rate;
     double behind = (tick - next) / rate, most = seconds * MOST_STEERING;
-    next += behind > JUMP_SECONDS
+    next += behind > JUMP_SECONDS || !p->has_started
                 ? behind * rate
                 : fmin(fmax(behind * fmin(seconds / STEERING_SECONDS, 1), -most), most) * rate;
     p->tick = fmax(p->tick, behind < -JUMP_SECONDS ? p->tick : next);
+    p->has_started = true;
     keep_near_baseline(p);
     for (size_t i = 0; i < p->shown.count; i++) {
         for (unsigned axis = 0; axis < 3; axis++) {

@@ -10,10 +10,8 @@ from conftest import PATIENCE, ROOT
 pytest_plugins = ["serving"]
 
 INCLUDES = [ROOT / "sim" / "include", ROOT / "proto" / "include"]
-PINNED = ROOT / "tests" / "pinned" / "v1" / "api.c"
+PINNED = sorted((ROOT / "tests" / "pinned").glob("v*/api.c"))
 HOSTED = ROOT / "proto" / "examples" / "host.yaml"
-
-# A hero gathers speed, so that a turn on the wrong tick shows for long after.
 
 
 def run(*command):
@@ -35,7 +33,7 @@ def test_the_shared_library_exports_what_its_headers_declare_and_no_more(binary)
     exported = defined("--dynamic", binary.parent / "libfoliot.so")
     headers = [path for folder in INCLUDES for path in folder.rglob("*.h")]
     assert exported == set().union(*map(declared, headers))
-    assert exported >= declared(PINNED) >= {"fo_world_step", "fo_version"}
+    assert exported >= set().union(*map(declared, PINNED)) >= {"fo_version", "fo_predictor_set"}
 
 
 def test_the_static_library_has_only_our_names(binary):
@@ -45,10 +43,11 @@ def test_the_static_library_has_only_our_names(binary):
 
 
 @pytest.mark.parametrize("compiler", [["cc", "-std=c11"], ["c++", "-std=c++11", "-x", "c++"]])
-def test_a_program_for_version_1_still_builds_and_runs(binary, tmp_path, compiler):
+@pytest.mark.parametrize("pinned", PINNED, ids=lambda path: path.parent.name)
+def test_a_program_for_a_release_still_builds_and_runs(binary, tmp_path, compiler, pinned):
     sanitizers = os.environ.get("FOLIOT_SANITIZE")
     run(*compiler, "-Wall", "-Wextra", "-Wpedantic", "-Werror", *(f"-I{at}" for at in INCLUDES),
-        *([f"-fsanitize={sanitizers}"] if sanitizers else []), PINNED, f"-L{binary.parent}",
+        *([f"-fsanitize={sanitizers}"] if sanitizers else []), pinned, f"-L{binary.parent}",
         f"-Wl,-rpath,{binary.parent}", "-lfoliot", "-o", tmp_path / "program")
     run(tmp_path / "program")
 

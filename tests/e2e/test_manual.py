@@ -110,6 +110,23 @@ def test_a_wrong_example_would_be_caught(foliot, language, text):
         Reader(foliot).follow(Block(1, [language], text))
 
 
+def test_the_recipe_for_bisecting_finds_the_commit_that_spoilt_a_win(foliot):
+    reader = Reader(foliot)
+    game = ("machines: {m: {initial: a, states: {b: {enter: win()},"
+            " a: {transitions: [{after: %s, to: b}]}}}}\n"
+            "kinds: {k: {machines: [m]}}\nentities: [{kind: k}]\n")
+    reader.run("git", "init")
+    for number, wait in enumerate(["1s", "wrong", "1.5s", "2s", "9s", "10s"]):
+        foliot.write("game.yaml", game % wait)
+        reader.run("git", "add", "game.yaml")
+        reader.run("git", "-c", "user.name=a", "-c", "user.email=a", "commit", "-m", f"Wait {wait}")
+        if number == 0:
+            reader.run("git", "tag", "last-good-commit")
+            foliot("run", "game.yaml", "--ticks", "3s", "--record", "won.replay")
+    done = reader.run("sh", "-ec", blocks_of(ROOT / "docs" / "recipes.md")[-1].text)
+    assert re.search(r"is the first bad commit.*Wait 9s", done.stdout, re.S), done
+
+
 def anchors_of(page):
     """As GitHub makes them from headings."""
     names = [re.sub(r"[^\w\- ]", "", re.sub(r"\]\(.*?\)", "", heading).lower()).replace(" ", "-")

@@ -63,6 +63,19 @@ def test_a_game_plays_the_same_with_todays_standard_files(foliot, path):
     foliot("replay", path.with_suffix(".replay"), "--game", game)
 
 
+@each("*.hosted")
+def test_a_recording_with_a_host_function_replays_with_its_plugin(foliot, path):
+    assert "host function" in foliot("replay", path, status=2).stderr
+    plugin = facts.build_plugin(foliot, path.with_name("plugin.c"))
+    assert foliot("replay", path, "--plugin", plugin).stdout.startswith("ok")
+
+
+@each("*.predict")
+def test_an_old_client_is_sent_the_bytes_that_it_can_predict_from(serve, path):
+    server = serve("--load", path.with_suffix(".save"), *facts.SERVING[:2], game=None)
+    assert facts.prediction(server) == msgpack.unpackb(path.read_bytes())
+
+
 @each("*.wire")
 def test_an_old_client_is_told_all_that_it_was(serve, path):
     pinned = msgpack.unpackb(path.read_bytes())

@@ -128,7 +128,8 @@ def test_the_page_comes_with_a_strict_policy_and_its_address_is_logged(serve):
     status, headers, body = server.get("/")
     assert (status, headers.get_content_type()) == (200, "text/html") and "<script" in body
     policy = headers["Content-Security-Policy"]
-    assert "default-src 'none'" in policy and "unsafe" not in policy
+    # It may compile WebAssembly, which lets no text be run as a script.
+    assert "default-src 'none'" in policy and "'unsafe" not in policy
     eventually(lambda: f"http://127.0.0.1:{server.port}/" in server.log)
 
 

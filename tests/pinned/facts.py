@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+from pathlib import Path
 
 SERVING = ("--paused", "--no-record", "--seed", 1)
 
@@ -94,3 +96,19 @@ def run(foliot, server, command):
     while name == "bots" and not json.loads(done.stdout)["inputs"]:  # The machine is very busy.
         done = foliot(name, *port, *words, env=server.env)
     return {"status": done.returncode, "lines": list(map(json.loads, done.stdout.splitlines()))}
+
+
+def build_plugin(foliot, source):
+    """Compiles it against today's headers, as its owner would."""
+    library = foliot.folder / "plugin.so"
+    includes = [f"-I{Path(__file__).parents[2] / folder}/include" for folder in ("sim", "proto")]
+    subprocess.run(["cc", "-shared", "-fPIC", *includes, source, "-o", library,
+                    f"-L{foliot.path.parent}", f"-Wl,-rpath,{foliot.path.parent}", "-lfoliot"],
+                   check=True)
+    return library
+
+
+def prediction(server):
+    """The excerpt and the first baseline that a predicting player is sent."""
+    player = server.join(name="bot", predict=True)
+    return [player.welcome["predict"], player.expect("frame")["predict"]]

@@ -1,6 +1,6 @@
 """Pins what a build does, for tests/e2e/test_pinned.py to hold every later build to.
 
-    /usr/bin/python3 tests/pinned/make.py tests/pinned/v1
+    /usr/bin/python3 tests/pinned/make.py tests/pinned/v2
 
 It uses the binary named by FOLIOT, or build/foliot, and random_game beside it. With --again it
 replaces what it pinned before, which is only for a folder that no release has shipped.
@@ -29,8 +29,18 @@ from serving import TOKEN, Server  # noqa: E402
 from test_levels import project  # noqa: E402
 
 TICKS = 620  # Past the first keyframe that is only there for seeking.
-RANDOM_SEEDS = (100, 101, 102, 103)
+RANDOM_SEEDS = (101, 103, 105, 107)  # Odd, for format 2.
 FAIR = (ROOT / "tests/proto/fair.yaml").read_text() + "invariants: {modest: shared.score < 9000}\n"
+for old, new in [
+        ("name: fair", "name: fair\nformat: 2"),
+        ("respawn: 3t}", "respawn: 3t, keep: [braced, luck], predict: true}"),
+        ("secret_code: 0}", "secret_code: 0, luck: 7, bag: {list: name, max: 2}}"),
+        ("public: [braced]", "public: [braced, bag]\n    personal: [luck]"),
+        ("      alive:\n", "      alive:\n        enter: append(bag, drop)\n"),
+        ("machines: [fountain]}", "machines: [fountain], size: [4, 4], solid: true}"),
+        ("machines: [drop]}", "machines: [drop], seen_by: distance(other) < 40}")]:
+    assert FAIR.count(old) == 1, old
+    FAIR = FAIR.replace(old, new)
 EDITED = [{"name": "fair.yaml", "text": FAIR.replace("statue: {}", "statue: {}\n  acorn: {}")}]
 
 PLAY = [{"tick": 1, "player": 1, "join": "Zoë"},
@@ -56,6 +66,8 @@ diff early.save half.save --json
 diff duel.save duel.save --json
 inputs story.replay
 level sea.ldtk --json
+events duel.replay
+test sweep.test.yaml --json
 ctl step 3 --json
 ctl bookmark here --json
 ctl marks --json
@@ -72,6 +84,17 @@ bench --filter threads_small --rounds 1 --json
 ctl game --json
 ctl resume --json
 bots --players 1 --input-rate 50 --for 200ms --json
+"""
+
+
+SWEEP = """
+game: {format: 2, constants: {odds: 0.5}, shared: {wins: 0}, entities: [{kind: coin}],
+       machines: {coin: {states: {tossed: {enter: "if chance(odds) { shared.wins = 1 }"}}}},
+       kinds: {coin: {machines: [coin]}}}
+seeds: 1..20
+run: 2
+sweep: {odds: [0.25, 0.75]}
+measure: {won: shared.wins > 0, wins: shared.wins}
 """
 
 
@@ -96,6 +119,21 @@ def pin_random_games(foliot):
         foliot("run", game, "--ticks", 60, "--inputs", "-", "--record", f"random-{seed}.replay",
                input=log({"tick": 1, "player": 1, "join": "ann"}))
         game.unlink()
+
+
+def pin_host_function(foliot, scratch):
+    """A recording that only the plugin beside it can play."""
+    examples = ROOT / "proto" / "examples"
+    shutil.copy(examples / "plugin.c", foliot.folder)
+    game = scratch.write("eight.yaml", "format: 2\n" + (examples / "plugin.yaml").read_text())
+    plugin = facts.build_plugin(scratch, foliot.folder / "plugin.c")
+    foliot("run", game, "--plugin", plugin, "--ticks", 120, "--record", "eight.hosted")
+
+
+def pin_prediction(foliot, scratch):
+    server = Server(scratch, "--load", foliot.folder / "ascent.save", *facts.SERVING[:2], game=None)
+    (foliot.folder / "ascent.predict").write_bytes(msgpack.packb(facts.prediction(server)))
+    server.stop()
 
 
 def pin_story(foliot, scratch):
@@ -222,7 +260,7 @@ def main(folder, is_again):
     binary = pathlib.Path(os.environ.get("FOLIOT", ROOT / "build" / "foliot")).resolve()
     folder.mkdir(exist_ok=True)
     for path in folder.iterdir():
-        if path.suffix != ".c":  # The C API is pinned by hand.
+        if path.name != "api.c":  # The C API is pinned by hand.
             path.unlink() if is_again else sys.exit(f"{folder} is pinned already")
     with tempfile.TemporaryDirectory() as name:
         foliot, scratch = Foliot(binary, folder), Foliot(binary, pathlib.Path(name))
@@ -231,7 +269,10 @@ def main(folder, is_again):
             foliot.write("play.jsonl", log(*PLAY))
             foliot.write("sea.ldtk", json.dumps(project()))
             shutil.copy(ROOT / "tests/e2e/games/vault.yaml", folder)
+            foliot.write("sweep.test.yaml", SWEEP)
             pin_games(foliot)
+            pin_host_function(foliot, scratch)
+            pin_prediction(foliot, scratch)
             pin_random_games(foliot)
             pin_story(foliot, scratch)
             pin_wire(foliot, scratch)

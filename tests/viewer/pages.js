@@ -3,26 +3,33 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { eventually, foliot, launch, Rig } from "./harness.js";
+import { eventually, foliot, isFirefox, launch, Rig } from "./harness.js";
 
 export const YARD = fileURLToPath(new URL("yard.yaml", import.meta.url));
 export const [RED, GREEN] = [0, 1];
 
 const browser = await launch();
 
+async function attempt(body) {
+  const rig = new Rig(browser);
+  try {
+    await body(rig);
+  } catch (error) {
+    error.message += rig.complaints.map((text) => `\n${text}`).join("");
+    rig.complaints = [];
+    throw error;
+  } finally {
+    await rig.close();
+  }
+}
+
+/** Playwright's driver for an ordinary Firefox is experimental, so there a test gets a second try, and says so. */
 export function viewerTest(claim, body) {
-  test(claim, async () => {
-    const rig = new Rig(browser);
-    try {
-      await body(rig);
-    } catch (error) {
-      error.message += rig.complaints.map((text) => `\n${text}`).join("");
-      rig.complaints = [];
-      throw error;
-    } finally {
-      await rig.close();
-    }
-  });
+  test(claim, (context) => attempt(body).catch((error) => {
+    if (!isFirefox) throw error;
+    context.diagnostic(`trying again after: ${error.message}`);
+    return attempt(body);
+  }));
 }
 
 export const read = (path) => fs.readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");

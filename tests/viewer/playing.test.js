@@ -166,7 +166,8 @@ viewerTest("a delay in the address holds each message back", async (rig) => {
 
 viewerTest("the page predicts with the server's WebAssembly, and so stamps its inputs", async (rig) => {
   const server = await rig.start("serve", "ascent", "--no-record");
-  const page = await join(rig, server, "?delay=150");
+  const page = await rig.open(server, "?delay=150");
+  await reads(page, "#players tr.you:not(.out)", /./);
   await page.evaluate(() => {
     const { send } = WebSocket.prototype;
     globalThis.stamps = [];

@@ -1,9 +1,9 @@
-# From the project's top folder: docker build -f tools/deploy/Dockerfile -t foliot:1.0.0 .
+# From the project's top folder: docker build -f tools/deploy/Dockerfile -t foliot:2.0.0 .
 FROM debian:bookworm-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
     gcc libc6-dev cmake ninja-build pkgconf libuv1-dev libmsgpack-dev libyaml-dev libjansson-dev \
     libxxhash-dev libzstd-dev libwslay-dev libhttp-parser-dev libsodium-dev libcsv-dev \
-    dpkg-dev file
+    clang lld wasi-libc libclang-rt-dev-wasm32 dpkg-dev file
 COPY . /source
 RUN cmake -S /source -B /build -G Ninja -DBUILD_TESTING=OFF && cmake --build /build --target package
 

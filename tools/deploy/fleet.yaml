@@ -38,7 +38,7 @@ spec:
           # server's folder and gives it to the image's user.
           initContainers:
             - name: make-folder
-              image: foliot:1.0.0
+              image: foliot:2.0.0
               command:
                 - sh
                 - -c
@@ -55,7 +55,7 @@ spec:
                 - {name: recordings, mountPath: /volume}
           containers:
             - name: foliot
-              image: foliot:1.0.0
+              image: foliot:2.0.0
               args:
                 - serve
                 - arena

@@ -16,7 +16,7 @@ spec:
       enableServiceLinks: false
       containers:
         - name: replay
-          image: foliot:1.0.0
+          image: foliot:2.0.0
           # Kubernetes counts from 0 and --shard from 1. Its 8 must match `completions`.
           command:
             - sh

@@ -46,7 +46,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/proto/clients/c/foliot_client.h TYPE INCLUDE
 
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/foliot)
 install(EXPORT foliot NAMESPACE foliot:: FILE foliot-config.cmake DESTINATION ${cmake_folder})
-write_basic_package_version_file(foliot-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(foliot-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/foliot-config-version.cmake DESTINATION ${cmake_folder})
 
 # Paths are relative to the file, so that the prefix can be chosen when installing. What libfoliot

@@ -10,9 +10,10 @@ client.on("error", (error) => {
   isWaiting = false;
 });
 const { you } = await client.until((world) => world.you && (client.predictor || !isWaiting));
-for (let known = 0; known < 20;) {
+let known = client.world.entities.get(you).position[0];
+for (const goal = known + 20; known < goal;) {
   await sleep(16);
-  const drawn = client.sample().entities.get(you)?.position[0] ?? 0;
+  const drawn = client.sample().entities.get(you)?.position[0] ?? known;
   known = client.world.entities.get(you).position[0];
   client.set({ move: [1, 0] });
   console.log(drawn, known);

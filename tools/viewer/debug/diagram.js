@@ -52,6 +52,10 @@ export class Diagram {
       ...this.#states.map((state) => state.group), ...this.#arrows.map((arrow) => arrow.path));
   }
 
+  get isLit() {
+    return Boolean(this.#active);
+  }
+
   /**
    * Returns the innermost active state's element, if that is news.
    * @param {string} path @param {number[]} seconds In each state of the path, outermost first.

@@ -161,8 +161,9 @@ export class Inspector {
     for (const [name, diagram] of this.#diagrams) {
       /** @type {number[]} */
       const entered = entity?.entered?.[name] ?? [];
+      const isNew = !diagram.isLit; // The click that selected it has left the pointer over the panel.
       const lit = diagram.light(entity?.states[name] ?? "", entered.map((tick) => (clock - tick) / game.tickRate));
-      const isFollowed = name === [...this.#diagrams.keys()][0] && !byId("machines").matches(":hover");
+      const isFollowed = name === [...this.#diagrams.keys()][0] && (isNew || !byId("machines").matches(":hover"));
       if (isFollowed) lit?.scrollIntoView({ block: "nearest" });
     }
   }
