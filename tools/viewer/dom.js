@@ -72,3 +72,10 @@ export function isForBrowser(event) {
   const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && event.key.length === 1;
   return isTyping || isShortcut;
 }
+
+/** Scrolls as little as shows it. Firefox's `scrollIntoView` leaves a part of an SVG half hidden.
+ * @param {Element} element @param {Element} panel */
+export function bringIntoView(element, panel) {
+  const [inner, outer] = [element.getBoundingClientRect(), panel.getBoundingClientRect()];
+  panel.scrollTop += Math.min(inner.top - outer.top, Math.max(inner.bottom - outer.bottom, 0));
+}

@@ -1,6 +1,6 @@
 // The panel that lists entities, and shows one's fields and machines. With none selected, it shows
 // the world's fields.
-import { button, byId, forbid, html, render, write } from "../dom.js";
+import { bringIntoView, button, byId, forbid, html, render, write } from "../dom.js";
 import { counted, spell } from "../text.js";
 import { Diagram } from "./diagram.js";
 import { leavesOf } from "./fields.js";
@@ -164,7 +164,7 @@ export class Inspector {
       const isNew = !diagram.isLit; // The click that selected it has left the pointer over the panel.
       const lit = diagram.light(entity?.states[name] ?? "", entered.map((tick) => (clock - tick) / game.tickRate));
       const isFollowed = name === [...this.#diagrams.keys()][0] && (isNew || !byId("machines").matches(":hover"));
-      if (isFollowed) lit?.scrollIntoView({ block: "nearest" });
+      if (isFollowed && lit) bringIntoView(lit, byId("machines"));
     }
   }
 
