@@ -1,83 +1,16 @@
 #include "sim/load/excerpt.h"
 
-#include "sim/base/mix.h"
 #include "sim/data/parsed.h"
+#include "sim/load/mentions.h"
 #include "sim/model/layout.h"
 #include "sim/number/decimal.h"
-
-#include <ctype.h>
-#include <stdio.h>
-#include <string.h>
 
 typedef struct writing {
     fo_loader *loader;
     fo_game *game;
     fo_buffer *out;
-    FO_LIST(uint64_t) words; // Digests of the words that have been mentioned.
-    size_t sorted_count;     // How many of them is_mentioned can see.
+    fo_mentions used; // By what has been written.
 } writing;
-
-// What is mentioned -------------------------------------------------------------------------------
-
-static bool is_in_word(char c) {
-    return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
-}
-
-static void mention(writing *w, const fo_node *node) {
-    fo_arena *scratch = &w->loader->reader->scratch;
-    for (const char *at = fo_count_of(node, FO_SCALAR) ? node->text : ""; *at;) {
-        size_t size = 0;
-        while (is_in_word(at[size])) {
-            size++;
-        }
-        if (size && !isdigit((unsigned char)*at)) {
-            *FO_ADD(scratch, w->words) = fo_digest(fo_arena_text(scratch, at, size));
-        }
-        at += FO_MAX(size, 1);
-    }
-    FO_EACH_ITEM (item, node) {
-        mention(w, item);
-    }
-    FO_EACH_PAIR (pair, node) {
-        mention(w, &pair->key);
-        mention(w, &pair->value);
-    }
-}
-
-static int compare_digests(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
-// A function's key has its arguments after its name.
-static bool is_mentioned(const writing *w, const char *key) {
-    char word[FO_MAX_NAME_SIZE + 1];
-    (void)snprintf(word, sizeof word, "%.*s", (int)strcspn(key, " ("), key);
-    uint64_t digest = fo_digest(word);
-    return w->sorted_count &&
-           bsearch(&digest, w->words.items, w->sorted_count, sizeof digest, compare_digests);
-}
-
-// A definition that is mentioned may mention others, so this goes round until none is new.
-static void follow_mentions(writing *w, const fo_node *const *maps, size_t count) {
-    for (size_t known = SIZE_MAX; known != w->sorted_count && w->words.count;) {
-        known = w->sorted_count;
-        uint64_t *words = w->words.items;
-        qsort(words, w->words.count, sizeof *words, compare_digests);
-        w->sorted_count = 1;
-        for (size_t i = 1; i < w->words.count; i++) {
-            if (words[i] != words[w->sorted_count - 1]) {
-                words[w->sorted_count++] = words[i];
-            }
-        }
-        w->words.count = w->sorted_count;
-        for (size_t i = 0; i < count; i++) {
-            FO_EACH_PAIR (pair, maps[i]) {
-                mention(w, is_mentioned(w, pair->key.text) ? &pair->value : NULL);
-            }
-        }
-    }
-}
 
 // Writing nodes -----------------------------------------------------------------------------------
 
@@ -95,7 +28,7 @@ static void copy_pair(writing *w, const fo_pair *pair) {
     if (pair) {
         fo_put_node(w->out, &pair->key);
         fo_put_node(w->out, &pair->value);
-        mention(w, &pair->value);
+        fo_mention(&w->used, &pair->value);
     }
 }
 
@@ -125,7 +58,7 @@ static void copy_mentioned(writing *w, const char *key, const fo_node *map) {
     if (fo_count_of(map, FO_MAP)) {
         open_key(w, key, "{");
         FO_EACH_PAIR (pair, map) {
-            copy_pair(w, is_mentioned(w, pair->key.text) ? pair : NULL);
+            copy_pair(w, fo_is_mentioned(&w->used, pair->key.text) ? pair : NULL);
         }
         fo_buffer_text(w->out, "}");
     }
@@ -208,7 +141,7 @@ static void put_stand_in_machine(writing *w, uint32_t index) {
     put_state_names(w, machine, 0);
     open_key(w, "vars", "{");
     FO_EACH (var, machine->vars) {
-        if (is_mentioned(w, var->name)) {
+        if (fo_is_mentioned(&w->used, var->name)) {
             put_stand_in_var(w, var);
         }
     }
@@ -307,12 +240,12 @@ static void put_game(writing *w, const fo_node *root) {
     fo_buffer_text(w->out, "}");
     put_kinds(w);
     for (uint32_t i = 0; i < w->game->machines.count; i++) {
-        mention(w, is_steering(w, i) ? &loader->machines->pairs[i].value : NULL);
+        fo_mention(&w->used, is_steering(w, i) ? &loader->machines->pairs[i].value : NULL);
     }
     const char *const keys[] = {"constants", "functions", "tables", "shared"};
     const fo_node *const maps[] = {loader->constants, fo_child(root, "functions"), loader->tables,
                                    fo_child(root, "shared")};
-    follow_mentions(w, maps, FO_COUNT(maps));
+    fo_follow_mentions(&w->used, maps, FO_COUNT(maps));
     for (size_t i = 0; i < FO_COUNT(maps); i++) {
         copy_mentioned(w, keys[i], maps[i]);
     }
@@ -325,7 +258,7 @@ static void put_game(writing *w, const fo_node *root) {
 static void check_excerpt(const writing *w, const fo_node *predict) {
     fo_reader *reader = w->loader->reader;
     FO_EACH (function, w->game->functions) {
-        if (function->host_version && is_mentioned(w, function->name)) {
+        if (function->host_version && fo_is_mentioned(&w->used, function->name)) {
             fo_refuse(reader, predict,
                       "a client cannot predict a player whose scripts use the host function \"%s\"",
                       function->name);
@@ -349,7 +282,7 @@ void fo_make_excerpt(fo_loader *loader) {
         kind->is_steered = kind == &game->kinds.items[game->player.kind] ||
                            (kind->plan->reads_input && fo_has_column(kind->plan, FO_PLAYER));
     }
-    writing w = {loader, game, &loader->reader->text};
+    writing w = {loader, game, &loader->reader->text, {&loader->reader->scratch}};
     fo_buffer_clear(w.out);
     put_game(&w, root);
     if (w.out->failed) {
@@ -361,7 +294,8 @@ void fo_make_excerpt(fo_loader *loader) {
     FO_EACH (kind, game->kinds) {
         kind->is_noticed = kind->has_solid;
         FO_EACH (group, kind->groups) {
-            kind->is_noticed |= is_mentioned(&w, text_of(&w, game->groups.items[*group].symbol));
+            kind->is_noticed |=
+                fo_is_mentioned(&w.used, text_of(&w, game->groups.items[*group].symbol));
         }
     }
 }

@@ -136,7 +136,7 @@ def anchors_of(page):
 
 
 def links_of(page):
-    for link in re.findall(r"\]\(([^)\s]+)\)", prose_of(page)):
+    for link in re.findall(r'(?:\]\(|<img src=")([^)"\s]+)[)"]', prose_of(page)):
         if not re.match(r"\w+:", link):
             path, _, anchor = link.partition("#")
             yield link, (page.parent / path).resolve() if path else page, anchor
