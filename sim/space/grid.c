@@ -313,9 +313,10 @@ bool fo_grid_nearest(const fo_grid *grid, float x, float y, uint32_t except, fo_
         fo_float_bits lines = LINES_OF(grid, ((fo_floats){x, y, x, y}));
         int64_t row = lines[1];
         s.column = lines[0];
-        for (int64_t away = 0;
-             search_row(&s, row + away, 1) | search_row(&s, row - away - 1, -1);) {
-            away++;
+        bool goes_on = true;
+        for (int64_t away = 0; goes_on; away++) {
+            goes_on = search_row(&s, row + away, 1);
+            goes_on |= search_row(&s, row - away - 1, -1);
         }
     }
     size_t kept = 0;
