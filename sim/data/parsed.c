@@ -57,7 +57,7 @@ static bool read_scalar(scanner *s, bool is_quoted, fo_node *node) {
 }
 
 static bool read_list(scanner *s, unsigned depth, fo_node *node) {
-    FO_LIST(fo_node) items = {0};
+    FO_LIST(fo_node) items = {FO_NEW(s->arena, fo_node, 2), .capacity = 2}; // Never NULL.
     while (!takes(s, ']')) {
         if (!read_value(s, depth + 1, FO_ADD(s->arena, items))) {
             return false;
@@ -70,7 +70,7 @@ static bool read_list(scanner *s, unsigned depth, fo_node *node) {
 }
 
 static bool read_map(scanner *s, unsigned depth, fo_node *node) {
-    FO_LIST(fo_pair) pairs = {0};
+    FO_LIST(fo_pair) pairs = {FO_NEW(s->arena, fo_pair, 2), .capacity = 2}; // Never NULL.
     while (!takes(s, '}')) {
         fo_pair *pair = FO_ADD(s->arena, pairs);
         if (!read_value(s, depth + 1, &pair->key) || pair->key.shape != FO_SCALAR ||
