@@ -9,6 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 // play.c
 fo_source fuzz_stage_source(void);
 const fo_game *fuzz_stage(void);
+// A game may ask for seconds of work a tick, which is no finding. Accepts NULL.
+void fuzz_lower_limits(fo_game *game);
 void fuzz_check_error(const fo_error *error); // It can be shown to a person, and put into JSON.
 fo_listener fuzz_listener(void);              // Checks each problem in that way.
 // Adds what a player does on a tick: join, or use each of the game's inputs.

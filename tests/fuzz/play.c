@@ -21,7 +21,15 @@ void __wrap_fo_game_destroy(fo_game *game);
 // Nearly every save and recording carries it, and compiling it would take most of their time.
 static fo_game *carried_stage;
 
-// The linker sends every load here. A game may ask for seconds of work a tick, which is no finding.
+void fuzz_lower_limits(fo_game *game) {
+    if (game) {
+        game->limits.entities = FO_MIN(game->limits.entities, MOST_ENTITIES);
+        game->limits.effects = FO_MIN(game->limits.effects, MOST_WORK);
+        game->limits.loops = FO_MIN(game->limits.loops, MOST_WORK);
+    }
+}
+
+// The linker sends every load here.
 fo_game *__wrap_fo_game_compile(const fo_game_def *def, bool explain, fo_error *error) {
     fo_source stage = fuzz_stage_source();
     const fo_source *own = def->sources;
@@ -31,11 +39,7 @@ fo_game *__wrap_fo_game_compile(const fo_game_def *def, bool explain, fo_error *
         return carried_stage;
     }
     fo_game *game = __real_fo_game_compile(def, explain, error);
-    if (game) {
-        game->limits.entities = FO_MIN(game->limits.entities, MOST_ENTITIES);
-        game->limits.effects = FO_MIN(game->limits.effects, MOST_WORK);
-        game->limits.loops = FO_MIN(game->limits.loops, MOST_WORK);
-    }
+    fuzz_lower_limits(game);
     carried_stage = is_carried ? game : carried_stage;
     return game;
 }
@@ -89,6 +93,10 @@ void fuzz_add_inputs(fo_inputs *inputs, const fo_game *game, int64_t tick) {
     }
     FO_EACH (def, game->inputs) {
         fo_input input = {def->is_signal ? FO_SIGNAL : FO_SET, tick, 1, .name = def->name};
+        if (def->options.count) {
+            fo_symbol option = def->options.items[(size_t)tick % def->options.count];
+            input.text = game->symbols.texts.items[option];
+        }
         input.value.type = def->is_signal ? FO_NUMBER : def->type;
         input.value.cell = input.value.type == FO_BOOL ? tick % 2 : (tick % 7 - 2) * 3 * FO_ONE;
         FO_ASSERT(fo_inputs_add(inputs, &input));

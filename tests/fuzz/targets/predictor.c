@@ -3,6 +3,15 @@
 #include "foliot/predictor.h"
 #include "tests/fuzz/fuzz.h"
 
+fo_game *__real_fo_game_from_excerpt(const void *bytes, size_t size, fo_error *error);
+fo_game *__wrap_fo_game_from_excerpt(const void *bytes, size_t size, fo_error *error);
+
+fo_game *__wrap_fo_game_from_excerpt(const void *bytes, size_t size, fo_error *error) {
+    fo_game *game = __real_fo_game_from_excerpt(bytes, size, error);
+    fuzz_lower_limits(game);
+    return game;
+}
+
 static fo_bytes next_part(fo_bytes *rest) {
     const char *bytes = rest->data;
     size_t size = 0;
