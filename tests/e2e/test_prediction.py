@@ -4,9 +4,10 @@ import os
 import subprocess
 
 import pytest
-from clients import NODE, WITNESS
+from clients import CLIENTS, NODE, WITNESS
 from conftest import PATIENCE
 from relay import Relay
+from serving import TOKEN
 from witnesses import SANITIZERS, build_csharp
 
 pytest_plugins = ["serving"]
@@ -70,3 +71,24 @@ def test_only_a_player_who_asks_is_sent_anything(serve):
         client = server.join(**hello)
         assert ("predict" in client.welcome) == expected
         assert ("predict" in client.expect("frame")) == expected
+
+
+PAUSING = """
+import { connect } from "%s";
+const client = await connect(`tcp://127.0.0.1:%d`, { predict: true, token: "%s" });
+await client.until((world) => world.you && client.predictor);
+client.sample(performance.now() + 500);  // Half a second ahead, so the press is still waiting when the room pauses.
+client.set({ move: [1, 0] });
+await Promise.all([client.request("pause"), new Promise((heard) => client.on("room", heard))]);
+client.set({ move: [0, 0] });
+await client.request("step", { ticks: 90 });
+const { entities } = await client.request("state");
+console.log(JSON.stringify(entities[0].velocity));
+client.close();
+"""
+
+
+def test_a_key_that_is_let_go_in_a_pause_does_not_stick(serve, foliot):
+    text = PAUSING % (CLIENTS / "javascript" / "foliot.js", serve(game=WALK % "true").port, TOKEN)
+    said = subprocess.check_output([*NODE, foliot.write("pause.mjs", text)], timeout=PATIENCE)
+    assert said == b"[0,0]\n"

@@ -117,7 +117,8 @@ static struct fo_predictor *live_predictor(const fo_client *client) {
                                                                  : NULL;
 }
 
-// `tick` is 0 for the server's next.
+// `tick` is 0 for the server's next. A predictor gives one even in a paused room, or the input
+// would overtake one that was stamped just before.
 static fo_client_bytes *begin_input(fo_client *client, int64_t tick, uint8_t more_pairs) {
     put_map(&client->draft, 3 + more_pairs);
     put_text(put_text(&client->draft, "type"), "input");
@@ -127,7 +128,7 @@ static fo_client_bytes *begin_input(fo_client *client, int64_t tick, uint8_t mor
 }
 
 static void send_held(fo_client *client, held *input) {
-    struct fo_predictor *predictor = live_predictor(client);
+    struct fo_predictor *predictor = client->prediction.predictor;
     const double *value = input->value;
     int64_t tick = predictor ? client->prediction.calls.set(predictor, client->seq + 1, input->name,
                                                             value[0], value[1], value[2])
@@ -194,7 +195,7 @@ int64_t fo_client_signal(fo_client *client, const char *name, double value,
 int64_t fo_client_choose(fo_client *client, const char *name, const char *label, double value,
                          const double vector[3]) {
     if (client->status == FO_CLIENT_OPEN) {
-        struct fo_predictor *predictor = live_predictor(client);
+        struct fo_predictor *predictor = client->prediction.predictor;
         const double *at = vector ? vector : (const double[3]){0};
         int64_t tick = predictor
                            ? client->prediction.calls.signal(predictor, client->seq + 1, name,

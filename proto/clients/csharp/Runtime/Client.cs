@@ -142,7 +142,7 @@ namespace Foliot
             SendInput(new Dictionary<string, object>
             {
                 ["signal"] = name, ["value"] = value, ["vector"] = vector, ["label"] = label,
-                ["tick"] = tick ?? LivePredictor?.Signal(seq + 1, name, label, value, vector ?? default(Vec)),
+                ["tick"] = tick ?? Predictor.Signal(seq + 1, name, label, value, vector ?? default(Vec)),
             });
 
         /// <summary>Sends any message, if the client is open.</summary>
@@ -182,7 +182,7 @@ namespace Foliot
             SendInput(new Dictionary<string, object>
             {
                 ["set"] = new Dictionary<string, object> { [name] = value },
-                ["tick"] = LivePredictor?.Set(seq + 1, name, value),
+                ["tick"] = Predictor.Set(seq + 1, name, value),
             });
 
         void Dial()

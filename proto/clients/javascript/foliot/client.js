@@ -215,7 +215,8 @@ export class Client {
   #input(keys) {
     const seq = ++this.#serial;
     const input = { type: "input", seq, ...keys };
-    this.send("tick" in keys ? input : { ...input, tick: this.#livePrediction?.take(input) });
+    // It is stamped even in a paused room, or it would overtake one that was stamped just before.
+    this.send("tick" in keys ? input : { ...input, tick: this.#prediction?.take(input) });
     return seq;
   }
 
