@@ -51,8 +51,12 @@ static char *to_utf8(fo_arena *arena, fo_source source, size_t *size) {
 }
 
 static size_t tidy_lines(char *text, size_t size) {
-    size_t kept = 0;
-    for (size_t i = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < size; i++) {
+    size_t kept = 0, first = 0;
+    // Every byte-order mark goes, or the copy that a save carries would be read differently.
+    while (strncmp(text + first, "\xef\xbb\xbf", 3) == 0) {
+        first += 3;
+    }
+    for (size_t i = first; i < size; i++) {
         if (text[i] != '\r') {
             text[kept++] = text[i];
         } else if (text[i + 1] != '\n') {

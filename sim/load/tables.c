@@ -100,7 +100,7 @@ static uint32_t column_named(builder *b, const char *name, const fo_node *place)
 // A spreadsheet capitalises the first letter of a cell, so "Bat" is the game's "bat".
 static fo_cell in_game_spelling(const builder *b, fo_cell name) {
     const fo_game *game = b->loader->game;
-    if (fo_is_known_name(game, name)) {
+    if (!name || fo_is_known_name(game, name)) {
         return name;
     }
     const char *text = game->symbols.texts.items[name];

@@ -151,6 +151,9 @@ static fo_term unknown_word(fo_compiler *c, const fo_syntax *node) {
     FO_EACH (group, c->game->groups) {
         fo_guess_consider(&guess, c->game->symbols.texts.items[group->symbol]);
     }
+    if (strstr(node->name, "\xc2\xa0")) {
+        return fo_mistake(c, node, "this has a no-break space in it; type an ordinary one");
+    }
     return fo_mistake(c, node, "unknown name \"%s\"%s", node->name, fo_guess_hint(&guess));
 }
 

@@ -25,6 +25,7 @@ def run(foliot, data, **options):
     CLEAN.replace(",", "\t").replace("3\t", "3,"),
     CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
     CLEAN.encode("utf-16"),
+    ("\ufeff" + CLEAN).encode("utf-16"),
     "The cellar's waves,,,,,,\n,,,,,,\n" + CLEAN + "\n,,,,,,\n# To do: more.\n",
     CLEAN.replace("wave,kind", "Wave, Kind ").replace("rat", "Rat"),
 ])

@@ -31,6 +31,7 @@ LINE, INDENT = 20, 14
 # `^` stands just before the place to be named, where there is only one good answer.
 MISTAKES = [
     ("do", "rage = ^raeg + 1", 'did you mean "rage"'),
+    ("do", "rage = 2 *^\u00a03", "no-break space"),
     ("do", "rage = ^Rage", 'did you mean "rage"'),
     ("do", "rage = ^lenght(position)", 'did you mean "length"'),
     ("do", "target = nearest(^enmy)", 'did you mean "enemy"'),

@@ -4,7 +4,11 @@
     tables:
       route: [[0, 0], [200, 0], [200, 150]]
       classes: {mage: {speed: 120}, knight: {speed: 100, armoured: true}}
+      prizes: [{item: {name: none}}, {item: mage}]
   scenarios:
+    - name: a cell may be the empty name
+      expect: [at 1: ["prizes[0].item == none", "prizes[1].item == mage"]]
+
     - name: a list is read from 0, rounded down
       expect: [at 1: ["route[1.9] == vec(200, 0)", len(route) == 3, "contains(route, vec(200, 150))"]]
 
