@@ -102,8 +102,7 @@ static fo_cell told_cell(const packing *p, size_t table, const fo_field *field, 
                    field->type != FO_KEY && field->type != FO_TEXT;
     fo_cell cell = is_told ? p->world->tables[table].columns[column][row]
                            : store->schema->columns.items[column].first;
-    bool is_hidden = field->type == FO_ENTITY && fo_ids_contain(p->hidden, cell);
-    return is_hidden && cell != fo_get(p->own, FO_ID) ? FO_NONE : cell;
+    return field->type == FO_ENTITY && fo_ids_contain(p->hidden, cell) ? FO_NONE : cell;
 }
 
 // A field is left out where the client's new rows already hold its value. A stand-in's vars start

@@ -77,7 +77,8 @@ PAUSING = """
 import { connect } from "%s";
 const client = await connect(`tcp://127.0.0.1:%d`, { predict: true, token: "%s" });
 await client.until((world) => world.you && client.predictor);
-client.sample(performance.now() + 500);  // Half a second ahead, so the press is still waiting when the room pauses.
+// Half a second ahead, so the press is still waiting when the room pauses.
+client.sample(performance.now() + 500);
 client.set({ move: [1, 0] });
 await Promise.all([client.request("pause"), new Promise((heard) => client.on("room", heard))]);
 client.set({ move: [0, 0] });

@@ -227,6 +227,31 @@ Test(prediction, a_baseline_does_not_depend_on_the_seed_a_private_var_or_a_hidde
         usual, YARD "entities: [{kind: bully, at: [301, 0]}, {kind: ghost, at: [9, 0]}]", 1));
 }
 
+Test(prediction, a_player_without_an_entity_is_told_of_no_hidden_one) {
+    fo_game *game = play_game(
+        "{format: 2, player: {kind: hero, predict: true}, shared: {spy: none}, public: [spy],"
+        " machines: {spy: {states: {s: {enter: shared.spy = self}}},"
+        "            hero: {states: {s: {tick: 'if shared.spy == none { despawn() }'}}}},"
+        " kinds: {hero: {machines: [hero]}, spy: {machines: [spy], seen_by: false}},"
+        " entities: [{kind: spy}]}",
+        false);
+    fo_world *world = play_world((fo_world_def){game});
+    cr_assert(fo_world_step(world, &(fo_input){FO_JOIN, .player = PLAYER, .name = "ann"}, 1, NULL));
+    cr_assert_eq(play_field(world, FO_NONE, "shared.spy").x, 1);
+    fo_buffer bytes = baseline_of(world, -1);
+    fo_game *excerpt =
+        fo_game_from_excerpt(fo_game_excerpt(game).text, fo_game_excerpt(game).size, NULL);
+    fo_baseline baseline;
+    cr_assert(fo_read_baseline(excerpt, bytes.bytes, bytes.size, &baseline, NULL));
+    cr_assert_eq(fo_world_entities(baseline.world, NULL, 0), 0);
+    cr_assert_eq(play_field(baseline.world, FO_NONE, "shared.spy").x, FO_NONE);
+    fo_world_destroy(baseline.world);
+    fo_game_destroy(excerpt);
+    fo_buffer_free(&bytes);
+    fo_world_destroy(world);
+    fo_game_destroy(game);
+}
+
 Test(prediction, bytes_that_are_cut_short_are_refused) {
     rig r = open_rig(YARD, 1);
     run_until(&r, 10);

@@ -303,7 +303,9 @@ static void place_all(field *f, int64_t width) {
 
 double fo_skirmish_by_hand(size_t size, int64_t ticks, int64_t *sum) {
     int64_t width = fo_skirmish_width(size), side = (width * FO_ONE >> CELL_BITS) + 1;
-    field f = {calloc(size, sizeof *f.archers), size, .unsorted = calloc(2 * size, sizeof(spot))};
+    field f = {.size = size};
+    f.archers = calloc(size, sizeof *f.archers);
+    f.unsorted = calloc(2 * size, sizeof *f.unsorted);
     grid *grids[] = {&f.armies[0], &f.armies[1], &f.solids};
     bool ok = f.archers && f.unsorted;
     for (size_t i = 0; i < FO_COUNT(grids); i++) {
