@@ -237,14 +237,15 @@ Test(prediction, a_player_without_an_entity_is_told_of_no_hidden_one) {
         false);
     fo_world *world = play_world((fo_world_def){game});
     cr_assert(fo_world_step(world, &(fo_input){FO_JOIN, .player = PLAYER, .name = "ann"}, 1, NULL));
-    cr_assert_eq(play_field(world, FO_NONE, "shared.spy").x, 1);
+    fo_value spy;
+    cr_assert(fo_world_get(world, FO_NONE, "shared.spy", &spy) && spy.cell == 1);
     fo_buffer bytes = baseline_of(world, -1);
     fo_game *excerpt =
         fo_game_from_excerpt(fo_game_excerpt(game).text, fo_game_excerpt(game).size, NULL);
     fo_baseline baseline;
     cr_assert(fo_read_baseline(excerpt, bytes.bytes, bytes.size, &baseline, NULL));
     cr_assert_eq(fo_world_entities(baseline.world, NULL, 0), 0);
-    cr_assert_eq(play_field(baseline.world, FO_NONE, "shared.spy").x, FO_NONE);
+    cr_assert(fo_world_get(baseline.world, FO_NONE, "shared.spy", &spy) && spy.cell == FO_NONE);
     fo_world_destroy(baseline.world);
     fo_game_destroy(excerpt);
     fo_buffer_free(&bytes);

@@ -303,9 +303,8 @@ static void place_all(field *f, int64_t width) {
 
 double fo_skirmish_by_hand(size_t size, int64_t ticks, int64_t *sum) {
     int64_t width = fo_skirmish_width(size), side = (width * FO_ONE >> CELL_BITS) + 1;
-    field f = {.size = size};
-    f.archers = calloc(size, sizeof *f.archers);
-    f.unsorted = calloc(2 * size, sizeof *f.unsorted);
+    spot *unsorted = calloc(2 * size, sizeof *unsorted);
+    field f = {calloc(size, sizeof *f.archers), size, .unsorted = unsorted};
     grid *grids[] = {&f.armies[0], &f.armies[1], &f.solids};
     bool ok = f.archers && f.unsorted;
     for (size_t i = 0; i < FO_COUNT(grids); i++) {
@@ -330,7 +329,7 @@ double fo_skirmish_by_hand(size_t size, int64_t ticks, int64_t *sum) {
         free(grids[i]->spots);
     }
     FO_FREE(f.arrows);
-    free(f.unsorted);
+    free(unsorted);
     free(f.archers);
     return ok ? seconds : -1;
 }
