@@ -26,13 +26,11 @@ static float doubt_near(const fo_grid *grid, float x, float y) {
 
 // The columns and rows of two points, given as x, y, x and y. A line never falls as its coordinate
 // rises. What is beyond an edge counts as in the cell at that edge.
-#define LINES_OF(grid, points)                                                                  \
-    (__builtin_convertvector(                                                                   \
-         FO_FLOATS_MIN(                                                                         \
-             FO_FLOATS_MAX(((points) - (grid)->origin) * (grid)->cells_per_step, FO_FLOATS(0)), \
-             (grid)->last_lines),                                                               \
-         fo_float_bits) +                                                                       \
-     1)
+#define CELLS_FROM_ORIGIN(grid, points) \
+    FO_FLOATS_MAX(((points) - (grid)->origin) * FO_FLOATS((grid)->cells_per_step), FO_FLOATS(0))
+#define LINES_OF(grid, points)    \
+    (1 + __builtin_convertvector( \
+             FO_FLOATS_MIN(CELLS_FROM_ORIGIN(grid, points), (grid)->last_lines), fo_float_bits))
 
 static inline uint32_t row_length(const fo_grid *grid) {
     return (uint32_t)grid->last[0] + 3;
@@ -344,7 +342,7 @@ static inline probe probe_for(const fo_grid *grid, const fo_grid_box *box,
                               const uint32_t whole[2]) {
     fo_floats all = FO_FLOATS_AT(box), centres = __builtin_shufflevector(all, all, 0, 1, 0, 1);
     fo_floats halves = __builtin_shufflevector(all, all, 2, 3, 2, 3);
-    halves += (halves + grid->farthest) * 0x1p-18F;
+    halves += (halves + FO_FLOATS(grid->farthest)) * FO_FLOATS(0x1p-18F);
     probe p = {FO_FLOATS(all[0]),
                FO_FLOATS(all[1]),
                FO_FLOATS(halves[0]),
