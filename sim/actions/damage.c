@@ -54,7 +54,9 @@ static fo_number run_on_damage(fo_world *world, fo_row victim, fo_blow blow) {
         worker->view = FO_AS_TICK_BEGAN;
         worker->answers = &amount;
         fo_run(worker, machine->on_damage, (uint32_t[FO_LANE_GROUP]){victim.index}, 1);
-        memset(worker->parameters, 0, FO_COUNT(parameters) * sizeof *worker->parameters);
+        for (size_t i = 0; i < FO_COUNT(parameters); i++) {
+            worker->parameters[i] = (fo_lanes){0};
+        }
         worker->answers = NULL;
         fo_collect_charges(world);
     }
