@@ -2,7 +2,7 @@
 // transition was last taken.
 //
 // The tick is played again, on a copy of the game whose scripts report their values. The answer is
-// one map, which docs/qa.md describes; the terminal and the debugger both show that same map.
+// one map, which docs/explaining.md describes; the terminal and the debugger both show that same map.
 // Nothing here prints or shares state, so any thread may ask.
 #pragma once
 

@@ -1,4 +1,4 @@
-// The recipes of docs/viewer.md, each followed as a reader would.
+// The recipes of docs/debugger.md, each followed as a reader would.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";

@@ -95,7 +95,7 @@ export function record(rig, name, ticks, log = [], game = YARD, ...more) {
 }
 
 /** The manual's recipes, by their headings. */
-export const recipes = new Map(/## Recipes\n(.*?)\n## /s.exec(read("docs/viewer.md"))[1].split("\n### ").slice(1)
+export const recipes = new Map(read("docs/debugger.md").split("\n## ").slice(1)
   .map((text) => [text.split("\n")[0], text]));
 
 /** Follows a recipe. `use(page, label)` gives the control of that name. The test must use every

@@ -196,7 +196,7 @@ viewerTest("a failed invariant is explained, and an edited game is played on wit
 });
 
 viewerTest("the manual's own page plays from another origin, once that is allowed", async (rig) => {
-  const [, example] = /```html\n(.*?)```/s.exec(read("docs/clients.md"));
+  const [, example] = /```html\n(.*?)```/s.exec(read("docs/drawing.md"));
   let server;
   const site = await rig.site(() => example.replace("127.0.0.1:7777", server.address));
   server = await servePaused(rig, "duel");
