@@ -5,5 +5,3 @@
 
 // Whether the field of an FO_EDIT already has the edit's value. False if there is no such field.
 bool fo_edit_changes_nothing(const fo_world *world, const fo_input *edit);
-
-bool fo_is_same_value(fo_value a, fo_value b); // Both must be of one type.

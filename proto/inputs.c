@@ -2,6 +2,7 @@
 #include "proto/inputs.h"
 
 #include "sim/base/sort.h"
+#include "sim/number/vec.h"
 
 #include <string.h>
 
@@ -135,7 +136,7 @@ static void write_signal(fo_writer *writer, const fo_input *input, unsigned dime
     if (input->value.cell) {
         fo_write_number(fo_key(writer, "value"), input->value.cell);
     }
-    if (input->vector.x || input->vector.y || input->vector.z) {
+    if (!fo_vec_is_zero(input->vector)) {
         fo_write_vec(fo_key(writer, "vector"), input->vector, dimensions);
     }
     if (input->text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "foliot/game.h"
+#include "foliot/value.h"
 
 // With `explain`, scripts report their values to an observer, and are slower.
 fo_game *fo_game_compile(const fo_game_def *def, bool explain, fo_error *error);
@@ -14,6 +15,9 @@ fo_source fo_game_excerpt(const fo_game *game);
 // All that the game was made from, with levels already converted. Given back as a def's
 // `sources`, with no `read`, they make the same game. No name holds a folder of this machine.
 const fo_source *fo_game_sources(const fo_game *game, size_t *count);
+
+// The text of a name that state or a script holds; NULL for none.
+const char *fo_game_spell(const fo_game *game, fo_cell name);
 
 // The files compiled into the library, by their paths within sim/games/, in name order.
 const fo_source *fo_builtin_sources(size_t *count);

@@ -14,11 +14,10 @@ typedef enum fo_note_type {
     FO_NOTE_ENTERED, // It enters `state`.
     FO_NOTE_EFFECT,  // The action `text`, which `other` did in `state`, lands on it.
     // These need a game loaded with `explain`.
-    FO_NOTE_VALUE, // The expression `text`, part of a condition, has `value`.
-    FO_NOTE_TRIED, // `transition` of `state` was tried. `value` says if it held; its parts came
-                   // first.
+    FO_NOTE_VALUE, // Part of a condition, `text`, has `value`. It comes before the whole does.
+    FO_NOTE_TRIED, // `transition` of `state` was tried. `value` says if it held.
     FO_NOTE_WROTE, // A statement sets the field `text` to `value`.
-    // The condition `text` of an `if` was tried. `value` says if it held; its parts came first.
+    // The condition `text` of an `if` was tried. `value` says if it held.
     FO_NOTE_BRANCH,
     // These do not need `explain`.
     FO_NOTE_SPAWNED, // It was made; `other` is its owner. For become(), `text` is "become" and
@@ -79,9 +78,6 @@ typedef struct fo_observer {
 
 // An observed world steps on one thread. A zeroed observer ends the watch.
 void fo_world_observe(fo_world *world, fo_observer observer);
-
-// The text of an FO_NAME value that a script computed; NULL for none.
-const char *fo_game_spell(const fo_game *game, fo_cell name);
 
 // A value that a script computed, for people: printf("%s", fo_spell_value(game, value).text).
 typedef struct fo_spelling {

@@ -1,5 +1,6 @@
 // What follows from changing one field by hand, so that the entity plays on as its author expects.
 #include "proto/edit/assign.h"
+#include "sim/base/text.h"
 #include "sim/model/game.h"
 #include "sim/state/describe.h"
 
@@ -77,7 +78,7 @@ static void switch_state(const state_change *c, fo_cell *cell, uint32_t from) {
 
 static const fo_machine *machine_at(const fo_game *game, const char *path) {
     FO_EACH (machine, game->machines) {
-        if (strncmp(path, "states.", strlen("states.")) == 0 &&
+        if (fo_starts_with(path, "states.") &&
             strcmp(path + strlen("states."), machine->name) == 0) {
             return machine;
         }

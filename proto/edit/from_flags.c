@@ -94,7 +94,7 @@ static bool choose_rows(fo_state_draft *draft, char **path, choice *chosen, fo_e
                  {"players.", FO_PLAYER_TABLE},
                  {"events.", FO_EVENT_TABLE}};
     for (size_t i = 0; i < FO_COUNT(lists); i++) {
-        if (strncmp(*path, lists[i].start, strlen(lists[i].start)) != 0) {
+        if (!fo_starts_with(*path, lists[i].start)) {
             continue;
         }
         char *who = *path + strlen(lists[i].start), *dot = strchr(who, '.');

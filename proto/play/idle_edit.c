@@ -1,14 +1,10 @@
 #include "proto/idle_edit.h"
 
 #include "proto/json.h"
+#include "sim/number/vec.h"
 #include "sim/state/describe.h"
 
 #include <string.h>
-
-bool fo_is_same_value(fo_value a, fo_value b) {
-    return a.type == FO_VEC ? a.vec.x == b.vec.x && a.vec.y == b.vec.y && a.vec.z == b.vec.z
-                            : a.cell == b.cell;
-}
 
 // An edit of a list holds it as JSON, so it is compared with the JSON of the row that it is in.
 static bool has_same_list(const fo_world *world, const fo_input *edit) {

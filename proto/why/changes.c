@@ -1,6 +1,7 @@
 // The phases of a tick that changed a field, and the statements, effects and inputs behind each.
 #include "proto/why/sources.h"
 #include "proto/why/steps.h"
+#include "sim/base/text.h"
 
 #include <string.h>
 
@@ -14,15 +15,11 @@ typedef struct blame {
     size_t actors_watched;
 } blame;
 
-static bool begins(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 // Entering a state sets the fields of its machine: states.MACHINE, state_vars.MACHINE.STATE.NAME.
 static bool is_of_machine(const char *field, const char *machine) {
     const char *dot = strchr(field, '.');
-    return dot && !begins(field, "vars.") && !begins(field, "input.") && begins(dot + 1, machine) &&
-           strchr(".", dot[1 + strlen(machine)]);
+    return dot && !fo_starts_with(field, "vars.") && !fo_starts_with(field, "input.") &&
+           fo_starts_with(dot + 1, machine) && strchr(".", dot[1 + strlen(machine)]);
 }
 
 static bool is_effect_on(const fo_question *question, const fo_note *note) {
@@ -30,7 +27,8 @@ static bool is_effect_on(const fo_question *question, const fo_note *note) {
     if (note->subject && strchr(note->subject, '.')) { // It names a var by its path.
         return fo_names_field(question, note->subject) && !note->has_failed;
     }
-    if (begins(field, "zones.") && !(note->subject && is_of_machine(field, note->subject))) {
+    if (fo_starts_with(field, "zones.") &&
+        !(note->subject && is_of_machine(field, note->subject))) {
         return false; // It lands on another zone.
     }
     return fo_action_writes(note->text, field);
@@ -69,7 +67,7 @@ static bool is_input_cause(const blame *b, const fo_input *input, bool came_or_w
     const fo_world *world = fo_replay_world(b->account->replay);
     bool is_its_own = input->type == FO_EDIT
                           ? input->entity == def->entity
-                          : input->type == FO_SET && begins(def->field, "input.") &&
+                          : input->type == FO_SET && fo_starts_with(def->field, "input.") &&
                                 fo_world_player_entity(world, input->player) == def->entity;
     return is_its_own && fo_names_field(b->question, input->name);
 }

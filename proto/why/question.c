@@ -64,8 +64,7 @@ static const fo_field *match_field(const fo_table *table, const char *name, int 
     for (size_t i = 0; !best && i < table->field_count; i++) {
         const fo_field *field = &table->fields[i];
         if (is_tail(field->path, fo_var_path_size(field), name, strlen(name)) ||
-            (strcmp(name, "state") == 0 &&
-             strncmp(field->path, "states.", strlen("states.")) == 0)) {
+            (strcmp(name, "state") == 0 && fo_starts_with(field->path, "states."))) {
             best = field;
         } else if (field->type == FO_VEC && (unsigned)axis_of(name) < field->width &&
                    is_tail(field->path, fo_var_path_size(field), name, strlen(name) - 2)) {

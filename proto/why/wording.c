@@ -2,6 +2,7 @@
 
 #include "proto/why/sources.h"
 #include "sim/number/decimal.h"
+#include "sim/number/vec.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -51,7 +52,7 @@ static void word_payload(fo_buffer *out, const fo_account *account, const fo_not
         fo_buffer_text(out, ", value ");
         fo_word_value(out, account, note->value);
     }
-    if (note->vector.x || note->vector.y || note->vector.z) {
+    if (!fo_vec_is_zero(note->vector)) {
         fo_buffer_text(out, ", vector ");
         fo_word_value(out, account, (fo_value){.type = FO_VEC, .vec = note->vector});
     }

@@ -14,8 +14,7 @@ typedef struct feed {
     fo_hidden hidden; // What its latest frame leaves out. The stream's filter points here.
     uint64_t first_event, next_event; // Those of its latest frame, as places in the log.
     size_t follower_count;
-    bool is_closed; // It has been cut off or ran out of memory, and waits for its followers to
-                    // leave.
+    bool is_closed; // It was cut off or ran out of memory, and waits for its followers to go.
 } feed;
 
 struct fo_feeds {

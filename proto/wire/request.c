@@ -118,7 +118,7 @@ bool fo_read_receipt(const fo_request *request, int64_t *frames, fo_error *error
 
 // The inputs outlive the message, so they borrow their names and labels from the game.
 static const char *games_own_text(const fo_game *game, const char *name) {
-    return name ? game->symbols.texts.items[fo_find_symbol(game, name)] : NULL;
+    return name ? fo_game_spell(game, fo_find_symbol(game, name)) : NULL;
 }
 
 static bool take_inputs(fo_play *play, fo_inputs *inputs, const fo_game *game, fo_error *error) {

@@ -1,6 +1,7 @@
 #include "server/admission/origin.h"
 
 #include "sim/base/list.h"
+#include "sim/base/text.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 static const char *take_part(char part[FO_MAX_HOST_NAME], const char *text, const char *stops) {
     size_t size = strcspn(text, stops);
     for (size_t i = 0; i < FO_MIN(size, FO_MAX_HOST_NAME - 1); i++) {
-        part[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+        part[i] = fo_lower(text[i]);
     }
     return text + size;
 }

@@ -2,6 +2,7 @@
 
 #include "proto/idle_edit.h"
 #include "sim/model/game.h"
+#include "sim/number/vec.h"
 
 #include <stdio.h>
 #include <string.h>

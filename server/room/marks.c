@@ -123,7 +123,7 @@ void fo_marks_start(fo_marks *marks, const fo_world *world, int64_t first) {
     marks->waves.count = 0;
     for (size_t i = 0; i < table->field_count; i++) {
         const char *path = table->fields[i].path;
-        if (strncmp(path, ZONES, strlen(ZONES)) == 0 && strstr(path + strlen(ZONES), WAVES)) {
+        if (fo_starts_with(path, ZONES) && strstr(path + strlen(ZONES), WAVES)) {
             (void)FO_PUSH(marks->waves, (fo_wave_watch){i, !is_first && is_active(table, i)});
         }
     }

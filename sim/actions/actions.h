@@ -13,8 +13,7 @@ typedef enum fo_action_target {
     FO_ON_GROUP,          // Each member in the actor's space, other than the actor.
     FO_ON_AREA,           // Those of them whose boxes are within `extra` of `vector`.
     FO_ON_ACTOR,
-    FO_ON_PLAYER, // The entity of the player whose number is `extra`, or with none, the world's
-                  // row.
+    FO_ON_PLAYER, // The entity of player number `extra`; if it has none, the world's row.
     FO_ON_WORLD,  // The world's row.
     FO_ON_SPAWN,  // An entity that phase 6 will make. The function gets the actor's row.
 } fo_action_target;
@@ -33,8 +32,7 @@ typedef struct fo_action {
     //   n  a number: value               r  another number: extra           d  a duration: extra
     //   v  a vec: vector                 p  a point: vector; if left out, the actor's position
     //   s  a signal: site->subject       w  any name: site->subject         z  a zone: extra
-    //   k  a kind's name: target         h  a shared number: site->column   q  a kept number: the
-    //   same
+    //   k  a kind's name: target         h  a shared number, or q a kept one: site->column
     //
     // It is NULL for an action that the compiler writes out itself, such as an assignment.
     const char *takes;

@@ -2,6 +2,7 @@
 #include "sim/actions/actions.h"
 
 #include "sim/actions/slow.h"
+#include "sim/base/text.h"
 #include "sim/world/observe.h"
 
 #include <string.h>
@@ -27,8 +28,7 @@ bool fo_action_writes(const char *name, const char *path) {
         }
     }
     const char *start = action->writes_under;
-    return (field && action->target == FO_ON_SPAWN) ||
-           (start && strncmp(path, start, strlen(start)) == 0);
+    return (field && action->target == FO_ON_SPAWN) || (start && fo_starts_with(path, start));
 }
 
 static bool takes(const fo_action *action, char letter) {

@@ -46,10 +46,6 @@ size_t fo_utf8_prefix(const char *text, size_t size) {
     return valid;
 }
 
-static int lower(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 // Edits that turn `a` into `b`. Case is free, and swapping two neighbours is one edit.
 static size_t edit_distance(const char *a, const char *b) {
     size_t rows = strnlen(a, LONGEST_COMPARED), columns = strnlen(b, LONGEST_COMPARED);
@@ -59,7 +55,8 @@ static size_t edit_distance(const char *a, const char *b) {
             size_t least = i + j;
             if (i && j) {
                 least = FO_MIN(cost[i - 1][j], cost[i][j - 1]) + 1U;
-                size_t replace = cost[i - 1][j - 1] + (size_t)(lower(a[i - 1]) != lower(b[j - 1]));
+                size_t replace =
+                    cost[i - 1][j - 1] + (size_t)(fo_lower(a[i - 1]) != fo_lower(b[j - 1]));
                 least = FO_MIN(least, replace);
             }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {

@@ -1,6 +1,7 @@
 // CSV files, as spreadsheets save them and people type them. libcsv cuts the text into cells. This
 // finds the separator and the header, and makes the cells into the nodes that YAML would have
 // given.
+#include "sim/base/text.h"
 #include "sim/data/files.h"
 
 #include <csv.h>
@@ -127,12 +128,7 @@ static row next_row(const sheet *s, size_t *next) {
 
 // Values -----------------------------------------------------------------------------------------
 
-static fo_node scalar(const char *text, uint32_t offset) {
-    return (fo_node){
-        .text = text, .offset = offset, .count = strlen(text) & FO_COUNT_BITS, .shape = FO_SCALAR};
-}
-
-// Whether `mark` might part the thousands of this number, as in 1.500 or 12,000.
+// Whether `mark` might separate the thousands of this number, as in 1.500 or 12,000.
 static bool may_group_thousands(const char *digits, char mark) {
     size_t whole = strspn(digits, DIGITS);
     return whole >= 1 && whole <= 3 && digits[0] != '0' && digits[whole] == mark &&
@@ -141,7 +137,7 @@ static bool may_group_thousands(const char *digits, char mark) {
 
 // A spreadsheet that separates cells with semicolons writes decimals with a comma.
 static fo_node number_or_word(const sheet *s, char *text, uint32_t offset) {
-    fo_node node = scalar(text, offset);
+    fo_node node = fo_make_scalar(text, offset);
     char *digits = text + strspn(text, "+-"), *mark = digits + strspn(digits, DIGITS);
     char other = s->separator == ';' ? '.' : ',';
     if (may_group_thousands(digits, other)) {
@@ -172,15 +168,12 @@ static fo_node cell_value(const sheet *s, const cell *from) {
             last--;
         }
         *last = '\0';
-        fo_node item =
-            strchr(marks, ';') ? number_or_word(s, part, from->offset) : scalar(part, from->offset);
+        fo_node item = strchr(marks, ';') ? number_or_word(s, part, from->offset)
+                                          : fo_make_scalar(part, from->offset);
         *FO_ADD(&s->reader->scratch, items) = item;
         part = end + 1;
     }
-    return (fo_node){.items = items.items,
-                     .offset = from->offset,
-                     .count = items.count & FO_COUNT_BITS,
-                     .shape = FO_SEQUENCE};
+    return fo_make_list(items.items, items.count, from->offset);
 }
 
 // Rows -------------------------------------------------------------------------------------------
@@ -200,9 +193,7 @@ static row find_header(const sheet *s, size_t *next) {
 // "Max Health" names the column max_health.
 static void make_column_name(char *text) {
     for (; *text; text++) {
-        *text = *text >= 'A' && *text <= 'Z' ? (char)(*text - 'A' + 'a')
-                : strchr(" -", *text)        ? '_'
-                                             : *text;
+        *text = strchr(" -", *text) ? '_' : fo_lower(*text);
     }
 }
 
@@ -256,7 +247,7 @@ static fo_node row_node(const sheet *s, row header, row from) {
                           ? "; commas separate the cells here, so decimals take a point"
                           : "");
         } else if (each->text[0]) {
-            pairs[count].key = scalar(header.cells[i].text, each->offset);
+            pairs[count].key = fo_make_scalar(header.cells[i].text, each->offset);
             pairs[count++].value = cell_value(s, each);
         }
     }
@@ -300,10 +291,7 @@ const fo_node *fo_read_csv(fo_reader *reader, fo_source source) {
             *FO_ADD(&reader->scratch, rows) = made;
         }
     }
-    fo_node root = {.items = rows.items,
-                    .offset = offset,
-                    .count = rows.count & FO_COUNT_BITS,
-                    .shape = FO_SEQUENCE};
+    fo_node root = fo_make_list(rows.items, rows.count, offset);
     return errors == reader->report->error_count
                ? fo_arena_copy(&reader->scratch, &root, 1, sizeof root)
                : NULL;

@@ -72,7 +72,10 @@ const fo_node *fo_read_data(fo_reader *reader, fo_source source);
 // keys are the names of the columns, in lower case. Empty cells are left out.
 const fo_node *fo_read_csv(fo_reader *reader, fo_source source);
 
-// Makes a map of pairs whose keys all differ, by putting them in name order.
+// Nodes that were not read from a file. Each borrows what it is given.
+fo_node fo_make_scalar(const char *text, uint32_t offset);
+fo_node fo_make_list(const fo_node *items, size_t count, uint32_t offset);
+// The keys must all differ. It puts them in name order.
 fo_node fo_make_map(fo_pair *pairs, size_t count, uint32_t offset);
 
 fo_where fo_node_where(const fo_reader *reader, const fo_node *node);

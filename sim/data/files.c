@@ -157,16 +157,3 @@ char *fo_decode_file(fo_reader *reader, fo_source source, size_t *decoded_size) 
     }
     return fo_decode_text(reader->keep, reader->report, source, decoded_size);
 }
-
-// No two keys are equal, so every C library's qsort agrees.
-static int compare_keys(const void *a, const void *b) {
-    return strcmp(((const fo_pair *)a)->key.text, ((const fo_pair *)b)->key.text);
-}
-
-fo_node fo_make_map(fo_pair *pairs, size_t count, uint32_t offset) {
-    if (count) {
-        qsort(pairs, count, sizeof *pairs, compare_keys);
-    }
-    return (fo_node){
-        .pairs = pairs, .offset = offset, .count = count & FO_COUNT_BITS, .shape = FO_MAP};
-}

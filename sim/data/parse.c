@@ -158,7 +158,7 @@ static size_t settle_pairs(parser *p, fo_pair *pairs, size_t count) {
                       fo_node_where(p->reader, &pairs[kept - 1].key).line);
         } else if (is_decimal_tail(p, &pairs[i])) {
             fo_refuse(p->reader, key,
-                      "a comma parts values; write decimals with a point, as in 1.5");
+                      "a comma separates values; write decimals with a point, as in 1.5");
         } else {
             pairs[kept++] = pairs[i];
         }

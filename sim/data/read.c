@@ -6,20 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static int compare_to_pair(const void *key, const void *pair) {
-    return strcmp(key, ((const fo_pair *)pair)->key.text);
-}
-
-const fo_pair *fo_find_pair(const fo_node *map, const char *key) {
-    size_t count = fo_count_of(map, FO_MAP);
-    return count ? bsearch(key, map->pairs, count, sizeof(fo_pair), compare_to_pair) : NULL;
-}
-
-const fo_node *fo_child(const fo_node *map, const char *key) {
-    const fo_pair *pair = fo_find_pair(map, key);
-    return pair && pair->value.shape != FO_EMPTY ? &pair->value : NULL;
-}
-
 bool fo_refuse_shape(fo_reader *reader, const fo_node *node, const char *what) {
     static const char *const shapes[] = {
         [FO_EMPTY] = "nothing", [FO_SEQUENCE] = "a list", [FO_MAP] = "a map"};

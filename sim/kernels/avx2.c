@@ -252,7 +252,7 @@ static void nearest(const fo_frame *frame, const fo_instruction *step, const fo_
     }
 }
 
-// Dealing ----------------------------------------------------------------------------------------
+// Sorting rows by state --------------------------------------------------------------------------
 
 // For each byte, the places of its set bits, a byte each. Those below a set bit say where it goes.
 #define ONES(m) \

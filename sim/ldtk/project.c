@@ -1,5 +1,6 @@
 #include "sim/ldtk/project.h"
 
+#include "sim/base/text.h"
 #include "sim/number/vec.h"
 
 #include <string.h>
@@ -175,7 +176,7 @@ static const fo_node *whole_level(importer *im, const fo_node *node) {
 // In a linear layout LDtk gives levels no places, and lays them end to end.
 static void read_place(importer *im, const fo_node *header, fo_ldtk_level *level) {
     const char *layout = fo_ldtk_text(level->world, "worldLayout");
-    if (strncmp(layout, "Linear", strlen("Linear")) != 0) {
+    if (!fo_starts_with(layout, "Linear")) {
         level->place = read_keys(im, header, "worldX", "worldY");
         fo_read_number(im->reader, fo_child(header, "worldDepth"), &level->depth);
     } else if (level > im->project->levels.items && level[-1].world == level->world) {

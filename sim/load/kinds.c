@@ -1,5 +1,6 @@
 // Kinds: what they extend, their groups, their machines and params, and their bodies.
 #include "sim/load/loader.h"
+#include "sim/number/vec.h"
 
 #include <string.h>
 
@@ -92,12 +93,6 @@ static const fo_node *declare_kind(fo_loader *loader, const fo_node *map, const 
     return keys;
 }
 
-static bool is_same_value(fo_value a, fo_value b) {
-    return a.type == b.type &&
-           (a.type == FO_VEC ? a.vec.x == b.vec.x && a.vec.y == b.vec.y && a.vec.z == b.vec.z
-                             : a.cell == b.cell);
-}
-
 static void share_var(fo_loader *loader, const fo_kind *kind, fo_setting *var,
                       const fo_setting *again) {
     if (var->list_max != again->list_max) {
@@ -105,7 +100,8 @@ static void share_var(fo_loader *loader, const fo_kind *kind, fo_setting *var,
                         "the machines of the kind \"%s\" share the var \"%s\", so it needs the "
                         "same \"list\" and \"max\" here as at %s:%u",
                         kind->name, var->name, var->where.file, var->where.line);
-    } else if (!is_same_value(var->value, again->value)) {
+    } else if (var->value.type != again->value.type ||
+               !fo_is_same_value(var->value, again->value)) {
         fo_report_error(loader->reader->report, again->where,
                         "the machines of the kind \"%s\" share the var \"%s\", so it needs the "
                         "same first %s here as at %s:%u",

@@ -122,8 +122,8 @@ static void put_portal(fo_converter *converter, const fo_ldtk_entity *entity) {
 static const char *entry_word(const fo_game *game, const char *text) {
     const char *found = NULL;
     for (fo_symbol symbol = 1; symbol < game->symbols.texts.count; symbol++) {
-        const char *signal = game->symbols.texts.items[symbol];
-        if (fo_meaning_to_edit(game, symbol)->is_heard &&
+        const char *signal = fo_game_spell(game, symbol);
+        if (fo_meaning_of(game, symbol)->is_heard &&
             (found ? strcmp(signal, text) : strcasecmp(signal, text)) == 0) {
             found = signal;
         }

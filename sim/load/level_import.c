@@ -1,5 +1,6 @@
 // A game's `levels` key: finds each project, or the text that it was already converted to.
 #include "sim/load/level_convert.h"
+#include "sim/load/sources.h"
 
 static const fo_form mapping_form = {"\"levels\"",
                                      1,

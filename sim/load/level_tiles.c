@@ -1,6 +1,7 @@
 // Passes an LDtk level's tile layers on to clients, as `tiles` in its zone's `look`. The simulation
 // never reads them.
 #include "sim/load/level_convert.h"
+#include "sim/load/sources.h"
 #include "sim/number/decimal.h"
 #include "sim/number/vec.h"
 

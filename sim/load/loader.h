@@ -1,4 +1,4 @@
-// What the parts of the loader share. Each part reports its mistakes and mends the model, so that
+// What the parts of the loader share. Each part reports its mistakes and repairs the model, so that
 // one run finds them all. Like fo_read_*, each function takes NULL for an absent value.
 #pragma once
 
@@ -76,7 +76,7 @@ uint32_t fo_load_key_index(fo_loader *loader, const fo_node *node, const fo_node
                            const char *what);
 uint32_t fo_load_setting_index(fo_loader *loader, const fo_node *node, const fo_settings *settings,
                                const char *what);
-typedef enum fo_role { FO_AS_KIND, FO_AS_GROUP, FO_AS_ZONE } fo_role;
+
 uint32_t fo_load_index(fo_loader *loader, const fo_node *node, fo_role role);
 
 bool fo_refuse_unknown(fo_loader *loader, const fo_node *node, const char *what, fo_guess *guess);
@@ -120,18 +120,6 @@ static inline bool fo_is_time(const fo_setting *setting) {
 // The game's own file with all that it includes, as one map. NULL if a file cannot be read.
 const fo_node *fo_load_files(fo_loader *loader);
 
-// A file's name is its path from the game's own folder. This gives the name of the file that
-// `path` means in the file that holds it; or NULL, with the cause reported.
-const char *fo_load_file_name(fo_loader *loader, const fo_node *path);
-const char *fo_join_file_name(fo_loader *loader, const char *beside, const char *path);
-const fo_source *fo_given_file(fo_loader *loader, const char *name); // From the def's `sources`.
-// The source is named as messages should show it, and lasts until the next call.
-bool fo_fetch_file(fo_loader *loader, const char *name, fo_source *source, fo_error *error);
-bool fo_has_kept_file(const fo_loader *loader, const char *name);
-// Reads a file as data, and keeps it among the game's sources.
-const fo_node *fo_keep_file(fo_loader *loader, const char *name, fo_source source);
-const fo_node *fo_keep_csv_file(fo_loader *loader, const char *name, fo_source source);
-
 const fo_node *fo_merge_included(fo_loader *loader, const fo_node *earlier, const fo_node *later);
 // The game's constants, with the values of its `set` in place of their own.
 const fo_node *fo_merge_constants(fo_loader *loader, const fo_node *root);
@@ -142,7 +130,7 @@ fo_node fo_as_list(const fo_node *node); // One thing is a list of one.
 
 // The parts of a game, in the order in which they load --------------------------------------------
 
-bool fo_load_game(fo_loader *loader, const fo_node *root);  // False if it could not be mended.
+bool fo_load_game(fo_loader *loader, const fo_node *root);  // False if it could not be repaired.
 void fo_read_tables(fo_loader *loader, const fo_node *map); // Fetches their CSV files.
 void fo_load_inputs(fo_loader *loader, const fo_node *map);
 void fo_load_functions(fo_loader *loader, const fo_node *map);

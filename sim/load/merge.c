@@ -67,10 +67,10 @@ static const rule converted_levels[] = {
 static const rule extended_kind[] = {{"params", INSIDE, any_key}, {"look", INSIDE, any_key}, {0}};
 
 fo_node fo_as_list(const fo_node *node) {
-    if (!node || node->shape == FO_SEQUENCE) {
-        return node ? *node : (fo_node){.shape = FO_SEQUENCE};
+    if (!node) {
+        return fo_make_list(NULL, 0, 0);
     }
-    return (fo_node){.items = node, .offset = node->offset, .count = 1, .shape = FO_SEQUENCE};
+    return node->shape == FO_SEQUENCE ? *node : fo_make_list(node, 1, node->offset);
 }
 
 static fo_node append(fo_loader *loader, fo_node earlier, fo_node later) {
@@ -82,9 +82,7 @@ static fo_node append(fo_loader *loader, fo_node earlier, fo_node later) {
     FO_EACH_ITEM (item, &later) {
         items[count++] = *item;
     }
-    later.items = items;
-    later.count = count & FO_COUNT_BITS;
-    return later;
+    return fo_make_list(items, count, later.offset);
 }
 
 static fo_node merge_maps(fo_loader *loader, const fo_node *earlier, const fo_node *later,

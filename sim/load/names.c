@@ -28,7 +28,7 @@ static const char *label_fault(const char *text) {
         }
     }
     if (strchr(text, '.')) {
-        return "a dot parts the names in a path";
+        return "a dot separates the names in a path";
     }
     return text[strspn(text, DIGITS)] ? NULL : "it is all digits";
 }
@@ -126,32 +126,18 @@ uint32_t fo_load_setting_index(fo_loader *loader, const fo_node *node, const fo_
     return FO_NO_INDEX;
 }
 
-static uint32_t index_as(const fo_game *game, fo_symbol symbol, fo_role role) {
-    const fo_meaning *meaning = fo_meaning_to_edit(game, symbol);
-    return role == FO_AS_KIND    ? meaning->kind
-           : role == FO_AS_GROUP ? meaning->group
-                                 : meaning->zone;
-}
-
 uint32_t fo_load_index(fo_loader *loader, const fo_node *node, fo_role role) {
-    static const char *const words[] = {"kind", "kind or tag", "zone"};
-    const fo_game *game = loader->game;
     if (!is_text(loader, node)) {
         return FO_NO_INDEX;
     }
-    uint32_t index = index_as(game, fo_find_symbol(game, node->text), role);
+    uint32_t index = fo_index_named(loader->game, node->text, role);
     const fo_node *value = index == FO_NO_INDEX ? fo_resolve(loader, node) : node;
     if (value != node && value && value->shape == FO_SCALAR) {
-        index = index_as(game, fo_find_symbol(game, value->text), role);
+        index = fo_index_named(loader->game, value->text, role);
     }
     if (index == FO_NO_INDEX && !fo_has_said_enough(loader->reader)) {
-        fo_guess guess = {.wrong = node->text};
-        for (fo_symbol symbol = 1; symbol < game->symbols.texts.count; symbol++) {
-            if (index_as(game, symbol, role) != FO_NO_INDEX) {
-                fo_guess_consider(&guess, game->symbols.texts.items[symbol]);
-            }
-        }
-        fo_refuse_unknown(loader, node, words[role], &guess);
+        fo_guess guess = fo_guess_name(loader->game, node->text, role);
+        fo_refuse_unknown(loader, node, fo_role_word(role), &guess);
     }
     return index;
 }
@@ -172,7 +158,7 @@ void fo_check_bare_names(fo_loader *loader) {
         }
         for (fo_symbol symbol = 1; symbol < game->symbols.texts.count; symbol++) {
             if (fo_is_known_name(game, symbol)) {
-                fo_guess_consider(&guess, game->symbols.texts.items[symbol]);
+                fo_guess_consider(&guess, fo_game_spell(game, symbol));
             }
         }
         fo_refuse(loader->reader, node,

@@ -85,7 +85,7 @@ static void warn_if_stuck(fo_loader *loader, const fo_node *node, const fo_place
     const fo_game *game = loader->game;
     const fo_kind *kind = &game->kinds.items[placement->kind];
     if (placement->extras->zone) {
-        zone = &game->zones.items[fo_meaning_to_edit(game, placement->extras->zone)->zone];
+        zone = &game->zones.items[fo_meaning_of(game, placement->extras->zone)->zone];
     }
     fo_collider solids = {&game->spaces.items[zone ? zone->space : 0].terrain};
     fo_vec size = placement->extras->has_size ? placement->extras->size : kind->size;

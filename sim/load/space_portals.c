@@ -112,7 +112,7 @@ void fo_warn_of_useless_portals(fo_loader *loader) {
             if (fault && count++ < MOST_WARNINGS) {
                 fo_report_warning(loader->reader->report, portal->where,
                                   "the portal from %s to %s %s " FO_NEEDS_FORMAT_2, zone->name,
-                                  game->symbols.texts.items[portal->to], fault);
+                                  fo_game_spell(game, portal->to), fault);
             }
         }
     }

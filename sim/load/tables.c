@@ -1,5 +1,5 @@
 // A game's `tables`: constant lists and maps, of values or of rows, written out or in CSV files.
-#include "sim/load/loader.h"
+#include "sim/load/sources.h"
 
 #include <string.h>
 
@@ -103,10 +103,10 @@ static fo_cell in_game_spelling(const builder *b, fo_cell name) {
     if (!name || fo_is_known_name(game, name)) {
         return name;
     }
-    const char *text = game->symbols.texts.items[name];
+    const char *text = fo_game_spell(game, name);
     char *lower = fo_arena_text(&b->loader->reader->scratch, text, strlen(text));
     for (char *c = lower; *c; c++) {
-        *c = *c >= 'A' && *c <= 'Z' ? (char)(*c - 'A' + 'a') : *c;
+        *c = fo_lower(*c);
     }
     fo_symbol known = fo_find_symbol(game, lower);
     return known && fo_is_known_name(game, known) ? known : name;
@@ -171,8 +171,8 @@ static void check_column(const builder *b, const column_notes *notes) {
         const fo_node *node = notes->unknown_names.items[i];
         fo_guess guess = {.wrong = node->text};
         for (fo_symbol symbol = 1; symbol < game->symbols.texts.count; symbol++) {
-            fo_guess_consider(
-                &guess, fo_is_known_name(game, symbol) ? game->symbols.texts.items[symbol] : NULL);
+            fo_guess_consider(&guess,
+                              fo_is_known_name(game, symbol) ? fo_game_spell(game, symbol) : NULL);
         }
         fo_report_warning(reader->report, fo_node_where(reader, node),
                           "the game has nothing named \"%.100s\", unlike the rest of this column%s",

@@ -1,4 +1,5 @@
 // A kind's `touch`, and the groups with conditions that a kind's keys may hold.
+#include "sim/base/text.h"
 #include "sim/load/loader.h"
 #include "sim/number/decimal.h"
 
@@ -7,7 +8,7 @@
 #define SPACES " \t\n"
 
 static bool starts_with_word(const char *text, const char *word) {
-    return strncmp(text, word, strlen(word)) == 0 && strchr(SPACES "(", text[strlen(word)]);
+    return fo_starts_with(text, word) && strchr(SPACES "(", text[strlen(word)]);
 }
 
 // The compiler parses all of a group that has `within` or `where`. Only its name is read here.

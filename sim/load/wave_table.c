@@ -17,11 +17,6 @@ typedef struct wave {
 
 typedef FO_LIST(wave) waves;
 
-static fo_node text_node(const char *text, uint32_t offset) {
-    return (fo_node){
-        .text = text, .offset = offset, .count = strlen(text) & FO_COUNT_BITS, .shape = FO_SCALAR};
-}
-
 // Spreadsheets change the case of letters, so a kind is found whatever its case.
 static const fo_kind *find_kind(const fo_game *game, const fo_node *name) {
     const fo_kind *found = NULL;
@@ -52,8 +47,8 @@ static fo_node placement_of(fo_loader *loader, const fo_node *row) {
     const fo_pair *named = fo_find_pair(row, "kind");
     const fo_kind *kind = find_kind(loader->game, &named->value);
     pairs keys = {0}, vars = {0};
-    *FO_ADD(scratch, keys) =
-        (fo_pair){named->key, kind ? text_node(kind->name, named->value.offset) : named->value};
+    *FO_ADD(scratch, keys) = (fo_pair){
+        named->key, kind ? fo_make_scalar(kind->name, named->value.offset) : named->value};
     FO_EACH_PAIR (cell, row) {
         if (is_placement_key(cell->key.text)) {
             *FO_ADD(scratch, keys) = *cell;
@@ -62,7 +57,7 @@ static fo_node placement_of(fo_loader *loader, const fo_node *row) {
         }
     }
     if (vars.count) {
-        *FO_ADD(scratch, keys) = (fo_pair){text_node("vars", row->offset),
+        *FO_ADD(scratch, keys) = (fo_pair){fo_make_scalar("vars", row->offset),
                                            fo_make_map(vars.items, vars.count, row->offset)};
     }
     return fo_make_map(keys.items, keys.count, row->offset);
@@ -104,12 +99,9 @@ static void add_row(fo_loader *loader, wave *to, const fo_node *row) {
 
 static fo_node wave_node(fo_loader *loader, const wave *from) {
     fo_pair *keys = FO_NEW(&loader->reader->scratch, fo_pair, 2);
-    keys[0] = (fo_pair){text_node("entities", from->offset),
-                        {.items = from->placements.items,
-                         .offset = from->offset,
-                         .count = from->placements.count & FO_COUNT_BITS,
-                         .shape = FO_SEQUENCE}};
-    keys[1] = (fo_pair){text_node("delay", from->offset),
+    keys[0] = (fo_pair){fo_make_scalar("entities", from->offset),
+                        fo_make_list(from->placements.items, from->placements.count, from->offset)};
+    keys[1] = (fo_pair){fo_make_scalar("delay", from->offset),
                         from->delay ? *from->delay : (fo_node){.shape = FO_EMPTY}};
     return fo_make_map(keys, 2, from->offset);
 }
@@ -136,9 +128,6 @@ const fo_node *fo_load_wave_list(fo_loader *loader, const fo_node *node) {
     for (size_t i = 0; i < all.count; i++) {
         list[i + 1] = wave_node(loader, &all.items[i]);
     }
-    *list = (fo_node){.items = list + 1,
-                      .offset = node->offset,
-                      .count = all.count & FO_COUNT_BITS,
-                      .shape = FO_SEQUENCE};
+    *list = fo_make_list(list + 1, all.count, node->offset);
     return list;
 }

@@ -37,7 +37,8 @@ static void load_neighbour(fo_loader *loader, const fo_node *node, fo_zone *zone
         return;
     }
     fo_neighbour neighbour = {.offset = fo_load_vec(loader, fo_child(node, "offset"))};
-    neighbour.zone = load_destination(loader, fo_child(node, "zone"), "a neighbour is a room");
+    neighbour.zone =
+        load_destination(loader, fo_child(node, "zone"), "a neighbour is a bounded zone");
     if (neighbour.zone) {
         *FO_ADD(loader->arena, zone->neighbours) = neighbour;
     }
@@ -52,7 +53,7 @@ static void load_portal(fo_loader *loader, const fo_node *node, fo_zone *zone) {
     portal.at = fo_load_vec(loader, fo_child(node, "at"));
     portal.where = fo_node_where(loader->reader, node);
     portal.look = fo_read_json(loader->reader, fo_child(node, "look"));
-    portal.to = load_destination(loader, fo_child(node, "to"), "a portal leads to a room");
+    portal.to = load_destination(loader, fo_child(node, "to"), "a portal leads to a bounded zone");
     if (portal.to) {
         *FO_ADD(loader->arena, zone->portals) = portal;
     }
@@ -65,7 +66,7 @@ static void load_on_entry(fo_loader *loader, const fo_node *node, fo_zone *zone)
     }
     zone->resets_on_entry = strcmp(node->text, "reset") == 0;
     zone->entry_signal = zone->resets_on_entry ? 0 : fo_load_signal(loader, node);
-    if (!zone->entry_signal || fo_meaning_to_edit(game, zone->entry_signal)->is_heard ||
+    if (!zone->entry_signal || fo_meaning_of(game, zone->entry_signal)->is_heard ||
         fo_has_said_enough(loader->reader)) {
         return;
     }
@@ -74,7 +75,7 @@ static void load_on_entry(fo_loader *loader, const fo_node *node, fo_zone *zone)
     fo_guess_consider(&guess, "reset");
     for (fo_symbol signal = 1; signal < game->symbols.texts.count; signal++) {
         if (fo_meaning_of(game, signal)->is_heard && !fo_is_builtin_signal(game, signal)) {
-            fo_guess_consider(&guess, game->symbols.texts.items[signal]);
+            fo_guess_consider(&guess, fo_game_spell(game, signal));
         }
     }
     fo_refuse(loader->reader, node,
@@ -107,8 +108,8 @@ static void refuse_keys_that_need_bounds(fo_loader *loader, const fo_node *node)
     for (size_t i = 0; i < FO_COUNT(keys); i++) {
         const fo_pair *pair = fo_find_pair(node, keys[i]);
         if (pair) {
-            fo_refuse(loader->reader, &pair->key, "\"%s\" is for a room: give this zone \"bounds\"",
-                      keys[i]);
+            fo_refuse(loader->reader, &pair->key,
+                      "\"%s\" is for a bounded zone: give this one \"bounds\"", keys[i]);
         }
     }
 }

@@ -11,10 +11,6 @@ typedef struct describer {
     bool for_operators;
 } describer;
 
-static const char *text_of(describer d, fo_symbol symbol) {
-    return d.game->symbols.texts.items[symbol];
-}
-
 static void write_vec(describer d, const char *key, fo_vec vec) {
     fo_write_vec(fo_key(d.out, key), vec, d.game->dimensions);
 }
@@ -74,9 +70,6 @@ static void write_vars(describer d, const fo_settings *vars) {
     }
 }
 
-static const char *const solid_types[] = {
-    [FO_SOLID_ONE_WAY] = "one_way", [FO_SOLID_RISING] = "rising", [FO_SOLID_FALLING] = "falling"};
-
 static void write_inputs(describer d) {
     fo_write_map(fo_key(d.out, "inputs"));
     FO_EACH (input, d.game->inputs) {
@@ -89,7 +82,7 @@ static void write_inputs(describer d) {
         if (input->options.count) {
             fo_write_list(fo_key(d.out, "options"));
             FO_EACH (option, input->options) {
-                fo_write_text(d.out, text_of(d, *option));
+                fo_write_text(d.out, fo_game_spell(d.game, *option));
             }
             fo_write_end(d.out);
         }
@@ -101,7 +94,7 @@ static void write_inputs(describer d) {
 static void write_animations(describer d) {
     fo_write_map(fo_key(d.out, "animations"));
     FO_EACH (animation, d.game->animations) {
-        fo_write_map(fo_key(d.out, text_of(d, animation->symbol)));
+        fo_write_map(fo_key(d.out, fo_game_spell(d.game, animation->symbol)));
         fo_write_integer(fo_key(d.out, "frames"), animation->frames);
         fo_write_number(fo_key(d.out, "frame_time"), animation->frame_time);
         fo_write_bool(fo_key(d.out, "loop"), animation->loops);
@@ -112,9 +105,10 @@ static void write_animations(describer d) {
 
 static void write_bone(describer d, const fo_kind *kind, const fo_bone *bone) {
     fo_write_map(d.out);
-    fo_write_text(fo_key(d.out, "name"), text_of(d, bone->symbol));
+    fo_write_text(fo_key(d.out, "name"), fo_game_spell(d.game, bone->symbol));
     if (bone->parent != FO_NO_INDEX) {
-        fo_write_text(fo_key(d.out, "parent"), text_of(d, kind->bones.items[bone->parent].symbol));
+        fo_write_text(fo_key(d.out, "parent"),
+                      fo_game_spell(d.game, kind->bones.items[bone->parent].symbol));
     }
     write_vec(d, "at", bone->at);
     if (bone->angle_var == FO_NO_INDEX) {
@@ -136,7 +130,8 @@ static void write_skeleton(describer d, const fo_kind *kind) {
     FO_EACH (part, kind->parts) {
         fo_write_map(d.out);
         fo_write_text(fo_key(d.out, "kind"), d.game->kinds.items[part->kind].name);
-        fo_write_text(fo_key(d.out, "bone"), text_of(d, kind->bones.items[part->bone].symbol));
+        fo_write_text(fo_key(d.out, "bone"),
+                      fo_game_spell(d.game, kind->bones.items[part->bone].symbol));
         fo_write_end(d.out);
     }
     fo_write_end(d.out);
@@ -153,11 +148,12 @@ static void write_kind(describer d, const fo_kind *kind) {
     if (kind->has_solid && kind->solid_type == FO_SOLID_FULL) {
         fo_write_bool(fo_key(d.out, "solid"), true);
     } else if (kind->has_solid) {
-        fo_write_text(fo_key(d.out, "solid"), solid_types[kind->solid_type]);
+        fo_write_text(fo_key(d.out, "solid"), fo_solid_type_words[kind->solid_type]);
     }
     fo_write_list(fo_key(d.out, "tags"));
     for (size_t i = 1; i < kind->groups.count; i++) {
-        fo_write_text(d.out, text_of(d, d.game->groups.items[kind->groups.items[i]].symbol));
+        fo_write_text(d.out,
+                      fo_game_spell(d.game, d.game->groups.items[kind->groups.items[i]].symbol));
     }
     fo_write_end(d.out);
     fo_write_list(fo_key(d.out, "machines"));
@@ -174,7 +170,7 @@ static void write_kind(describer d, const fo_kind *kind) {
 static void write_regions(describer d, const fo_space *space) {
     fo_write_map(fo_key(d.out, "regions"));
     FO_EACH (region, space->regions) {
-        fo_write_list(fo_key(d.out, text_of(d, region->name)));
+        fo_write_list(fo_key(d.out, fo_game_spell(d.game, region->name)));
         FO_EACH (box, region->boxes) {
             open_box(d, *box);
             fo_write_end(d.out);
@@ -197,7 +193,7 @@ static void write_space(describer d, const fo_space *space) {
     FO_EACH (solid, space->solids) {
         open_box(d, solid->box);
         if (solid->type != FO_SOLID_FULL) {
-            fo_write_text(fo_key(d.out, "type"), solid_types[solid->type]);
+            fo_write_text(fo_key(d.out, "type"), fo_solid_type_words[solid->type]);
         }
         fo_write_end(d.out);
     }
@@ -212,7 +208,7 @@ static void write_zone(describer d, const fo_zone *zone) {
     fo_write_list(fo_key(d.out, "portals"));
     FO_EACH (portal, zone->portals) {
         open_box(d, portal->box);
-        fo_write_text(fo_key(d.out, "to"), text_of(d, portal->to));
+        fo_write_text(fo_key(d.out, "to"), fo_game_spell(d.game, portal->to));
         write_vec(d, "at", portal->at);
         end_with_look(d, portal->look);
     }
@@ -235,7 +231,7 @@ static void write_places(describer d) {
 static void write_transition(describer d, const fo_state_def *states,
                              const fo_transition *transition) {
     fo_write_map(d.out);
-    fo_write_text(fo_key(d.out, "signal"), text_of(d, transition->signal));
+    fo_write_text(fo_key(d.out, "signal"), fo_game_spell(d.game, transition->signal));
     fo_write_text(fo_key(d.out, "after"), transition->after.text);
     fo_write_text(fo_key(d.out, "when"), transition->when.text);
     fo_write_text(fo_key(d.out, "do"), transition->action.text);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/base/arena.h"
+#include "sim/base/text.h"
 #include "sim/game.h"
 
 #define FO_NO_INDEX UINT32_MAX
@@ -28,6 +29,22 @@ typedef struct fo_symbols {
     fo_symbol *slots; // A hash table over `texts`.
     size_t slot_count;
 } fo_symbols;
+
+typedef enum fo_role {
+    FO_AS_KIND,
+    FO_AS_GROUP,
+    FO_AS_ZONE,
+    FO_AS_ANIMATION,
+    FO_AS_INPUT,
+    FO_AS_SIGNAL
+} fo_role;
+
+// What has this name in that role, as an index into the game's list, or for a signal its symbol; or
+// FO_NO_INDEX.
+uint32_t fo_index_named(const fo_game *game, const char *name, fo_role role);
+// The name in that role that is nearest to a wrong one.
+fo_guess fo_guess_name(const fo_game *game, const char *wrong, fo_role role);
+const char *fo_role_word(fo_role role); // "kind or tag"
 
 fo_symbol fo_intern(fo_game *game, const char *text);            // Adds it if it is new.
 fo_symbol fo_find_symbol(const fo_game *game, const char *text); // 0 if the game lacks it.

@@ -3,6 +3,16 @@
 
 #include "foliot/number.h"
 
+static inline bool fo_vec_is_zero(fo_vec v) {
+    return !v.x && !v.y && !v.z;
+}
+
+// For two values of one type.
+static inline bool fo_is_same_value(fo_value a, fo_value b) {
+    return a.type == FO_VEC ? a.vec.x == b.vec.x && a.vec.y == b.vec.y && a.vec.z == b.vec.z
+                            : a.cell == b.cell;
+}
+
 static inline fo_vec fo_vec_add(fo_vec a, fo_vec b) {
     return (fo_vec){{fo_add(a.x, b.x), fo_add(a.y, b.y), fo_add(a.z, b.z)}};
 }

@@ -37,7 +37,7 @@ void fo_finish_move(fo_worker *worker, fo_row body, const fo_move *move) {
         fo_number side = move->stopped.axis[axis];
         fo_teleport unused;
         if (!side ||
-            (fo_get(body, FO_PLAYER) && fo_find_way_to_neighbour(world, body, axis, &unused))) {
+            (fo_get(body, FO_PLAYER) && fo_find_neighbour_entry(world, body, axis, &unused))) {
             continue;
         }
         stopped.axis[axis] = side;
@@ -55,8 +55,7 @@ static void move_among_solids(fo_worker *worker, fo_row body, const fo_collider 
                               fo_vec from) {
     fo_move move = fo_plan_move(worker->world, body, from);
     // A door at rest stays where it was placed, even while it is open.
-    bool is_fixture =
-        fo_keeps(body, FO_SOLID) && !move.velocity.x && !move.velocity.y && !move.velocity.z;
+    bool is_fixture = fo_keeps(body, FO_SOLID) && fo_vec_is_zero(move.velocity);
     if (worker->world->game->rules.ejects_from_solids && !is_fixture) {
         move.box = fo_collider_push_out(solids, move.box);
         from = fo_box_centre(&move.box);

@@ -1,10 +1,10 @@
 #include "sim/physics/colliders.h"
 
+#include "sim/number/vec.h"
 #include "sim/physics/physics.h"
 
 static bool add_mover(fo_world *world, fo_row entity) {
-    fo_vec velocity = fo_get_vec(entity, FO_VELOCITY);
-    bool is_still = !velocity.x && !velocity.y && !velocity.z;
+    bool is_still = fo_vec_is_zero(fo_get_vec(entity, FO_VELOCITY));
     fo_mover mover = {fo_get(entity, FO_ID), entity.store->kind->solid_type,
                       is_still && !fo_asks_for_paths(entity.store)};
     return fo_collider_add_mover(&world->colliders[fo_space_of(world, entity)], mover,

@@ -16,8 +16,8 @@ static bool try_neighbour(const fo_world *world, fo_row traveller, const fo_neig
     return !traveller.store->kind->has_size || !fo_collider_overlaps(&world->colliders[space], box);
 }
 
-bool fo_find_way_to_neighbour(const fo_world *world, fo_row traveller, unsigned axis,
-                              fo_teleport *teleport) {
+bool fo_find_neighbour_entry(const fo_world *world, fo_row traveller, unsigned axis,
+                             fo_teleport *teleport) {
     const fo_zone *zone = fo_zone_named(world->game, fo_get(traveller, FO_ZONE));
     fo_number speed = fo_get(traveller, FO_VELOCITY + axis);
     if (!zone || !zone->neighbours.count || !speed) {

@@ -24,8 +24,8 @@ static fo_path_worker *paths_of(fo_worker *worker) {
     return paths;
 }
 
-fo_path_answer fo_ask_the_way(fo_worker *worker, fo_row asker, fo_vec from, fo_vec goal,
-                              const fo_site *site) {
+fo_path_answer fo_ask_for_path(fo_worker *worker, fo_row asker, fo_vec from, fo_vec goal,
+                               const fo_site *site) {
     const fo_world *world = worker->world;
     fo_path_worker *paths = paths_of(worker);
     if (!paths) {

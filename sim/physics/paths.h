@@ -5,9 +5,9 @@
 #include "sim/space/pathfinder.h"
 #include "sim/world/world.h"
 
-// The way for an entity of the worker's batch. It also tells the observer.
-fo_path_answer fo_ask_the_way(fo_worker *worker, fo_row asker, fo_vec from, fo_vec goal,
-                              const fo_site *site);
+// The path for an entity of the worker's batch. It also tells the observer.
+fo_path_answer fo_ask_for_path(fo_worker *worker, fo_row asker, fo_vec from, fo_vec goal,
+                               const fo_site *site);
 
 // Stops the tick if the paths that scripts asked for in it have passed a limit.
 void fo_count_paths(fo_world *world);

@@ -1,13 +1,13 @@
 #include "sim/physics/solids.h"
 
+#include "sim/number/vec.h"
 #include "sim/physics/boxes.h"
 #include "sim/physics/colliders.h"
 #include "sim/physics/physics.h"
 #include "sim/world/limits.h"
 
 static bool is_under_way(fo_row solid) {
-    fo_vec velocity = fo_get_vec(solid, FO_VELOCITY);
-    return fo_has_move(solid) && (velocity.x || velocity.y || velocity.z);
+    return fo_has_move(solid) && !fo_vec_is_zero(fo_get_vec(solid, FO_VELOCITY));
 }
 
 static fo_row row_of_mover(const fo_world *world, const fo_collider *collider, size_t index) {

@@ -244,8 +244,7 @@ bool fo_predictor_advance(fo_predictor *predictor, double seconds, double tick) 
 // Inputs ------------------------------------------------------------------------------------------
 
 static const fo_input_def *find_input(const fo_game *game, const char *name) {
-    fo_symbol symbol = fo_find_symbol(game, name);
-    uint32_t index = symbol ? fo_meaning_of(game, symbol)->input : FO_NO_INDEX;
+    uint32_t index = fo_index_named(game, name, FO_AS_INPUT);
     return index == FO_NO_INDEX ? NULL : &game->inputs.items[index];
 }
 
@@ -299,10 +298,9 @@ int64_t fo_predictor_signal(fo_predictor *predictor, int64_t seq, const char *na
     const fo_game *game = predictor->game;
     const fo_input_def *def = find_input(game, name);
     fo_symbol option = label ? fo_find_symbol(game, label) : 0;
-    fo_input input = {FO_SIGNAL, .name = def ? def->name : NULL,
-                      .text = option ? game->symbols.texts.items[option] : NULL,
-                      .value = {FO_NUMBER, .cell = fo_number_near(value)},
-                      .vector = vec_near(game, x, y, z)};
+    fo_input input = {
+        FO_SIGNAL, .name = def ? def->name : NULL, .text = fo_game_spell(game, option),
+        .value = {FO_NUMBER, .cell = fo_number_near(value)}, .vector = vec_near(game, x, y, z)};
     return add_pending(predictor, seq, input);
 }
 

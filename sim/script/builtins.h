@@ -18,6 +18,11 @@ typedef struct fo_call {
     const fo_syntax *named;             // The first `name: value` argument.
 } fo_call;
 
+// The value of an argument that is not a vec.
+static inline fo_ref fo_argument(const fo_call *call, size_t index) {
+    return call->terms[index].parts[0];
+}
+
 // Where a built-in may be called: in any script, in one that has an entity, or in one that may act.
 enum { FO_ANYWHERE, FO_NEEDS_SELF, FO_ACTION };
 

@@ -25,6 +25,12 @@ void fo_mark_read(fo_compiler *c, const fo_kind *kind, uint32_t column) {
     }
 }
 
+void fo_mark_vec_read(fo_compiler *c, const fo_kind *kind, uint32_t column) {
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        fo_mark_read(c, kind, column + axis);
+    }
+}
+
 fo_term fo_own(fo_compiler *c, fo_type type, uint32_t column) {
     const fo_plan *plan = c->kind->plan;
     bool may_exist = c->first_pass && column < FO_ENTITY_COLUMNS;

@@ -115,6 +115,7 @@ fo_site *fo_note_value(fo_compiler *c, fo_note_type type, fo_where where, const 
 void fo_need_column(fo_compiler *c, const fo_kind *kind, uint32_t column);
 // Notes that some script reads this column of the kind through an entity.
 void fo_mark_read(fo_compiler *c, const fo_kind *kind, uint32_t column);
+void fo_mark_vec_read(fo_compiler *c, const fo_kind *kind, uint32_t column);
 fo_term fo_own(fo_compiler *c, fo_type type, uint32_t column);
 void fo_set_own(fo_compiler *c, uint32_t column, fo_term term);
 // With `by_kind`, `column` counts from what that gives for the entity's kind.

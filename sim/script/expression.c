@@ -5,10 +5,6 @@
 
 enum { MAX_QUOTED = 400 };
 
-static bool is(const fo_syntax *node, const char *spelling) {
-    return strcmp(node->name, spelling) == 0;
-}
-
 bool fo_descend(fo_compiler *c, const fo_syntax *node) {
     if (c->work > FO_MAX_WORK) {
         return false;
@@ -24,7 +20,7 @@ bool fo_descend(fo_compiler *c, const fo_syntax *node) {
 }
 
 static fo_term unary(fo_compiler *c, const fo_syntax *node) {
-    if (is(node, "not")) {
+    if (fo_is_named(node, "not")) {
         fo_term term = fo_compile_as(c, node->first, FO_BOOL, "what follows `not`");
         return term.form ? fo_scalar(FO_BOOL, fo_not(&c->code, term.parts[0])) : FO_WRONG;
     }
@@ -32,7 +28,7 @@ static fo_term unary(fo_compiler *c, const fo_syntax *node) {
     if (term.type != FO_VEC) {
         term = fo_require(c, node->first, term, FO_NUMBER, "what follows a sign");
     }
-    if (term.form == FO_TERM_WRONG || is(node, "+")) {
+    if (term.form == FO_TERM_WRONG || fo_is_named(node, "+")) {
         return term;
     }
     return fo_combine(c, FO_OP_SUBTRACT, fo_scalar(FO_NUMBER, FO_REF_ZERO), term);
@@ -40,7 +36,7 @@ static fo_term unary(fo_compiler *c, const fo_syntax *node) {
 
 // The right side runs only in the lanes that the left leaves open, as it may draw.
 static fo_term logic(fo_compiler *c, const fo_syntax *node) {
-    bool is_and = is(node, "and");
+    bool is_and = fo_is_named(node, "and");
     const char *what = is_and ? "each side of `and`" : "each side of `or`";
     fo_term left = fo_compile_as(c, node->first, FO_BOOL, what);
     uint32_t outer = fo_narrow(&c->code, is_and ? left.parts[0] : fo_not(&c->code, left.parts[0]));
@@ -62,7 +58,7 @@ static fo_term equality(fo_compiler *c, const fo_syntax *node, fo_term a, fo_ter
                           fo_describe_term(b));
     }
     fo_ref same = fo_are_equal(c, a, b);
-    return fo_scalar(FO_BOOL, is(node, "==") ? same : fo_not(code, same));
+    return fo_scalar(FO_BOOL, fo_is_named(node, "==") ? same : fo_not(code, same));
 }
 
 static fo_term order(fo_compiler *c, const fo_syntax *node, fo_term a, fo_term b) {
@@ -70,7 +66,7 @@ static fo_term order(fo_compiler *c, const fo_syntax *node, fo_term a, fo_term b
         return fo_mistake(c, node, "`%s` compares numbers, not %s and %s", node->name,
                           fo_describe_term(a), fo_describe_term(b));
     }
-    bool is_swapped = is(node, ">") || is(node, "<=");
+    bool is_swapped = fo_is_named(node, ">") || fo_is_named(node, "<=");
     fo_ref less = is_swapped ? FO_EMIT(&c->code, LESS, b.parts[0], a.parts[0])
                              : FO_EMIT(&c->code, LESS, a.parts[0], b.parts[0]);
     return fo_scalar(FO_BOOL, node->name[1] == '=' ? fo_not(&c->code, less) : less);
@@ -105,7 +101,7 @@ static bool is_player_or_none(fo_term term) {
 }
 
 static fo_term binary(fo_compiler *c, const fo_syntax *node) {
-    if (is(node, "and") || is(node, "or")) {
+    if (fo_is_named(node, "and") || fo_is_named(node, "or")) {
         return logic(c, node);
     }
     fo_term a = fo_compile_any(c, node->first);
@@ -118,7 +114,7 @@ static fo_term binary(fo_compiler *c, const fo_syntax *node) {
     if (a.form == FO_TERM_WRONG || b.form == FO_TERM_WRONG) {
         return FO_WRONG;
     }
-    if (is(node, "==") || is(node, "!=")) {
+    if (fo_is_named(node, "==") || fo_is_named(node, "!=")) {
         return equality(c, node, a, b);
     }
     bool is_order = node->name[0] == '<' || node->name[0] == '>';
@@ -147,8 +143,8 @@ static fo_term dispatch(fo_compiler *c, const fo_syntax *node) {
         return binary(c, node);
     case FO_SYNTAX_NAMED:
         return fo_mistake(c, node,
-                          "only spawn(), send(), broadcast(), damage() and strike() take arguments "
-                          "by name, after the others");
+                          "only spawn(), send(), broadcast(), spend(), damage() and strike() take "
+                          "arguments by name, after the others");
     case FO_SYNTAX_INDEX:
         return fo_compile_index(c, node);
     case FO_SYNTAX_GROUP:

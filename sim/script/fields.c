@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-static bool is_named(const fo_syntax *node, const char *name) {
-    return strcmp(node->name, name) == 0;
-}
-
 // Other entities ---------------------------------------------------------------------------------
 
 static const char *describe_var(const fo_compiler *c, const fo_setting *var) {
@@ -74,14 +70,14 @@ fo_term fo_field_of_entity(fo_compiler *c, const fo_syntax *node, fo_term entity
 // Everything else --------------------------------------------------------------------------------
 
 bool fo_is_namespace(fo_compiler *c, const fo_syntax *node, const char *name) {
-    return node->type == FO_SYNTAX_WORD && is_named(node, name) && !fo_look_up(c, name).what;
+    return node->type == FO_SYNTAX_WORD && fo_is_named(node, name) && !fo_look_up(c, name).what;
 }
 
 static fo_term held_input(fo_compiler *c, const fo_syntax *node) {
     fo_guess guess = {.wrong = node->name};
     for (size_t i = 0; i < c->game->inputs.count; i++) {
         const fo_input_def *input = &c->game->inputs.items[i];
-        if (!is_named(node, input->name)) {
+        if (!fo_is_named(node, input->name)) {
             fo_guess_consider(&guess, input->name);
         } else if (input->is_signal) {
             return fo_mistake(c, node, "input \"%s\" is a signal; wait for it with `signal: %s`",
@@ -117,20 +113,20 @@ static const struct {
 };
 
 static fo_term member(fo_compiler *c, const fo_syntax *node) {
-    if (is_named(node->first, "signal") && !c->has_signal) {
+    if (fo_is_named(node->first, "signal") && !c->has_signal) {
         return fo_mistake(c, node->first,
                           "`signal` can only be read in a signal transition's `when` and `do`");
     }
     fo_guess guess = {.wrong = node->name};
     for (size_t i = 0; i < FO_COUNT(members); i++) {
-        if (!is_named(node->first, members[i].whole)) {
+        if (!fo_is_named(node->first, members[i].whole)) {
             continue;
         }
         fo_guess_consider(&guess, members[i].name);
-        if (is_named(node, members[i].name) && members[i].format > c->game->format) {
+        if (fo_is_named(node, members[i].name) && members[i].format > c->game->format) {
             return fo_mistake(c, node, "`%s.%s` " FO_NEEDS_FORMAT_2, members[i].whole, node->name);
         }
-        if (is_named(node, members[i].name)) {
+        if (fo_is_named(node, members[i].name)) {
             fo_ref cells[3] = {0};
             for (uint32_t axis = 0; axis < fo_part_count(c, members[i].type); axis++) {
                 cells[axis] =

@@ -32,9 +32,7 @@ static fo_term member_term(const fo_call *call, fo_ref id) {
 
 static fo_term nearest_that_passes(fo_compiler *c, const fo_call *call, const fo_ref *from) {
     FO_EACH (kind, c->game->groups.items[call->indexes[0]].kinds) {
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            fo_mark_read(c, &c->game->kinds.items[*kind], FO_POSITION + axis);
-        }
+        fo_mark_vec_read(c, &c->game->kinds.items[*kind], FO_POSITION);
     }
     fo_loop loop = loop_over(c, call);
     fo_ref winner = fo_loop_variable(c, FO_REF_ZERO);

@@ -1,4 +1,5 @@
 // The game's own tables, and which built-in columns each kind turns out to need.
+#include "sim/base/text.h"
 #include "sim/script/schema.h"
 
 #include <string.h>
@@ -256,8 +257,7 @@ static void settle_kind(fo_game *game, fo_plan *plan) {
     }
     FO_EACH (field, declared.fields) {
         // Until now it was not known which kinds a player can become.
-        if (fo_has_column(plan, FO_PLAYER) ||
-            strncmp(field->path, "input.", strlen("input.")) != 0) {
+        if (fo_has_column(plan, FO_PLAYER) || !fo_starts_with(field->path, "input.")) {
             fo_add_field(game, schema, *field);
         } else {
             schema->columns.items[field->column].is_needed = false;

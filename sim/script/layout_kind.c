@@ -73,7 +73,7 @@ static void declare_state_vars(const planner *p, fo_machine_plan *plan) {
             fo_value first = starts_active ? var->value : (fo_value){.type = var->value.type};
             uint32_t column = fo_declare_field(p->game, &p->plan->schema, path, FO_PRIVATE, first);
             plan->states[s].var_columns[v] = column;
-            for (uint32_t axis = 0; axis < (first.type == FO_VEC ? 3 : 1); axis++) {
+            for (uint32_t axis = 0; axis < fo_item_stride(first.type); axis++) {
                 *FO_ADD(p->arena, plan->states[s].transient) = column + axis;
             }
         }

@@ -52,7 +52,7 @@ static fo_term region_name(fo_compiler *c, const fo_syntax *node) {
     }
     FO_EACH (space, c->game->spaces) {
         FO_EACH (region, space->regions) {
-            fo_guess_consider(&guess, c->game->symbols.texts.items[region->name]);
+            fo_guess_consider(&guess, fo_game_spell(c->game, region->name));
         }
     }
     // A machine that no kind runs may come from a library, and be meant for other levels.
@@ -85,10 +85,8 @@ static fo_ref first_hit_that_passes(fo_compiler *c, const fo_call *call) {
         fo_combine(c, FO_OP_ADD, call->terms[0], half),
         FO_EMIT(code, ADD, fo_length_of(code, half, FO_REF_TRUE), fo_constant(code, 8))};
     FO_EACH (kind, c->game->kinds) {
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            fo_mark_read(c, kind, FO_POSITION + axis);
-            fo_mark_read(c, kind, FO_SIZE + axis);
-        }
+        fo_mark_vec_read(c, kind, FO_POSITION);
+        fo_mark_vec_read(c, kind, FO_SIZE);
     }
     fo_loop loop = fo_loop_over_group(c, call->nodes[2], call->indexes[2], &area);
     fo_ref first = fo_loop_variable(c, FO_REF_ZERO), most = fo_loop_variable(c, FO_REF_ZERO);

@@ -1,10 +1,6 @@
 // The built-in functions of numbers and vectors.
 #include "sim/script/builtins.h"
 
-static fo_ref argument(const fo_call *call, size_t index) {
-    return call->terms[index].parts[0];
-}
-
 static fo_term number(fo_ref ref) {
     return fo_scalar(FO_NUMBER, ref);
 }
@@ -14,12 +10,13 @@ static fo_ref negated(fo_builder *code, fo_ref ref) {
 }
 
 static fo_term one_op(fo_compiler *c, const fo_call *call) {
-    fo_draft draft = {(fo_op)call->builtin->variant, {argument(call, 0), argument(call, 1)}};
+    fo_draft draft = {(fo_op)call->builtin->variant, {fo_argument(call, 0), fo_argument(call, 1)}};
     return number(fo_emit(&c->code, draft));
 }
 
 static fo_term absolute(fo_compiler *c, const fo_call *call) {
-    return number(FO_EMIT(&c->code, MAX, argument(call, 0), negated(&c->code, argument(call, 0))));
+    return number(
+        FO_EMIT(&c->code, MAX, fo_argument(call, 0), negated(&c->code, fo_argument(call, 0))));
 }
 
 fo_ref fo_sign_of(fo_builder *code, fo_ref number) {
@@ -31,12 +28,12 @@ fo_ref fo_sign_of(fo_builder *code, fo_ref number) {
 
 static fo_term ceiling(fo_compiler *c, const fo_call *call) {
     return number(
-        negated(&c->code, FO_EMIT(&c->code, FLOOR, negated(&c->code, argument(call, 0)))));
+        negated(&c->code, FO_EMIT(&c->code, FLOOR, negated(&c->code, fo_argument(call, 0)))));
 }
 
 static fo_term power(fo_compiler *c, const fo_call *call) {
     fo_cell exponent;
-    if (fo_is_constant(&c->code, argument(call, 1), &exponent) && exponent % FO_ONE) {
+    if (fo_is_constant(&c->code, fo_argument(call, 1), &exponent) && exponent % FO_ONE) {
         return fo_mistake(c, call->nodes[1],
                           "the exponent of pow() is a whole number; for a half, use sqrt()");
     }
@@ -44,19 +41,19 @@ static fo_term power(fo_compiler *c, const fo_call *call) {
 }
 
 static fo_term sign(fo_compiler *c, const fo_call *call) {
-    return number(fo_sign_of(&c->code, argument(call, 0)));
+    return number(fo_sign_of(&c->code, fo_argument(call, 0)));
 }
 
 static fo_term clamp(fo_compiler *c, const fo_call *call) {
-    fo_ref raised = FO_EMIT(&c->code, MAX, argument(call, 0), argument(call, 1));
-    return number(FO_EMIT(&c->code, MIN, raised, argument(call, 2)));
+    fo_ref raised = FO_EMIT(&c->code, MAX, fo_argument(call, 0), fo_argument(call, 1));
+    return number(FO_EMIT(&c->code, MIN, raised, fo_argument(call, 2)));
 }
 
 static fo_term vec(fo_compiler *c, const fo_call *call) {
     if (call->count > c->game->dimensions) {
         return fo_mistake(c, call->nodes[2], "this game has two dimensions, so a vec has no z");
     }
-    return fo_vector(c, argument(call, 0), argument(call, 1), argument(call, 2));
+    return fo_vector(c, fo_argument(call, 0), fo_argument(call, 1), fo_argument(call, 2));
 }
 
 fo_ref fo_length_of(fo_builder *code, fo_term vec, fo_ref there) {
@@ -72,7 +69,7 @@ static fo_term unit(fo_compiler *c, const fo_call *call) {
 }
 
 static fo_term limit(fo_compiler *c, const fo_call *call) {
-    fo_ref is_longer = FO_EMIT(&c->code, LESS, argument(call, 1), length(c, call).parts[0]);
+    fo_ref is_longer = FO_EMIT(&c->code, LESS, fo_argument(call, 1), length(c, call).parts[0]);
     fo_term shortened = fo_combine(c, FO_OP_MULTIPLY, unit(c, call), call->terms[1]);
     return fo_choose(c, is_longer, shortened, call->terms[0]);
 }
@@ -89,7 +86,7 @@ static fo_term perp(fo_compiler *c, const fo_call *call) {
 
 static fo_term rotate(fo_compiler *c, const fo_call *call) {
     const fo_ref *v = call->terms[0].parts;
-    fo_ref turned = FO_EMIT(&c->code, ROTATE, v[0], v[1], argument(call, 1));
+    fo_ref turned = FO_EMIT(&c->code, ROTATE, v[0], v[1], fo_argument(call, 1));
     return fo_vector(c, turned, turned + 1, v[2]);
 }
 
@@ -104,7 +101,7 @@ static fo_term choose(fo_compiler *c, const fo_call *call) {
     const char *what = "to match the other choice, this";
     fo_term first = fo_require(c, call->nodes[1], call->terms[1], type, what);
     fo_term second = fo_require(c, call->nodes[2], call->terms[2], type, what);
-    return first.form && second.form ? fo_choose(c, argument(call, 0), first, second) : FO_WRONG;
+    return first.form && second.form ? fo_choose(c, fo_argument(call, 0), first, second) : FO_WRONG;
 }
 
 static fo_ref draw(fo_compiler *c, const fo_call *call, fo_ref low, fo_ref high) {
@@ -121,13 +118,13 @@ static fo_term random_number(fo_compiler *c, const fo_call *call) {
     if (call->count == 1) {
         return fo_mistake(c, call->node, "random() takes no arguments, or a low and a high one");
     }
-    fo_ref high = call->count ? argument(call, 1) : fo_constant(&c->code, FO_ONE);
-    return number(draw(c, call, argument(call, 0), high));
+    fo_ref high = call->count ? fo_argument(call, 1) : fo_constant(&c->code, FO_ONE);
+    return number(draw(c, call, fo_argument(call, 0), high));
 }
 
 static fo_term chance(fo_compiler *c, const fo_call *call) {
     fo_ref drawn = draw(c, call, FO_REF_ZERO, fo_constant(&c->code, FO_ONE));
-    return fo_scalar(FO_BOOL, FO_EMIT(&c->code, LESS, drawn, argument(call, 0)));
+    return fo_scalar(FO_BOOL, FO_EMIT(&c->code, LESS, drawn, fo_argument(call, 0)));
 }
 
 static const fo_builtin rows[] = {

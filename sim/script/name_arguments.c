@@ -24,7 +24,7 @@ bool fo_compile_fixed_name(fo_compiler *c, const fo_syntax *node, const char *wh
     fo_term term = fo_compile(c, node);
     fo_cell symbol;
     if (term.type == FO_NAME && fo_is_constant(&c->code, term.parts[0], &symbol) && symbol) {
-        *text = c->game->symbols.texts.items[symbol];
+        *text = fo_game_spell(c->game, symbol);
         return true;
     }
     if (term.form != FO_TERM_WRONG) {
@@ -34,38 +34,24 @@ bool fo_compile_fixed_name(fo_compiler *c, const fo_syntax *node, const char *wh
     return false;
 }
 
-// `member` is the offset, within fo_meaning, of the sort of thing that the name must stand for.
-static uint32_t meaning_at(const fo_game *game, size_t symbol, size_t member) {
-    uint32_t index;
-    memcpy(&index, (const char *)fo_meaning_of(game, (fo_cell)symbol) + member, sizeof index);
-    return index;
-}
-
-static bool resolve(fo_compiler *c, const fo_syntax *node, const char *what, size_t member,
-                    fo_symbol *symbol) {
+static bool resolve(fo_compiler *c, const fo_syntax *node, fo_role role, fo_symbol *symbol) {
     const char *text;
-    if (!fo_compile_fixed_name(c, node, what, &text)) {
+    if (!fo_compile_fixed_name(c, node, fo_role_word(role), &text)) {
         return false;
     }
     *symbol = fo_find_symbol(c->game, text);
-    if (*symbol && meaning_at(c->game, *symbol, member) != FO_NO_INDEX) {
+    if (fo_index_named(c->game, text, role) != FO_NO_INDEX) {
         return true;
     }
-    fo_guess guess = {.wrong = text};
-    for (size_t i = 1; i < c->game->symbols.texts.count; i++) {
-        if (meaning_at(c->game, i, member) != FO_NO_INDEX) {
-            fo_guess_consider(&guess, c->game->symbols.texts.items[i]);
-        }
-    }
-    fo_mistake(c, node, "no %s \"%s\"%s", what, text, fo_guess_hint(&guess));
+    fo_guess guess = fo_guess_name(c->game, text, role);
+    fo_mistake(c, node, "no %s \"%s\"%s", fo_role_word(role), text, fo_guess_hint(&guess));
     return false;
 }
 
 // A kind or a tag of the game's own comes first.
 static bool is_all_players(fo_compiler *c, const fo_syntax *node) {
-    fo_symbol symbol = fo_find_symbol(c->game, "players");
     return fo_is_namespace(c, node, "players") &&
-           !(symbol && fo_meaning_of(c->game, symbol)->group != FO_NO_INDEX);
+           fo_index_named(c->game, "players", FO_AS_GROUP) == FO_NO_INDEX;
 }
 
 bool fo_compile_group_or_players(fo_compiler *c, const fo_syntax *node, uint32_t *group) {
@@ -77,8 +63,8 @@ bool fo_compile_group_or_players(fo_compiler *c, const fo_syntax *node, uint32_t
 
 void fo_need_tree(fo_compiler *c, uint32_t group, fo_index_shape shape) {
     FO_EACH (kind, c->game->groups.items[group].kinds) {
-        for (uint32_t axis = 0; shape == FO_AS_BOXES && axis < 3; axis++) {
-            fo_mark_read(c, &c->game->kinds.items[*kind], FO_SIZE + axis);
+        if (shape == FO_AS_BOXES) {
+            fo_mark_vec_read(c, &c->game->kinds.items[*kind], FO_SIZE);
         }
     }
     FO_EACH (need, *c->needs) {
@@ -96,7 +82,7 @@ bool fo_compile_group(fo_compiler *c, const fo_syntax *node, uint32_t *group) {
                                          "best(), and looped over; here, name a kind or tag");
         return false;
     }
-    if (!resolve(c, node, "kind or tag", offsetof(fo_meaning, group), &symbol)) {
+    if (!resolve(c, node, FO_AS_GROUP, &symbol)) {
         return false;
     }
     *group = fo_meaning_of(c->game, symbol)->group;
@@ -110,7 +96,7 @@ bool fo_compile_group(fo_compiler *c, const fo_syntax *node, uint32_t *group) {
 }
 
 // A zone or an animation may be worked out as the game runs, but one that is written is checked.
-static fo_term chosen_name(fo_compiler *c, const fo_syntax *node, const char *what, size_t member) {
+static fo_term chosen_name(fo_compiler *c, const fo_syntax *node, fo_role role) {
     bool is_word = node->type == FO_SYNTAX_WORD;
     fo_named named = is_word ? fo_look_up(c, node->name) : (fo_named){0};
     // A kind may be called `player` or `frame`. Those fields hold no name, so the kind is meant.
@@ -120,12 +106,12 @@ static fo_term chosen_name(fo_compiler *c, const fo_syntax *node, const char *wh
                           ? !named.binding && !named.column
                           : node->type == FO_SYNTAX_TEXT || (is_word && !is_field);
     if (!is_written) {
-        return fo_compile_as(c, node, FO_NAME, fo_arena_format(c->code.arena, "the %s", what));
+        return fo_compile_as(c, node, FO_NAME,
+                             fo_arena_format(c->code.arena, "the %s", fo_role_word(role)));
     }
     fo_symbol symbol;
-    return resolve(c, node, what, member, &symbol)
-               ? fo_scalar(FO_NAME, fo_constant(&c->code, symbol))
-               : FO_WRONG;
+    return resolve(c, node, role, &symbol) ? fo_scalar(FO_NAME, fo_constant(&c->code, symbol))
+                                           : FO_WRONG;
 }
 
 // In format 1 a kind must be known as the game loads. In format 2 any name will do, even none.
@@ -134,8 +120,7 @@ fo_term fo_compile_kind(fo_compiler *c, const fo_syntax *node) {
     bool is_none = named.setting && !named.column && !named.setting->value.cell &&
                    named.setting->value.type >= FO_ENTITY;
     if (c->game->format >= 2) {
-        return is_none ? fo_scalar(FO_NAME, FO_REF_ZERO)
-                       : chosen_name(c, node, "kind", offsetof(fo_meaning, kind));
+        return is_none ? fo_scalar(FO_NAME, FO_REF_ZERO) : chosen_name(c, node, FO_AS_KIND);
     }
     if (named.column && named.setting && named.setting->value.type == FO_NAME) {
         return fo_mistake(c, node,
@@ -143,9 +128,8 @@ fo_term fo_compile_kind(fo_compiler *c, const fo_syntax *node) {
                           "constant; to take it from a var " FO_NEEDS_FORMAT_2);
     }
     fo_symbol symbol;
-    return resolve(c, node, "kind", offsetof(fo_meaning, kind), &symbol)
-               ? fo_scalar(FO_NAME, fo_constant(&c->code, symbol))
-               : FO_WRONG;
+    return resolve(c, node, FO_AS_KIND, &symbol) ? fo_scalar(FO_NAME, fo_constant(&c->code, symbol))
+                                                 : FO_WRONG;
 }
 
 fo_term fo_compile_label(fo_compiler *c, const fo_syntax *node) {
@@ -173,9 +157,9 @@ bool fo_compile_signal(fo_compiler *c, const fo_syntax *node, uint32_t *symbol) 
 }
 
 fo_term fo_compile_zone(fo_compiler *c, const fo_syntax *node) {
-    return chosen_name(c, node, "zone", offsetof(fo_meaning, zone));
+    return chosen_name(c, node, FO_AS_ZONE);
 }
 
 fo_term fo_compile_animation(fo_compiler *c, const fo_syntax *node) {
-    return chosen_name(c, node, "animation", offsetof(fo_meaning, animation));
+    return chosen_name(c, node, FO_AS_ANIMATION);
 }

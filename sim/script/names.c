@@ -7,10 +7,6 @@ static const char *const other_words[] = {"self",    "ticks",  "now",   "tick_ra
                                           "outcome", "true",   "false", "none",      "input",
                                           "signal",  "shared", "bounds"};
 
-static bool is_named(const fo_syntax *node, const char *name) {
-    return strcmp(node->name, name) == 0;
-}
-
 static fo_named look_in_kind(const fo_compiler *c, const fo_machine *machine, const char *name) {
     const fo_setting *var = fo_find_setting(&c->kind->vars, name);
     if (var && fo_find_setting(&machine->vars, name)) {
@@ -112,7 +108,7 @@ static fo_term unknown_word(fo_compiler *c, const fo_syntax *node) {
     if (fo_is_format_2_word(c, node->name)) {
         return fo_mistake(c, node, "`%s` " FO_NEEDS_FORMAT_2, node->name);
     }
-    if (is_named(node, "other") && c->game->format >= 2) {
+    if (fo_is_named(node, "other") && c->game->format >= 2) {
         return fo_mistake(c, node,
                           "`other` is only known after `where`, in the score of best(), and in a "
                           "kind's `touch` and `seen_by`");
@@ -149,7 +145,7 @@ static fo_term unknown_word(fo_compiler *c, const fo_syntax *node) {
         fo_guess_consider(&guess, other_words[i]);
     }
     FO_EACH (group, c->game->groups) {
-        fo_guess_consider(&guess, c->game->symbols.texts.items[group->symbol]);
+        fo_guess_consider(&guess, fo_game_spell(c->game, group->symbol));
     }
     if (strstr(node->name, "\xc2\xa0")) {
         return fo_mistake(c, node, "this has a no-break space in it; type an ordinary one");
@@ -189,30 +185,30 @@ static bool can_stand_bare(const fo_game *game, fo_symbol symbol) {
 
 static fo_term world_word(fo_compiler *c, const fo_syntax *node) {
     fo_builder *code = &c->code;
-    if (is_named(node, "true") || is_named(node, "false")) {
-        return fo_scalar(FO_BOOL, is_named(node, "true") ? FO_REF_TRUE : FO_REF_ZERO);
+    if (fo_is_named(node, "true") || fo_is_named(node, "false")) {
+        return fo_scalar(FO_BOOL, fo_is_named(node, "true") ? FO_REF_TRUE : FO_REF_ZERO);
     }
-    if (is_named(node, "none")) {
+    if (fo_is_named(node, "none")) {
         return (fo_term){.form = FO_TERM_NONE, .type = FO_ENTITY};
     }
-    if (is_named(node, "now")) {
+    if (fo_is_named(node, "now")) {
         return fo_scalar(FO_NUMBER, FO_EMIT(code, NOW, 0));
     }
-    if (is_named(node, "tick_rate")) {
+    if (fo_is_named(node, "tick_rate")) {
         return fo_scalar(FO_NUMBER, fo_constant(code, c->game->tick_rate * FO_ONE));
     }
-    if (is_named(node, "players")) {
+    if (fo_is_named(node, "players")) {
         return fo_scalar(FO_NUMBER, FO_EMIT(code, PLAYERS, 0));
     }
-    if (is_named(node, "outcome")) {
+    if (fo_is_named(node, "outcome")) {
         return fo_global(c, FO_NAME, FO_OUTCOME);
     }
     fo_symbol symbol = fo_find_symbol(c->game, node->name);
     if (symbol && can_stand_bare(c->game, symbol)) {
         return fo_scalar(FO_NAME, fo_constant(code, symbol));
     }
-    if (is_named(node, "input") || is_named(node, "signal") || is_named(node, "shared") ||
-        is_named(node, "bounds")) {
+    if (fo_is_named(node, "input") || fo_is_named(node, "signal") || fo_is_named(node, "shared") ||
+        fo_is_named(node, "bounds")) {
         return fo_mistake(c, node, "`%s` needs a dot and a name after it", node->name);
     }
     return unknown_word(c, node);
@@ -224,14 +220,15 @@ fo_term fo_compile_word(fo_compiler *c, const fo_syntax *node) {
         return game_word(c, named);
     }
     fo_property property = fo_find_property(c, node->name);
-    if (!property.name && !is_named(node, "self") && !is_named(node, "ticks")) {
+    if (!property.name && !fo_is_named(node, "self") && !fo_is_named(node, "ticks")) {
         return world_word(c, node);
     }
-    if (is_named(node, "ticks") ? !fo_needs_state(c, node) : !fo_needs_self(c, node)) {
+    if (fo_is_named(node, "ticks") ? !fo_needs_state(c, node) : !fo_needs_self(c, node)) {
         return FO_WRONG;
     }
     if (property.name) {
         return fo_read_property(c, NULL, property);
     }
-    return is_named(node, "self") ? fo_own(c, FO_ENTITY, FO_ID) : fo_scalar(FO_NUMBER, fo_ticks(c));
+    return fo_is_named(node, "self") ? fo_own(c, FO_ENTITY, FO_ID)
+                                     : fo_scalar(FO_NUMBER, fo_ticks(c));
 }

@@ -36,7 +36,7 @@ static const struct {
     {"//", "a comment starts with #"},
     {"=", "to compare, write =="},
     {"[", "in a script a vector is written vec(1, 2)"},
-    {",", "a decimal point is a dot, and statements are parted by a new line or ;"},
+    {",", "a decimal point is a dot, and statements are separated by a new line or ;"},
     {"\"", "its closing quote is missing"},
     {"'", "its closing quote is missing"},
 };

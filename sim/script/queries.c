@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-static fo_ref argument(const fo_call *call, size_t index) {
-    return call->terms[index].parts[0];
-}
-
 // Time -------------------------------------------------------------------------------------------
 
 // On the tick before, `ticks` was less by the pace; unless the state is new, when there was none.
@@ -17,7 +13,7 @@ static fo_term at(fo_compiler *c, const fo_call *call) {
     if (!fo_needs_state(c, call->node)) {
         return FO_WRONG;
     }
-    fo_ref ticks = fo_ticks(c), due = argument(call, 0);
+    fo_ref ticks = fo_ticks(c), due = fo_argument(call, 0);
     fo_ref before = FO_EMIT(code, SUBTRACT, ticks, fo_own(c, FO_NUMBER, FO_PACE).parts[0]);
     fo_ref was_early = FO_EMIT(code, LESS, before, due);
     fo_cell fixed;
@@ -39,7 +35,7 @@ static fo_term every(fo_compiler *c, const fo_call *call) {
     if (!fo_needs_state(c, call->node)) {
         return FO_WRONG;
     }
-    fo_ref period = FO_EMIT(code, MAX, argument(call, 0), FO_REF_ZERO);
+    fo_ref period = FO_EMIT(code, MAX, fo_argument(call, 0), FO_REF_ZERO);
     fo_ref past = FO_EMIT(code, REMAINDER, fo_ticks(c), period);
     return fo_scalar(FO_BOOL, FO_EMIT(code, LESS, past, fo_own(c, FO_NUMBER, FO_PACE).parts[0]));
 }
@@ -47,11 +43,11 @@ static fo_term every(fo_compiler *c, const fo_call *call) {
 // Other entities ---------------------------------------------------------------------------------
 
 static fo_term exists(fo_compiler *c, const fo_call *call) {
-    return fo_others(c, argument(call, 0), FO_BOOL, FO_ID, NULL);
+    return fo_others(c, fo_argument(call, 0), FO_BOOL, FO_ID, NULL);
 }
 
 static fo_term entity(fo_compiler *c, const fo_call *call) {
-    fo_ref id = fo_number_to_whole(&c->code, argument(call, 0));
+    fo_ref id = fo_number_to_whole(&c->code, fo_argument(call, 0));
     return fo_others(c, id, FO_ENTITY, FO_ID, NULL);
 }
 
@@ -60,7 +56,7 @@ static fo_term former(fo_compiler *c, const fo_call *call) {
     if (c->kind) {
         return fo_mistake(c, call->node, "`former` is only for invariants and queries");
     }
-    return fo_scalar(FO_ENTITY, fo_number_to_whole(&c->code, argument(call, 0)));
+    return fo_scalar(FO_ENTITY, fo_number_to_whole(&c->code, fo_argument(call, 0)));
 }
 
 static const fo_state_range *ranges_in(fo_compiler *c, const fo_kind *kind, const char *name) {
@@ -110,7 +106,7 @@ static fo_term in_state(fo_compiler *c, const fo_call *call) {
     }
     c->work += c->game->kinds.count;
     fo_ref is_in =
-        fo_emit(&c->code, (fo_draft){FO_OP_IN_STATE, {argument(call, 0)}, .data = by_kind});
+        fo_emit(&c->code, (fo_draft){FO_OP_IN_STATE, {fo_argument(call, 0)}, .data = by_kind});
     return call->builtin->variant == FO_BOOL ? fo_scalar(FO_BOOL, fo_is_set(&c->code, is_in))
                                              : fo_scalar(FO_NUMBER, is_in + 1);
 }
@@ -145,9 +141,7 @@ static fo_term offset_to(fo_compiler *c, const fo_call *call, fo_ref *there) {
         offset = search->out;
     } else {
         FO_EACH (kind, c->game->kinds) {
-            for (uint32_t axis = 0; axis < 3; axis++) {
-                fo_mark_read(c, kind, FO_POSITION + axis);
-            }
+            fo_mark_vec_read(c, kind, FO_POSITION);
         }
         offset = FO_EMIT(&c->code, OFFSET_TO, from.parts[0], from.parts[1], from.parts[2],
                          target.parts[0]);
@@ -166,10 +160,10 @@ static fo_term distance_or_toward(fo_compiler *c, const fo_call *call) {
     return call->builtin->variant == FO_VEC ? fo_combine(c, FO_OP_DIVIDE, offset, length) : length;
 }
 
-// Zones and bones---------------------------------------------------------------------------------
+// Zones and bones --------------------------------------------------------------------------------
 
 static fo_term of_zone(fo_compiler *c, const fo_call *call) {
-    fo_draft read = {FO_OP_ZONE, {argument(call, 0)}, (uint32_t)call->builtin->variant};
+    fo_draft read = {FO_OP_ZONE, {fo_argument(call, 0)}, (uint32_t)call->builtin->variant};
     return fo_scalar(FO_NUMBER, fo_emit(&c->code, read));
 }
 
@@ -209,7 +203,7 @@ static fo_term bone(fo_compiler *c, const fo_call *call) {
     }
     fo_guess guess = {.wrong = name};
     for (uint32_t i = 0; i < c->kind->bones.count; i++) {
-        const char *known = c->game->symbols.texts.items[c->kind->bones.items[i].symbol];
+        const char *known = fo_game_spell(c->game, c->kind->bones.items[i].symbol);
         if (strcmp(known, name) == 0) {
             fo_ref place = fo_emit(&c->code, (fo_draft){FO_OP_BONE, .index = i});
             return fo_vector(c, place, place + 1, place + 2);

@@ -24,7 +24,7 @@ fo_field fo_field_from_row(const fo_builtin_field *row) {
 
 uint32_t fo_declare_field(fo_game *game, fo_schema *schema, const char *path, unsigned flags,
                           fo_value first) {
-    uint32_t width = first.type == FO_VEC ? 3 : 1, column = fo_add_columns(game, schema, width);
+    uint32_t width = fo_item_stride(first.type), column = fo_add_columns(game, schema, width);
     for (uint32_t axis = 0; axis < width; axis++) {
         schema->columns.items[column + axis].first = first.vec.axis[axis];
         schema->columns.items[column + axis].is_needed = true;

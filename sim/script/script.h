@@ -4,6 +4,6 @@
 #include "sim/model/game.h"
 
 // The loader's last step: checks and compiles every script, and lays out the state. The rest of
-// the model must be free of errors, or mended so that its indexes are valid. Runs within
+// the model must be free of errors, or repaired so that its indexes are valid. Runs within
 // fo_arena_try on the game's arena.
 void fo_compile_game(fo_game *game, fo_report *report);

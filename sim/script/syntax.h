@@ -3,6 +3,8 @@
 
 #include "sim/model/game.h"
 
+#include <string.h>
+
 typedef enum fo_syntax_type {
     FO_SYNTAX_WRONG,    // It did not parse, and that has been reported.
     FO_SYNTAX_NUMBER,   // 2.5
@@ -36,6 +38,11 @@ typedef struct fo_syntax {
     uint32_t size;
     bool is_unwritten; // It came from inside an alias, so the reader has not seen its text.
 } fo_syntax;
+
+// Whether its name or operator is spelt so.
+static inline bool fo_is_named(const fo_syntax *node, const char *name) {
+    return strcmp(node->name, name) == 0;
+}
 
 typedef enum fo_script_form { FO_STATEMENTS, FO_EXPRESSION, FO_GROUP } fo_script_form;
 

@@ -227,7 +227,7 @@ static inline void enter_run(contest *c, const fo_grid *grid, uint32_t first) {
     } while (0)
 
 // It looks in the point's own cell and the eight around it.
-uint32_t fo_grid_glance(const fo_grid *grid, float x, float y, uint32_t except) {
+uint32_t fo_grid_nearest_quickly(const fo_grid *grid, float x, float y, uint32_t except) {
     const fo_floats nobody = FO_FLOATS(NOWHERE * NOWHERE);
     contest c = {FO_FLOATS(x), FO_FLOATS(y), nobody, nobody, except};
     float seen = NOWHERE / 2, doubt = doubt_near(grid, x, y);
@@ -390,7 +390,7 @@ bool fo_grid_touching(const fo_grid *grid, fo_grid_box box, fo_indices *found) {
     return true;
 }
 
-uint64_t fo_grid_sift(const fo_grid *grid, const fo_grid_box *boxes, size_t count) {
+uint64_t fo_grid_mark_touching(const fo_grid *grid, const fo_grid_box *boxes, size_t count) {
     const uint32_t whole[2] = {0, (uint32_t)grid->boxes.count};
     uint64_t marks = 0;
     for (size_t i = count; i-- > 0;) {

@@ -38,7 +38,7 @@ static inline bool fo_grid_is_one_cell(const fo_grid *grid) {
 
 // The item whose centre is surely the nearest to a point, other than `except`. It gives FO_NO_ITEM
 // if a quick look nearby cannot tell.
-uint32_t fo_grid_glance(const fo_grid *grid, float x, float y, uint32_t except);
+uint32_t fo_grid_nearest_quickly(const fo_grid *grid, float x, float y, uint32_t except);
 
 // These two replace `found`, in no set order, and give false if memory runs out.
 // Every item whose centre may be the nearest.
@@ -47,4 +47,4 @@ bool fo_grid_nearest(const fo_grid *grid, float x, float y, uint32_t except, fo_
 bool fo_grid_touching(const fo_grid *grid, fo_grid_box box, fo_indices *found);
 
 // A bit for each of up to 64 boxes, which is set if it may touch some item.
-uint64_t fo_grid_sift(const fo_grid *grid, const fo_grid_box *boxes, size_t count);
+uint64_t fo_grid_mark_touching(const fo_grid *grid, const fo_grid_box *boxes, size_t count);

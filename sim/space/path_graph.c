@@ -24,7 +24,7 @@ typedef struct builder {
 
 // Corners ----------------------------------------------------------------------------------------
 
-// No way bends at a corner that lies along another obstacle's edge, as where two tiles of a wall
+// No path bends at a corner that lies along another obstacle's edge, as where two tiles of a wall
 // meet. Of several corners that are just the same, the first is kept.
 static bool is_needless(const fo_path_grid *grid, const fo_corner *corner, uint32_t own,
                         uint32_t cell) {

@@ -1,7 +1,7 @@
-// A visibility graph. A shortest way bends only at the corners of obstacles, so the graph holds
+// A visibility graph. A shortest path bends only at the corners of obstacles, so the graph holds
 // those corners, and the straight legs between the ones that can see each other.
 //
-// A way that goes round a corner comes from the quadrant on one *side* of the obstacle and leaves
+// A path that goes round a corner comes from the quadrant on one *side* of the obstacle and leaves
 // by the quadrant on the other. Side 0 is the one beside the obstacle's edge that runs along x,
 // and side 1 is beside its edge along y.
 #pragma once

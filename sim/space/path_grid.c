@@ -36,7 +36,7 @@ static bool draw_lines(fo_path_grid *grid, unsigned axis) {
 }
 
 // A counting sort: the first pass counts each cell's obstacles, and the second lists them.
-static void deal_obstacles(fo_path_grid *grid, bool is_listing, fo_effort *effort) {
+static void bucket_obstacles(fo_path_grid *grid, bool is_listing, fo_effort *effort) {
     uint32_t *starts = grid->cell_starts.items;
     for (uint32_t i = 0; i < grid->obstacles.count && fo_can_go_on(effort); i++) {
         fo_grid_place first = fo_path_grid_place(grid, grid->obstacles.items[i].min);
@@ -64,12 +64,12 @@ void fo_path_grid_build(fo_path_grid *grid, fo_effort *effort) {
     size_t cells = fo_path_grid_cells(grid);
     uint32_t *starts = grid->cell_starts.items;
     memset(starts, 0, (cells + 2) * sizeof *starts);
-    deal_obstacles(grid, false, effort);
+    bucket_obstacles(grid, false, effort);
     for (size_t cell = 2; cell < cells + 2; cell++) {
         starts[cell] += starts[cell - 1];
     }
     effort->is_out_of_memory |= !FO_RESERVE(grid->cell_obstacles, (size_t)starts[cells + 1] + 1);
-    deal_obstacles(grid, true, effort);
+    bucket_obstacles(grid, true, effort);
 }
 
 void fo_path_grid_free(fo_path_grid *grid) {

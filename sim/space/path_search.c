@@ -13,7 +13,7 @@ typedef struct waiting {
     uint32_t corner;
 } waiting;
 
-// A corner that a way from some part of a cell may go round first, with the tilts from which it
+// A corner that a path from some part of a cell may go round first, with the tilts from which it
 // may.
 typedef struct option {
     uint32_t flank, view;
@@ -32,15 +32,15 @@ struct fo_path_search {
     fo_point goal;
     fo_route *routes;    // By corner.
     int64_t *lengths;    // The same routes' lengths, close together for the search's inner loop.
-    fo_beam *approaches; // By flank: the tilts from which a way goes round it, or an empty range.
+    fo_beam *approaches; // By flank: the tilts from which a path goes round it, or an empty range.
     cell_notes *cells;
     FO_LIST(option) options;
     FO_LIST(waiting) heap;
-    int64_t frontier; // Every corner with a shorter way than this is settled.
+    int64_t frontier; // Every corner with a shorter path than this is settled.
     bool is_out_of_memory;
 };
 
-// Of equally short ways, the one that goes straight for longest, and then the one to the lower
+// Of equally short paths, the one that goes straight for longest, and then the one to the lower
 // point.
 static bool is_better(const fo_route *a, const fo_route *b) {
     if (a->length != b->length) {
@@ -50,7 +50,7 @@ static bool is_better(const fo_route *a, const fo_route *b) {
                                         : fo_is_lower_point(a->next, b->next);
 }
 
-// Whether a way that comes from `from`, on `side`, is pulled tight against the corner as it goes
+// Whether a path that comes from `from`, on `side`, is pulled tight against the corner as it goes
 // on to `next`, on the other side. It may also go straight on.
 static bool goes_round(const fo_corner *corner, unsigned side, fo_point from, fo_point next) {
     const int64_t *at = corner->point.at;
@@ -124,8 +124,8 @@ static void see_from_goal(void *context, uint32_t cell, fo_beam beam) {
     }
 }
 
-// A corner's way is final, so those that can go round it may use it. Those are the legs on its
-// other side that open no wider than the line of its way, continued.
+// A corner's path is final, so those that can go round it may use it. Those are the legs on its
+// other side that open no wider than the line of its path, continued.
 static void settle(fo_path_search *s, const fo_path_graph *graph, uint32_t index) {
     const fo_corner *corner = &graph->corners.items[index];
     fo_route own = s->routes[index];
@@ -300,7 +300,8 @@ bool fo_path_search_route(fo_path_search *search, const fo_path_graph *graph, fo
         *route = fo_straight_route(from, search->goal);
         return true;
     }
-    // A way that is no longer than the frontier cannot be beaten by a corner that is still waiting.
+    // A path that is no longer than the frontier cannot be beaten by a corner that is still
+    // waiting.
     for (int64_t needed = notes->frontier ? 0 : fo_leg_length(from, search->goal);;) {
         if (needed > notes->frontier) {
             search_up_to(search, graph, needed + needed / 8);

@@ -2,6 +2,7 @@
 
 #include "sim/base/mix.h"
 #include "sim/number/vec.h"
+#include "sim/space/path_maps.h"
 #include "sim/space/path_search.h"
 
 #include <string.h>
@@ -9,44 +10,23 @@
 enum {
     GRAPH_COST = 4096,      // What any graph costs, on top of...
     GRAPH_COST_FACTOR = 64, // ...this much for each of its space's solids and each of its legs.
-    MOST_EFFORT = 1 << 29,
+
     // Caches are emptied when they hold more than this many legs, views and cells.
     MOST_IDLE_ENTRIES = 1 << 21,
     MOST_SEARCH_ENTRIES = 1 << 22,
 };
 
-// What tells one graph or search from another, in any pathfinder. A graph's has no goal.
-typedef struct identity {
-    int64_t space, half[2], level[2];
-    fo_point goal;
-} identity;
-
 typedef struct charge {
-    identity what;
+    fo_path_identity what;
     int64_t cost;
 } charge;
-
-typedef struct map {
-    identity identity;
-    uint64_t serial;
-    // It serves askers whose underside and top are in these ranges, as they meet the same solids.
-    int64_t least_low, most_low, least_high, most_high;
-    int64_t tick; // The last in which it was used.
-    fo_path_graph graph;
-} map;
-
-typedef struct space_maps {
-    FO_LIST(map *) maps;
-    FO_LIST(fo_box) blockers; // The movers that the maps were made with.
-    int64_t tick;             // The last in which they were checked.
-} space_maps;
 
 typedef struct goal {
     uint64_t map;
     fo_point wanted, place; // `place` is the nearest free point.
     bool has_place;
     int64_t tick, charged_tick;
-    fo_path_search *search; // NULL until some asker has no straight way.
+    fo_path_search *search; // NULL until some asker has no straight path.
     size_t entries;
 } goal;
 
@@ -59,7 +39,7 @@ struct fo_pathfinder {
     FO_LIST(goal) goals;
     fo_indices goal_slots; // A hash table of places in `goals`, from 1.
     size_t space_count;
-    space_maps spaces[];
+    fo_path_maps spaces[];
 };
 
 static bool check_memory(fo_pathfinder *finder, bool had_memory) {
@@ -67,18 +47,12 @@ static bool check_memory(fo_pathfinder *finder, bool had_memory) {
     return had_memory;
 }
 
-static bool pay(fo_pathfinder *finder, identity what, int64_t cost) {
+static bool pay(fo_pathfinder *finder, fo_path_identity what, int64_t cost) {
     finder->cost += cost;
     if (finder->cost > finder->most_cost) {
         finder->trouble = FO_PATHS_TOO_COSTLY;
     }
     return check_memory(finder, FO_PUSH(finder->charges, (charge){what, cost})) && !finder->trouble;
-}
-
-// The floor plane --------------------------------------------------------------------------------
-
-static fo_point flattened(fo_floor_plane floor, fo_vec v) {
-    return (fo_point){{v.axis[floor.axes[0]], v.axis[floor.axes[1]]}};
 }
 
 static fo_vec raised(fo_floor_plane floor, fo_point point, fo_vec level) {
@@ -87,167 +61,25 @@ static fo_vec raised(fo_floor_plane floor, fo_point point, fo_vec level) {
     return level;
 }
 
-// The asker's extent across the floor plane. A point is given the least height, so that one that
-// lies on the floor meets the walls that stand on it.
-typedef struct extent {
-    int64_t low, high;
-} extent;
-
-static extent extent_of(const fo_path_query *query, fo_floor_plane floor) {
-    int64_t level = query->from.axis[floor.up], half = query->half.axis[floor.up];
-    bool is_low_up = query->collider->terrain->down.sign > 0;
-    return half ? (extent){level - half, level + half}
-                : (extent){level - is_low_up, level + !is_low_up};
-}
-
-// Maps -------------------------------------------------------------------------------------------
-
-static void destroy_map(map *m) {
-    fo_path_graph_free(&m->graph);
-    free(m);
-}
-
-static size_t entries_of(const fo_path_graph *graph) {
-    return graph->corners.count + fo_path_grid_cells(&graph->grid);
-}
-
-static void drop_maps(space_maps *space, int64_t last_used_before) {
-    size_t kept = 0;
-    FO_EACH (m, space->maps) {
-        if ((*m)->tick < last_used_before) {
-            destroy_map(*m);
-        } else {
-            space->maps.items[kept++] = *m;
-        }
-    }
-    space->maps.count = kept;
-}
-
-// A space's maps hold only as long as the same movers block the way.
-static bool check_blockers(fo_pathfinder *finder, space_maps *space, const fo_collider *collider) {
-    size_t count = 0, known = space->blockers.count;
-    bool is_same = true;
-    if (!check_memory(finder, FO_RESERVE(space->blockers, fo_collider_mover_count(collider)))) {
-        return false;
-    }
-    for (size_t i = 0; i < fo_collider_mover_count(collider); i++) {
-        const fo_mover *mover = &collider->movers->list.items[i];
-        const fo_box *box = &collider->movers->index.boxes.items[i];
-        if (mover->blocks_paths && mover->type == FO_SOLID_FULL) {
-            is_same &= count < known && !memcmp(&space->blockers.items[count], box, sizeof *box);
-            space->blockers.items[count++] = *box;
-        }
-    }
-    if (!is_same || count != known) {
-        drop_maps(space, INT64_MAX);
-    }
-    space->blockers.count = count;
-    space->tick = finder->tick;
-    return true;
-}
-
-static fo_rect grown(fo_floor_plane floor, const fo_box *box, int64_t x, int64_t y) {
-    fo_point min = flattened(floor, box->min), max = flattened(floor, box->max);
-    return (fo_rect){{{min.at[0] - x, min.at[1] - y}}, {{max.at[0] + x, max.at[1] + y}}};
-}
-
-// Whether a solid is level with the asker. It also narrows the ranges for which that is so.
-static bool is_level_with(map *m, extent asker, int64_t min, int64_t max) {
-    int64_t low = asker.low, high = asker.high;
-    if (low < max) {
-        m->most_low = FO_MIN(m->most_low, max - 1);
-    } else {
-        m->least_low = FO_MAX(m->least_low, max);
-    }
-    if (high > min) {
-        m->least_high = FO_MAX(m->least_high, min + 1);
-    } else {
-        m->most_high = FO_MIN(m->most_high, min);
-    }
-    return low < max && high > min;
-}
-
-static bool add_obstacle(map *m, const fo_path_query *query, const fo_box *box) {
-    const fo_terrain *terrain = query->collider->terrain;
-    fo_floor_plane floor = fo_floor_plane_of(terrain);
-    unsigned up = floor.up;
-    if (terrain->def.dimensions == 3 &&
-        !is_level_with(m, extent_of(query, floor), box->min.axis[up], box->max.axis[up])) {
-        return true;
-    }
-    return FO_PUSH(m->graph.grid.obstacles,
-                   grown(floor, box, m->identity.half[0], m->identity.half[1]));
-}
-
-static bool list_obstacles(map *m, const fo_path_query *query, const space_maps *space) {
-    const fo_terrain_def *def = &query->collider->terrain->def;
-    fo_rect *area = &m->graph.grid.area;
-    *area = def->has_bounds
-                ? grown(fo_floor_plane_of(query->collider->terrain), &def->bounds,
-                        -m->identity.half[0], -m->identity.half[1])
-                : (fo_rect){{{-FO_NUMBER_MAX, -FO_NUMBER_MAX}}, {{FO_NUMBER_MAX, FO_NUMBER_MAX}}};
-    bool has_memory = true;
-    for (size_t i = 0; i < def->solid_count && has_memory; i++) {
-        has_memory =
-            def->solids[i].type == FO_SOLID_ONE_WAY || add_obstacle(m, query, &def->solids[i].box);
-    }
-    FO_EACH (box, space->blockers) {
-        has_memory = has_memory && add_obstacle(m, query, box);
-    }
-    m->identity.level[0] = m->least_low;
-    m->identity.level[1] = m->least_high;
-    return has_memory;
-}
-
-static map *add_map(fo_pathfinder *finder, const fo_path_query *query, fo_point half) {
-    space_maps *space = &finder->spaces[query->space];
-    map *m = malloc(sizeof *m);
-    if (!check_memory(finder, m)) {
-        return NULL;
-    }
-    *m = (map){{query->space, {half.at[0], half.at[1]}, .goal = {{INT64_MIN}}},
-               ++finder->last_serial,
-               INT64_MIN,
-               INT64_MAX,
-               INT64_MIN,
-               INT64_MAX};
-    fo_effort effort = {MOST_EFFORT, !list_obstacles(m, query, space)};
-    fo_path_graph_build(&m->graph, &effort);
-    if (effort.left < 0) {
-        finder->trouble = FO_PATHS_TOO_INTRICATE;
-    } else if (check_memory(finder, !effort.is_out_of_memory && FO_PUSH(space->maps, m))) {
-        return m;
-    }
-    destroy_map(m);
-    return NULL;
-}
-
-static map *find_map(fo_pathfinder *finder, const fo_path_query *query, fo_floor_plane floor) {
-    space_maps *space = &finder->spaces[query->space];
-    if (space->tick != finder->tick && !check_blockers(finder, space, query->collider)) {
-        return NULL;
-    }
-    // A point is given the least size, so that it does not pass between solids that touch.
-    fo_point half = flattened(floor, query->half);
-    half = (fo_point){{FO_MAX(half.at[0], 1), FO_MAX(half.at[1], 1)}};
-    extent asker = extent_of(query, floor);
-    map *found = NULL;
-    for (size_t i = 0; i < space->maps.count && !found; i++) {
-        map *m = space->maps.items[i];
-        bool fits = m->identity.half[0] == half.at[0] && m->identity.half[1] == half.at[1] &&
-                    m->least_low <= asker.low && asker.low <= m->most_low &&
-                    m->least_high <= asker.high && asker.high <= m->most_high;
-        found = fits ? m : NULL;
-    }
-    found = found ? found : add_map(finder, query, half);
+// A map is paid for once in each tick in which it is used, whether or not it was kept.
+static const fo_path_map *find_map(fo_pathfinder *finder, const fo_path_query *query) {
+    fo_path_maps *space = &finder->spaces[query->space];
+    fo_path_map *found = fo_path_map_for(space, query, finder->tick, &finder->trouble);
     if (!found || found->tick == finder->tick) {
         return found;
+    }
+    if (!found->serial) {
+        found->serial = ++finder->last_serial;
     }
     found->tick = finder->tick;
     size_t size =
         query->collider->terrain->def.solid_count + space->blockers.count + found->graph.legs.count;
     return pay(finder, found->identity, GRAPH_COST + GRAPH_COST_FACTOR * (int64_t)size) ? found
                                                                                         : NULL;
+}
+
+static size_t entries_of(const fo_path_graph *graph) {
+    return graph->corners.count + fo_path_grid_cells(&graph->grid);
 }
 
 // Goals ------------------------------------------------------------------------------------------
@@ -280,7 +112,7 @@ static bool hash_goals(fo_pathfinder *finder) {
     return true;
 }
 
-static goal *find_goal(fo_pathfinder *finder, const map *m, fo_point wanted) {
+static goal *find_goal(fo_pathfinder *finder, const fo_path_map *m, fo_point wanted) {
     if (2 * finder->goals.count >= finder->goal_slots.count && !hash_goals(finder)) {
         return NULL;
     }
@@ -305,7 +137,7 @@ static void drop_search(fo_pathfinder *finder, goal *g) {
     g->entries = 0;
 }
 
-static bool start_search(fo_pathfinder *finder, const map *m, goal *g) {
+static bool start_search(fo_pathfinder *finder, const fo_path_map *m, goal *g) {
     if (finder->search_entries > MOST_SEARCH_ENTRIES) {
         FO_EACH (other, finder->goals) {
             drop_search(finder, other);
@@ -318,17 +150,17 @@ static bool start_search(fo_pathfinder *finder, const map *m, goal *g) {
 }
 
 // A search is paid for in each tick in which an asker needs it, whether or not it was kept.
-static bool pay_for_search(fo_pathfinder *finder, const map *m, goal *g) {
+static bool pay_for_search(fo_pathfinder *finder, const fo_path_map *m, goal *g) {
     if (g->charged_tick == finder->tick) {
         return true;
     }
     g->charged_tick = finder->tick;
-    identity what = m->identity;
+    fo_path_identity what = m->identity;
     what.goal = g->wanted;
     return pay(finder, what, (int64_t)(m->graph.grid.obstacles.count + m->graph.legs.count));
 }
 
-static bool find_route(fo_pathfinder *finder, const map *m, goal *g, fo_point from,
+static bool find_route(fo_pathfinder *finder, const fo_path_map *m, goal *g, fo_point from,
                        fo_grid_place place, fo_route *route) {
     if (!g->search && fo_path_grid_is_clear(&m->graph.grid, from, place, g->place, false)) {
         *route = fo_straight_route(from, g->place);
@@ -342,7 +174,7 @@ static bool find_route(fo_pathfinder *finder, const map *m, goal *g, fo_point fr
 
 // Answers ----------------------------------------------------------------------------------------
 
-static fo_direction wall_beside(const map *m, fo_floor_plane floor, fo_point from,
+static fo_direction wall_beside(const fo_path_map *m, fo_floor_plane floor, fo_point from,
                                 const fo_route *route) {
     for (unsigned axis = 0; axis < 2 && route->corner != FO_THE_GOAL; axis++) {
         if (from.at[axis] == route->next.at[axis]) {
@@ -357,7 +189,7 @@ static bool list_waypoints(const fo_path_query *query, const goal *g, fo_point s
                            fo_route route, fo_waypoints *waypoints) {
     fo_floor_plane floor = fo_floor_plane_of(query->collider->terrain);
     bool has_memory = FO_PUSH(*waypoints, query->from) &&
-                      (fo_is_same_point(start, flattened(floor, query->from)) ||
+                      (fo_is_same_point(start, fo_on_floor(floor, query->from)) ||
                        FO_PUSH(*waypoints, raised(floor, start, query->from)));
     for (; has_memory; route = fo_path_search_onward(g->search, route.corner)) {
         has_memory = FO_PUSH(*waypoints, raised(floor, route.next, query->from));
@@ -374,13 +206,13 @@ fo_path_answer fo_find_path(fo_pathfinder *finder, const fo_path_query *query,
     if (waypoints) {
         waypoints->count = 0;
     }
-    const map *m = finder->trouble ? NULL : find_map(finder, query, floor);
-    goal *g = m ? find_goal(finder, m, flattened(floor, query->goal)) : NULL;
+    const fo_path_map *m = finder->trouble ? NULL : find_map(finder, query);
+    goal *g = m ? find_goal(finder, m, fo_on_floor(floor, query->goal)) : NULL;
     if (!g || !g->has_place) {
         return (fo_path_answer){0};
     }
     const fo_path_grid *grid = &m->graph.grid;
-    fo_point from = flattened(floor, query->from), start = from;
+    fo_point from = fo_on_floor(floor, query->from), start = from;
     fo_grid_place place = fo_path_grid_place(grid, from);
     bool is_free = fo_path_grid_is_free(grid, from, place);
     if (!is_free) {
@@ -427,7 +259,7 @@ void fo_pathfinder_destroy(fo_pathfinder *finder) {
         return;
     }
     for (size_t i = 0; i < finder->space_count; i++) {
-        drop_maps(&finder->spaces[i], INT64_MAX);
+        fo_path_maps_drop(&finder->spaces[i], INT64_MAX);
         FO_FREE(finder->spaces[i].maps);
         FO_FREE(finder->spaces[i].blockers);
     }
@@ -449,7 +281,7 @@ void fo_pathfinder_begin(fo_pathfinder *finder, int64_t most_cost) {
         }
     }
     for (size_t i = 0; idle > MOST_IDLE_ENTRIES && i < finder->space_count; i++) {
-        drop_maps(&finder->spaces[i], finder->tick);
+        fo_path_maps_drop(&finder->spaces[i], finder->tick);
     }
     drop_goals(finder, finder->tick);
     finder->tick++;
@@ -460,7 +292,7 @@ void fo_pathfinder_begin(fo_pathfinder *finder, int64_t most_cost) {
 }
 
 static int compare_charges(const void *a, const void *b) {
-    return memcmp(a, b, sizeof(identity));
+    return memcmp(a, b, sizeof(fo_path_identity));
 }
 
 static fo_path_trouble count_each_once(fo_pathfinder *const *finders, size_t count) {

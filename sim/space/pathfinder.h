@@ -1,10 +1,11 @@
-// Path-finding: the shortest way round the solids of a collider, for a box of a given size.
+// Path-finding: the shortest path round the solids of a collider, for a box of a given size.
 // docs/solids.md has the rule. In three dimensions it works on the floor plane.
 //
 //     path_grid     the solids, grown by the asker's size
 //     path_sight    what a point can see among them
-//     path_graph    their corners and the legs between them: one for each space and size
-//     path_search   the ways to a goal: one for each graph and goal
+//     path_graph    their corners and the legs between them
+//     path_maps     a graph for each space and size
+//     path_search   the paths to a goal: one for each graph and goal
 //
 // A pathfinder keeps graphs and searches for as long as they are in use. They are only an index:
 // every answer, and every cost, is the same with or without them. Each thread needs its own.
@@ -29,7 +30,7 @@ typedef struct fo_path_query {
 typedef struct fo_path_answer {
     bool found;
     fo_vec leg;       // From the asker to the first place that it heads for.
-    fo_number length; // Of the whole way.
+    fo_number length; // Of the whole path.
     // If the first leg runs along a wall and ends at the wall's corner, the side that the wall is
     // on. Otherwise its sign is 0.
     fo_direction wall;
@@ -37,7 +38,7 @@ typedef struct fo_path_answer {
 
 typedef FO_LIST(fo_vec) fo_waypoints;
 
-// Unless `waypoints` is NULL, it is replaced with the whole way, from the asker to the goal.
+// Unless `waypoints` is NULL, it is replaced with the whole path, from the asker to the goal.
 fo_path_answer fo_find_path(fo_pathfinder *finder, const fo_path_query *query,
                             fo_waypoints *waypoints);
 

@@ -4,7 +4,6 @@
 #include "sim/space/sweep.h"
 
 #include "sim/base/fail.h"
-#include "sim/space/impact.h"
 #include "sim/space/node.h"
 
 #define FEW_SLOTS 2
@@ -24,10 +23,6 @@ typedef struct candidate {
     uint32_t lowest, child;
 } candidate;
 
-static fo_hull hull_of(const fo_moving_box *box) {
-    return (fo_hull){fo_box_around(box->from, box->half), fo_box_around(box->to, box->half)};
-}
-
 static inline void widen(fo_box *box, const fo_box *other) {
     for (unsigned axis = 0; axis < 3; axis++) {
         box->min.axis[axis] = FO_MIN(box->min.axis[axis], other->min.axis[axis]);
@@ -36,7 +31,7 @@ static inline void widen(fo_box *box, const fo_box *other) {
 }
 
 static fo_box swept_bounds(const fo_moving_box *box) {
-    fo_hull hull = hull_of(box);
+    fo_hull hull = fo_hull_of(box);
     widen(&hull.start, &hull.end);
     return hull.start;
 }
@@ -44,7 +39,7 @@ static fo_box swept_bounds(const fo_moving_box *box) {
 static inline fo_hull slot_hull(const fo_tree *tree, const fo_moving_box *boxes,
                                 const fo_tree_node *node, unsigned slot) {
     uint32_t child = node->child[slot];
-    return child ? tree->hulls.items[child] : hull_of(&boxes[node->lowest[slot]]);
+    return child ? tree->hulls.items[child] : fo_hull_of(&boxes[node->lowest[slot]]);
 }
 
 static fo_hull node_hull(const fo_tree *tree, const fo_moving_box *boxes,
@@ -79,7 +74,7 @@ bool fo_sweep_build(fo_tree *tree, const fo_moving_box *boxes, size_t count, uns
 static sweep begin_sweep(const fo_tree *tree, const fo_moving_box *boxes,
                          const fo_moving_box *mover) {
     FO_ASSERT(tree->hulls.count == tree->nodes.count); // Made by fo_sweep_build.
-    return (sweep){tree, boxes, hull_of(mover), fo_query_box_of(swept_bounds(mover))};
+    return (sweep){tree, boxes, fo_hull_of(mover), fo_query_box_of(swept_bounds(mover))};
 }
 
 // Lists the slots of a node that the mover meets, or may meet if they hold nodes.

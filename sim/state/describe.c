@@ -1,96 +1,8 @@
 #include "sim/state/describe.h"
 
+#include "sim/base/text.h"
+
 #include <string.h>
-
-// Branches ---------------------------------------------------------------------------------------
-
-static const char *key_of(const fo_table *table, fo_branch branch) {
-    return table->fields[branch.first].path + branch.offset;
-}
-
-size_t fo_key_size(const fo_table *table, fo_branch branch) {
-    const char *key = key_of(table, branch);
-    size_t size = 0;
-    while (key[size] && key[size] != '.') {
-        size++;
-    }
-    return size;
-}
-
-bool fo_is_leaf(const fo_table *table, fo_branch branch) {
-    return !key_of(table, branch)[fo_key_size(table, branch)];
-}
-
-static fo_branch branch_within(const fo_table *table, size_t first, size_t limit, size_t offset) {
-    fo_branch branch = {first, first, offset};
-    if (first < limit) {
-        const char *key = key_of(table, branch);
-        size_t size = fo_key_size(table, branch);
-        do {
-            branch.end++;
-        } while (key[size] && branch.end < limit &&
-                 strncmp(table->fields[branch.end].path + offset, key, size + 1) == 0);
-    }
-    return branch;
-}
-
-fo_branch fo_branch_at(const fo_table *table, size_t first) {
-    return branch_within(table, first, table->field_count, 0);
-}
-
-fo_branch fo_child_at(const fo_table *table, fo_branch parent, size_t first) {
-    return branch_within(table, first, parent.end, parent.offset + fo_key_size(table, parent) + 1);
-}
-
-static bool is_called(const fo_table *table, fo_branch branch, const char *key) {
-    const char *own = key_of(table, branch);
-    while (*key && *key == *own) {
-        key++;
-        own++;
-    }
-    return !*key && (!*own || *own == '.');
-}
-
-fo_branch fo_find_branch(const fo_table *table, const char *key) {
-    size_t first = 0;
-    while (first < table->field_count && !is_called(table, (fo_branch){.first = first}, key)) {
-        first++;
-    }
-    return fo_branch_at(table, first);
-}
-
-const fo_field *fo_find_field(const fo_table *table, const char *path) {
-    for (size_t i = 0; i < table->field_count; i++) {
-        if (strcmp(table->fields[i].path, path) == 0) {
-            return &table->fields[i];
-        }
-    }
-    return NULL;
-}
-
-static size_t list_path_size(const fo_field *length) {
-    return strlen(length->path) - strlen(".length");
-}
-
-const fo_field *fo_find_list(const fo_table *table, const char *path) {
-    for (const fo_field *field = table->fields; field < table->fields + table->field_count;
-         field++) {
-        if (field->flags & FO_LIST_LENGTH && list_path_size(field) == strlen(path) &&
-            strncmp(field->path, path, strlen(path)) == 0) {
-            return field;
-        }
-    }
-    return NULL;
-}
-
-uint32_t fo_list_max(const fo_table *table, const fo_field *length) {
-    const fo_field *item = length + 1;
-    while (item < table->fields + table->field_count &&
-           strncmp(item->path, length->path, list_path_size(length) + 1) == 0) {
-        item++;
-    }
-    return (uint32_t)(item - length - 1);
-}
 
 // Fields -----------------------------------------------------------------------------------------
 
@@ -178,7 +90,7 @@ static void write_value(fo_writer *writer, const fo_table *table, fo_branch bran
         fo_write_end(writer);
         return;
     }
-    bool is_list = strspn(key_of(table, child), "0123456789") == fo_key_size(table, child);
+    bool is_list = strspn(fo_branch_key(table, child), "0123456789") == fo_key_size(table, child);
     (is_list ? fo_write_list : fo_write_map)(writer);
     for (; child.first < child.end; child = fo_child_at(table, branch, child.end)) {
         if (is_list) {
@@ -204,7 +116,7 @@ bool fo_write_branch(fo_writer *writer, const fo_table *table, fo_branch branch,
     if (!any_passes(table, branch, row, filter)) {
         return false;
     }
-    fo_write_sized_text(writer, key_of(table, branch), fo_key_size(table, branch));
+    fo_write_sized_text(writer, fo_branch_key(table, branch), fo_key_size(table, branch));
     write_value(writer, table, branch, row, filter);
     return true;
 }
@@ -242,15 +154,9 @@ bool fo_list_entities(const fo_state *state, fo_sorter *entities) {
 
 fo_queue fo_find_queue(const fo_state *state, fo_id entity) {
     const fo_table *table = &state->tables[FO_SIGNAL_TABLE];
-    size_t first = 0;
-    for (size_t end = table->row_count; first < end;) {
-        size_t middle = first + (end - first) / 2;
-        if (fo_cell_at(table, table->fields, 0, middle) < entity) {
-            first = middle + 1;
-        } else {
-            end = middle;
-        }
-    }
+    size_t first = table->row_count ? fo_lower_bound(table->columns[table->fields->column],
+                                                     table->row_count, entity)
+                                    : 0;
     fo_queue queue = {first, first};
     while (queue.end < table->row_count &&
            fo_cell_at(table, table->fields, 0, queue.end) == entity) {
@@ -284,9 +190,9 @@ static void write_entity_keys(fo_writer *writer, const fo_state *state, size_t t
     bool has_health = false, has_states = false, has_vars = false;
     for (fo_branch b = fo_branch_at(kind, 1); b.first < b.end; b = fo_branch_at(kind, b.end)) {
         if (fo_write_branch(writer, kind, b, row, filter)) {
-            has_health |= is_called(kind, b, "health");
-            has_states |= is_called(kind, b, "states");
-            has_vars |= is_called(kind, b, "vars");
+            has_health |= fo_branch_is_called(kind, b, "health");
+            has_states |= fo_branch_is_called(kind, b, "states");
+            has_vars |= fo_branch_is_called(kind, b, "vars");
         }
     }
     if (!has_health) {
@@ -333,12 +239,12 @@ static void write_entities(fo_writer *writer, const fo_state *state, fo_id only)
 // A zone without waves has no field for them, but readers may count on the key.
 static void write_zone(fo_writer *writer, const fo_table *world, fo_branch zone) {
     bool has_waves = false;
-    fo_write_sized_text(writer, key_of(world, zone), fo_key_size(world, zone));
+    fo_write_sized_text(writer, fo_branch_key(world, zone), fo_key_size(world, zone));
     fo_write_map(writer);
     for (size_t next = zone.first; next < zone.end;) {
         fo_branch part = fo_child_at(world, zone, next);
         has_waves |= fo_write_branch(writer, world, part, 0, (fo_filter){0}) &&
-                     is_called(world, part, "waves");
+                     fo_branch_is_called(world, part, "waves");
         next = part.end;
     }
     if (!has_waves) {
@@ -361,7 +267,7 @@ static void write_world(fo_writer *writer, const fo_table *world) {
     bool has_shared = false;
     for (fo_branch b = fo_branch_at(world, 0); b.first < b.end; b = fo_branch_at(world, b.end)) {
         if (b.first != zones.first && fo_write_branch(writer, world, b, 0, (fo_filter){0})) {
-            has_shared |= is_called(world, b, "shared");
+            has_shared |= fo_branch_is_called(world, b, "shared");
         }
     }
     if (!has_shared) {

@@ -3,6 +3,7 @@
 
 #include "sim/base/sort.h"
 #include "sim/state.h"
+#include "sim/state/paths.h"
 #include "sim/state/writer.h"
 
 // Which fields are written. Zeroed, it means private ones too, but only if they are FO_SHOWN or not
@@ -24,35 +25,16 @@ void fo_write_entity(fo_writer *writer, const fo_state *state, size_t table, siz
 // A row of any table, such as an event or a player, as a map.
 void fo_write_row(fo_writer *writer, const fo_table *table, size_t row, fo_filter filter);
 
-// The fields from `first` up to `end`, which lie under one key such as "vars".
-typedef struct fo_branch {
-    size_t first, end;
-    size_t offset; // Where that key begins in their paths: 0 at the top.
-} fo_branch;
-
-// for (fo_branch b = fo_branch_at(table, 0); b.first < b.end; b = fo_branch_at(table, b.end))
-fo_branch fo_branch_at(const fo_table *table, size_t first);
-fo_branch fo_find_branch(const fo_table *table, const char *key); // Empty if there is none.
 // Writes the key and its value into an open map. False, with nothing written, if no field passes.
 bool fo_write_branch(fo_writer *writer, const fo_table *table, fo_branch branch, size_t row,
                      fo_filter filter);
 
-// For walking further down. A leaf is one field; any other branch has children.
-size_t fo_key_size(const fo_table *table, fo_branch branch);
-bool fo_is_leaf(const fo_table *table, fo_branch branch);
-fo_branch fo_child_at(const fo_table *table, fo_branch parent, size_t first);
 // Like fo_write_branch, without the key.
 bool fo_write_branch_value(fo_writer *writer, const fo_table *table, fo_branch branch, size_t row,
                            fo_filter filter);
 
 // One field's value.
 void fo_write_field(fo_writer *writer, const fo_table *table, const fo_field *field, size_t row);
-const fo_field *fo_find_field(const fo_table *table, const char *path); // Or NULL.
-
-// A list var is known by its first field, its length. The fields of its items follow that.
-const fo_field *fo_find_list(const fo_table *table, const char *path); // Or NULL.
-uint32_t fo_list_max(const fo_table *table, const fo_field *length);
-
 static inline fo_cell fo_cell_at(const fo_table *table, const fo_field *field, size_t axis,
                                  size_t row) {
     const fo_cell *column = axis < field->width ? table->columns[field->column + axis] : NULL;

@@ -44,35 +44,17 @@ static bool check_signal(const fo_game *game, const fo_input *input, fo_error *e
     return check_value(game, input, FO_NUMBER, error) && check_vec(game, input->vector, error);
 }
 
-typedef enum sort { INPUTS, KINDS, ZONES, SIGNALS } sort;
-
-static bool is_of(const fo_meaning *meaning, sort wanted) {
-    return wanted == INPUTS  ? meaning->input != FO_NO_INDEX
-           : wanted == KINDS ? meaning->kind != FO_NO_INDEX
-           : wanted == ZONES ? meaning->zone != FO_NO_INDEX
-                             : meaning->is_heard || meaning->is_sent;
-}
-
-static const fo_meaning *look_up(const fo_game *game, const char *name, sort wanted,
-                                 fo_error *error) {
-    static const char *const nouns[] = {"input", "kind", "zone", "signal"};
-    fo_symbol symbol = fo_find_symbol(game, name);
-    if (fo_is_builtin_signal(game, symbol) && (wanted == SIGNALS || wanted == INPUTS) &&
-        !is_of(fo_meaning_of(game, symbol), INPUTS)) {
-        REFUSE("\"%s\" is a built-in signal, which only the engine sends", name);
-        return NULL;
+static bool check_name(const fo_game *game, const char *name, fo_role role, fo_error *error) {
+    if (fo_is_builtin_signal(game, fo_find_symbol(game, name)) &&
+        (role == FO_AS_SIGNAL || role == FO_AS_INPUT) &&
+        fo_index_named(game, name, FO_AS_INPUT) == FO_NO_INDEX) {
+        return REFUSE("\"%s\" is a built-in signal, which only the engine sends", name);
     }
-    if (symbol && is_of(fo_meaning_of(game, symbol), wanted)) {
-        return fo_meaning_of(game, symbol);
+    if (fo_index_named(game, name, role) != FO_NO_INDEX) {
+        return true;
     }
-    fo_guess guess = {.wrong = name};
-    for (size_t i = 1; error && i < game->symbols.texts.count; i++) {
-        if (is_of(fo_meaning_of(game, (fo_cell)i), wanted)) {
-            fo_guess_consider(&guess, game->symbols.texts.items[i]);
-        }
-    }
-    REFUSE("the game has no %s \"%s\"%s", nouns[wanted], name, fo_guess_hint(&guess));
-    return NULL;
+    fo_guess guess = error ? fo_guess_name(game, name, role) : (fo_guess){0};
+    return REFUSE("the game has no %s \"%s\"%s", fo_role_word(role), name, fo_guess_hint(&guess));
 }
 
 // Format 1 has no labels, and has always passed over the member that holds one.
@@ -84,23 +66,22 @@ static bool check_option(const fo_game *game, const fo_input_def *def, const cha
     }
     fo_guess guess = {.wrong = label ? label : ""};
     FO_EACH (option, def->options) {
-        if (label && strcmp(label, game->symbols.texts.items[*option]) == 0) {
+        if (label && strcmp(label, fo_game_spell(game, *option)) == 0) {
             return true;
         }
-        fo_guess_consider(&guess, game->symbols.texts.items[*option]);
+        fo_guess_consider(&guess, fo_game_spell(game, *option));
     }
     return label ? REFUSE("input \"%s\" has no option \"%.100s\"%s", def->name, label,
                           fo_guess_hint(&guess))
                  : REFUSE("input \"%s\" needs a `label`: one of its options, such as \"%s\"",
-                          def->name, game->symbols.texts.items[def->options.items[0]]);
+                          def->name, fo_game_spell(game, def->options.items[0]));
 }
 
 static bool check_control(const fo_game *game, const fo_input *input, fo_error *error) {
-    const fo_meaning *meaning = look_up(game, input->name, INPUTS, error);
-    if (!meaning) {
+    if (!check_name(game, input->name, FO_AS_INPUT, error)) {
         return false;
     }
-    const fo_input_def *def = &game->inputs.items[meaning->input];
+    const fo_input_def *def = &game->inputs.items[fo_index_named(game, input->name, FO_AS_INPUT)];
     if (def->is_signal != (input->type == FO_SIGNAL)) {
         return def->is_signal
                    ? REFUSE("input \"%s\" is a signal, so send it with `signal`", def->name)
@@ -201,10 +182,12 @@ bool fo_game_check_input(const fo_game *game, const fo_input *input, fo_error *e
     case FO_SIGNAL:
         return check_control(game, input, error);
     case FO_SPAWN:
-        return look_up(game, input->name, KINDS, error) && check_vec(game, input->vector, error) &&
-               (!input->text || look_up(game, input->text, ZONES, error));
+        return check_name(game, input->name, FO_AS_KIND, error) &&
+               check_vec(game, input->vector, error) &&
+               (!input->text || check_name(game, input->text, FO_AS_ZONE, error));
     case FO_SEND:
-        return look_up(game, input->name, SIGNALS, error) && check_signal(game, input, error) &&
+        return check_name(game, input->name, FO_AS_SIGNAL, error) &&
+               check_signal(game, input, error) &&
                (!input->text || game->format < 2 || fo_find_symbol(game, input->text) ||
                 REFUSE("the game has no name \"%.100s\" for a label", input->text));
     case FO_EDIT:

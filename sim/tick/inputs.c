@@ -23,7 +23,7 @@ static fo_symbol label_of(const fo_game *game, const fo_input *input) {
 
 static void control(fo_world *world, const fo_input *input, fo_row entity) {
     const fo_game *game = world->game;
-    uint32_t index = fo_meaning_of(game, fo_find_symbol(game, input->name))->input;
+    uint32_t index = fo_index_named(game, input->name, FO_AS_INPUT);
     const fo_input_def *def = &game->inputs.items[index];
     uint32_t column = entity.store->kind->plan->input_columns[index];
     if (def->is_signal) {
@@ -64,9 +64,8 @@ static void spawn(fo_world *world, const fo_input *input, size_t order) {
     const fo_game *game = world->game;
     uint64_t key = fo_mix(fo_mix(FO_OPERATORS_KEY, (uint64_t)world->tick), order);
     world->creator = FO_COST_OF_INPUTS;
-    fo_row entity =
-        fo_create(world, fo_meaning_of(game, fo_find_symbol(game, input->name))->kind, key,
-                  input->vector, input->text ? fo_find_symbol(game, input->text) : 0);
+    fo_row entity = fo_create(world, fo_index_named(game, input->name, FO_AS_KIND), key,
+                              input->vector, input->text ? fo_find_symbol(game, input->text) : 0);
     if (entity.store) {
         fo_finish_entity(world, entity);
     }

@@ -19,7 +19,7 @@ static const fo_portal *portal_around_centre(fo_row traveller, const fo_zone *zo
 
 static const fo_portal *first_portal_touched(fo_row traveller, const fo_zone *zone) {
     fo_moving_box move = fo_move_of(traveller);
-    fo_hull hull = {fo_box_around(move.from, move.half), fo_box_around(move.to, move.half)};
+    fo_hull hull = fo_hull_of(&move);
     const fo_portal *first = NULL;
     fo_fraction earliest = FO_AT_ONCE, when;
     FO_EACH (portal, zone->portals) {
@@ -32,7 +32,8 @@ static const fo_portal *first_portal_touched(fo_row traveller, const fo_zone *zo
     return first;
 }
 
-static fo_teleport way_through(const fo_world *world, fo_row traveller, const fo_portal *portal) {
+static fo_teleport teleport_through(const fo_world *world, fo_row traveller,
+                                    const fo_portal *portal) {
     const fo_game *game = world->game;
     fo_teleport teleport = {fo_get(traveller, FO_ID), portal->to};
     fo_vec position = fo_get_vec(traveller, FO_POSITION), centre = fo_box_centre(&portal->box);
@@ -50,18 +51,18 @@ static fo_teleport way_through(const fo_world *world, fo_row traveller, const fo
     return teleport;
 }
 
-static bool find_way_out(const fo_world *world, fo_row traveller, const fo_zone *zone,
-                         fo_teleport *teleport) {
+static bool find_exit(const fo_world *world, fo_row traveller, const fo_zone *zone,
+                      fo_teleport *teleport) {
     const fo_portal *portal = world->game->rules.sweeps_portals
                                   ? first_portal_touched(traveller, zone)
                                   : portal_around_centre(traveller, zone);
     if (portal) {
-        *teleport = way_through(world, traveller, portal);
+        *teleport = teleport_through(world, traveller, portal);
         return true;
     }
-    return fo_get(traveller, FO_PACE) && (fo_find_way_to_neighbour(world, traveller, 1, teleport) ||
-                                          fo_find_way_to_neighbour(world, traveller, 0, teleport) ||
-                                          fo_find_way_to_neighbour(world, traveller, 2, teleport));
+    return fo_get(traveller, FO_PACE) && (fo_find_neighbour_entry(world, traveller, 1, teleport) ||
+                                          fo_find_neighbour_entry(world, traveller, 0, teleport) ||
+                                          fo_find_neighbour_entry(world, traveller, 2, teleport));
 }
 
 void fo_find_portals(fo_world *world) {
@@ -70,7 +71,7 @@ void fo_find_portals(fo_world *world) {
         const fo_zone *zone =
             entity.store ? fo_zone_named(world->game, fo_get(entity, FO_ZONE)) : NULL;
         fo_teleport teleport;
-        if (zone && find_way_out(world, entity, zone, &teleport)) {
+        if (zone && find_exit(world, entity, zone, &teleport)) {
             fo_check_memory(world, FO_PUSH(world->teleports, teleport));
         }
     }

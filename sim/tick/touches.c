@@ -3,7 +3,6 @@
 #include "sim/actions/actions.h"
 #include "sim/actions/damage.h"
 #include "sim/physics/colliders.h"
-#include "sim/space/impact.h"
 #include "sim/tick/phases.h"
 #include "sim/vm/kind_keys.h"
 #include "sim/vm/vm.h"
@@ -33,10 +32,6 @@ static const fo_local_group *victims_of(const fo_world *world, fo_row toucher,
     return &world->groups[FO_TOUCHABLE][touch->victims.group].spaces[fo_space_of(world, toucher)];
 }
 
-static fo_hull hull_of(const fo_moving_box *box) {
-    return (fo_hull){fo_box_around(box->from, box->half), fo_box_around(box->to, box->half)};
-}
-
 // Nothing can overlap a solid, so two bodies that end flush also meet if either of them is one.
 static bool may_meet_flush(const fo_game *game, fo_row toucher, const fo_touch *touch) {
     bool has_solids = fo_keeps(toucher, FO_SOLID);
@@ -48,7 +43,7 @@ static bool may_meet_flush(const fo_game *game, fo_row toucher, const fo_touch *
 
 static bool meets_or_ends_flush(fo_row toucher, fo_row victim, unsigned dimensions) {
     fo_moving_box moves[2] = {fo_move_of(toucher), fo_move_of(victim)};
-    fo_hull own = hull_of(&moves[0]), other = hull_of(&moves[1]);
+    fo_hull own = fo_hull_of(&moves[0]), other = fo_hull_of(&moves[1]);
     fo_fraction when;
     return fo_hulls_meet(&own, &other, dimensions, &when) ||
            ((fo_is_solid(toucher) || fo_is_solid(victim)) &&
@@ -158,7 +153,7 @@ static void list_hits(fo_worker *worker, fo_row shot) {
 // When a mover first overlaps another; or the end of the move, if it only ends flush with it.
 static fo_fraction moment_of_meeting(const fo_moving_box *mover, const fo_moving_box *other,
                                      unsigned dimensions) {
-    fo_hull a = hull_of(mover), b = hull_of(other);
+    fo_hull a = fo_hull_of(mover), b = fo_hull_of(other);
     fo_fraction when;
     return fo_hulls_meet(&a, &b, dimensions, &when) ? when : (fo_fraction){1, 1};
 }
@@ -212,7 +207,7 @@ static void find_victims(fo_worker *worker, fo_row toucher) {
 }
 
 // Most touchers are near nobody. Of up to 64, all in one space, this marks those that may be.
-static uint64_t sift(const fo_world *world, fo_row first, size_t count) {
+static uint64_t mark_near_victims(const fo_world *world, fo_row first, size_t count) {
     fo_grid_box boxes[64];
     uint64_t marks = 0;
     bool has_boxes = false;
@@ -226,7 +221,7 @@ static uint64_t sift(const fo_world *world, fo_row first, size_t count) {
                 fo_box_moves(world, first, count, boxes);
             }
             has_boxes = true;
-            marks |= fo_grid_sift(&local->grids[FO_AS_MOVES], boxes, count);
+            marks |= fo_grid_mark_touching(&local->grids[FO_AS_MOVES], boxes, count);
         }
     }
     return marks;
@@ -236,8 +231,9 @@ static void search_rows(fo_worker *worker, fo_store *store, uint32_t first, uint
     int64_t limit = worker->world->game->limits.effects;
     for (uint32_t stop; first < end && !fo_is_interrupted(worker); first = stop) {
         stop = fo_end_of_zone(store, first, FO_MIN(end, first + 64));
-        for (uint64_t marks = sift(worker->world, (fo_row){store, first}, stop - first); marks;
-             marks &= marks - 1) {
+        for (uint64_t marks =
+                 mark_near_victims(worker->world, (fo_row){store, first}, stop - first);
+             marks; marks &= marks - 1) {
             fo_row row = {store, first + (uint32_t)__builtin_ctzll(marks)};
             if (can_touch(row) && worker->load <= limit && !fo_is_interrupted(worker)) {
                 find_victims(worker, row);

@@ -182,14 +182,6 @@ bool fo_world_find_hidden(fo_world *world, int64_t player, fo_ids *hidden, fo_er
 }
 
 bool fo_ids_contain(const fo_ids *sorted, fo_id id) {
-    size_t low = 0;
-    for (size_t high = sorted->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (sorted->items[middle] < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
+    size_t low = fo_lower_bound(sorted->items, sorted->count, id);
     return low < sorted->count && sorted->items[low] == id;
 }

@@ -15,8 +15,7 @@ const char *fo_renamed(const fo_renames *renames, const char *name) {
 }
 
 fo_store *fo_store_named(const fo_world *world, const char *kind) {
-    fo_symbol symbol = fo_find_symbol(world->game, kind);
-    uint32_t index = symbol ? fo_meaning_of(world->game, symbol)->kind : FO_NO_INDEX;
+    uint32_t index = fo_index_named(world->game, kind, FO_AS_KIND);
     return index == FO_NO_INDEX ? NULL : fo_store_of(world, index);
 }
 

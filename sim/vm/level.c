@@ -159,7 +159,7 @@ void fo_op_path(fo_worker *worker, const fo_instruction *step) {
         fo_vec start = fo_vec_lane(from, lane);
         fo_path_answer answer = {0};
         if (fo_lane(there, lane) && !fo_is_interrupted(worker)) {
-            answer = fo_ask_the_way(worker, self, start, fo_vec_lane(goals, lane), step->site);
+            answer = fo_ask_for_path(worker, self, start, fo_vec_lane(goals, lane), step->site);
         }
         lengths[lane] = answer.found ? answer.length : FO_NUMBER_MAX;
         if (step->index) {

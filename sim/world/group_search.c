@@ -19,7 +19,7 @@ uint32_t fo_place_in(const fo_local_group *local, fo_id id) {
     return low < local->count && local->members[low].id == id ? low : FO_NO_ITEM;
 }
 
-// The exact square of the way from a point to a box.
+// The exact square of the distance from a point to a box.
 static fo_wide square_to(fo_vec point, fo_vec centre, fo_vec half) {
     fo_wide square = {0};
     for (size_t axis = 0; axis < 3; axis++) {

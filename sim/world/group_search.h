@@ -18,8 +18,9 @@ static inline uint32_t fo_nearest_member(fo_worker *worker, const fo_local_group
         return FO_NO_ITEM;
     }
     const fo_grid *grid = &local->grids[FO_AS_POINTS];
-    uint32_t found =
-        grid->is_usable ? fo_grid_glance(grid, (float)point.x, (float)point.y, except) : FO_NO_ITEM;
+    uint32_t found = grid->is_usable
+                         ? fo_grid_nearest_quickly(grid, (float)point.x, (float)point.y, except)
+                         : FO_NO_ITEM;
     return found != FO_NO_ITEM ? found : fo_search_for_nearest(worker, local, point, except);
 }
 

@@ -32,10 +32,6 @@ void fo_notify(const fo_world *world, fo_note note, fo_row entity, const fo_site
     world->observer.note(world->observer.context, &note);
 }
 
-const char *fo_game_spell(const fo_game *game, fo_cell name) {
-    return name ? game->symbols.texts.items[name] : NULL;
-}
-
 fo_spelling fo_spell_value(const fo_game *game, fo_value value) {
     fo_spelling out;
     const char *name = value.type == FO_NAME ? fo_game_spell(game, value.cell) : NULL;

@@ -7,16 +7,7 @@
 
 // The row at which the player is, or would be put.
 static uint32_t place_of_player(const fo_store *players, int64_t player) {
-    uint32_t low = 0, high = players->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (players->columns[FO_PLAYER_NUMBER][middle] < player) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return (uint32_t)fo_lower_bound(players->columns[FO_PLAYER_NUMBER], players->count, player);
 }
 
 fo_row fo_find_player(const fo_world *world, int64_t player) {

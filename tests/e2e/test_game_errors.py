@@ -135,7 +135,7 @@ PLACES = [
         "zones: {y: {}, z: {"
         + ROOM
         + ", portals: [{min: [0, 0], max: [1, 1], at: [0, 0], to: §y}]}}",
-        "leads to a room",
+        "leads to a bounded zone",
     ),
     ("include: [§gone.yaml]", 'cannot include "gone.yaml"'),
     ("include: [§/somewhere/a.yaml]", "from the folder"),

@@ -95,7 +95,7 @@ void fuzz_add_inputs(fo_inputs *inputs, const fo_game *game, int64_t tick) {
         fo_input input = {def->is_signal ? FO_SIGNAL : FO_SET, tick, 1, .name = def->name};
         if (def->options.count) {
             fo_symbol option = def->options.items[(size_t)tick % def->options.count];
-            input.text = game->symbols.texts.items[option];
+            input.text = fo_game_spell(game, option);
         }
         input.value.type = def->is_signal ? FO_NUMBER : def->type;
         input.value.cell = input.value.type == FO_BOOL ? tick % 2 : (tick % 7 - 2) * 3 * FO_ONE;

@@ -79,7 +79,7 @@ static void check_nearest(scene *s, const fo_grid *grid, fo_indices *found, int 
         least = i == except ? least : FO_MIN(least, squared_distance(point, s->boxes[i]));
     }
     fo_grid_box at = rounded(point);
-    uint32_t sure = fo_grid_glance(grid, at.centre[0], at.centre[1], except);
+    uint32_t sure = fo_grid_nearest_quickly(grid, at.centre[0], at.centre[1], except);
     REQUIRE(fo_grid_nearest(grid, at.centre[0], at.centre[1], except, found), s->roll, query);
     for (uint32_t i = 0; i < s->count; i++) {
         bool is_nearest = i != except && squared_distance(point, s->boxes[i]) == least;
@@ -92,7 +92,7 @@ static void check_touching(scene *s, const fo_grid *grid, fo_indices *found, int
     fo_box box = pick_box(s);
     fo_grid_box near = rounded(box);
     REQUIRE(fo_grid_touching(grid, near, found), s->roll, query);
-    bool may_touch = fo_grid_sift(grid, &near, 1);
+    bool may_touch = fo_grid_mark_touching(grid, &near, 1);
     for (uint32_t i = 0; i < s->count; i++) {
         REQUIRE(gap_between(box, s->boxes[i]) > 0 || (may_touch && lists(found, i)), s->roll,
                 query);

@@ -63,7 +63,7 @@ Test(loader, values_take_the_type_that_they_are_written_in) {
     cr_assert(c[3].value.type == FO_BOOL && c[3].value.cell);
     cr_assert(c[4].value.type == FO_ENTITY && !c[4].value.cell);
     cr_assert(c[5].value.type == FO_NAME && c[5].value.cell == game->kinds.items[0].symbol);
-    cr_assert_str_eq(game->symbols.texts.items[c[6].value.cell], "hi there");
+    cr_assert_str_eq(fo_game_spell(game, c[6].value.cell), "hi there");
     cr_assert(c[7].value.cell == c[1].value.cell && !c[7].is_bare);
     fo_game_destroy(game);
 }

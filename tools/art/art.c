@@ -56,7 +56,7 @@ static bool read_from_folder(const char *folder, const char *name, fo_buffer *pn
     } else if (S_ISREG(about.st_mode) && !fo_read_file(path, FO_MAX_IMAGE_BYTES, png, error)) {
         ok = false;
     } else {
-        ok = (png->size && strncmp(png->bytes, PNG_SIGNATURE, strlen(PNG_SIGNATURE)) == 0) ||
+        ok = (png->size && fo_starts_with(png->bytes, PNG_SIGNATURE)) ||
              fo_fail(error, FO_BAD_INPUT, "it is not a PNG file");
     }
     free(path);

@@ -68,16 +68,16 @@ bool fo_write_named(const char *folder, const char *title, const char *ending,
                     const fo_buffer *contents, bool force, fo_paths *written, fo_error *error) {
     char stem[LONGEST_STEM + 2] = "";
     size_t size = 0;
-    bool is_parted = false;
+    bool is_after_gap = false;
     for (const char *c = title; *c && size < LONGEST_STEM; c++) {
         bool is_kept = isalnum((unsigned char)*c) || *c == '_';
-        if (is_kept && is_parted && size) {
+        if (is_kept && is_after_gap && size) {
             stem[size++] = '-';
         }
         if (is_kept) {
             stem[size++] = *c;
         }
-        is_parted = !is_kept;
+        is_after_gap = !is_kept;
     }
     fo_buffer path = {0};
     bool is_free = false;

@@ -1,5 +1,6 @@
 #include "tools/cli/games.h"
 
+#include "sim/base/text.h"
 #include "sim/model/game.h"
 #include "tools/cli/output.h"
 
@@ -67,7 +68,7 @@ static bool read_disk(void *context, const char *path, fo_source *source, fo_err
     if (built_in) {
         // The loader has std/ under one name of its own, so that it is included only once.
         const char *name = built_in + strlen(FO_BUILT_IN_FOLDER);
-        return read_builtin(strncmp(name, "std/", strlen("std/")) == 0 ? "" : name, source, error);
+        return read_builtin(fo_starts_with(name, "std/") ? "" : name, source, error);
     }
     if ((from->files && !fo_paths_add(from->files, path, error)) ||
         !fo_read_file(path, FO_MAX_TEXT_FILE, &from->text, error)) {

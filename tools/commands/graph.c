@@ -34,7 +34,7 @@ static void put_name(const char *name) {
 }
 
 static void put_condition(const drawing *d, const fo_transition *transition) {
-    const char *const parts[][2] = {{"on ", d->game->symbols.texts.items[transition->signal]},
+    const char *const parts[][2] = {{"on ", fo_game_spell(d->game, transition->signal)},
                                     {"after ", transition->after.text},
                                     {"when ", transition->when.text}};
     const char *separator = "";

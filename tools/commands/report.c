@@ -1,3 +1,4 @@
+#include "sim/base/text.h"
 #include "tools/cli/cli.h"
 #include "tools/play/ordered_jobs.h"
 #include "tools/play/outputs.h"
@@ -109,8 +110,7 @@ static int run_report(const fo_args *args) {
         ok = fo_find_recordings(args->operands[i], &r.paths, &error);
     }
     bool may_replace =
-        fo_flag_given(args, "force") ||
-        strncmp(fo_peek_at(out).bytes, FO_REPORT_START, strlen(FO_REPORT_START)) == 0;
+        fo_flag_given(args, "force") || fo_starts_with(fo_peek_at(out).bytes, FO_REPORT_START);
     ok = ok && fo_check_output(out, FO_OTHER_FILE, &r.paths, may_replace, &error) &&
          (play_files(&r, (size_t)fo_flag_whole(args, "threads")) || fo_fail_memory(&error)) &&
          write_page(&r, out, &error);

@@ -1,3 +1,4 @@
+#include "sim/base/text.h"
 #include "tools/cli/cli.h"
 #include "tools/play/archive.h"
 #include "tools/play/ordered_jobs.h"
@@ -187,7 +188,7 @@ static bool check_outputs(const fo_args *args, const fo_paths *inputs, fo_error 
         }
     }
     bool force = fo_flag_given(args, "force");
-    bool was_lcov = lcov && strncmp(fo_peek_at(lcov).bytes, "TN:", strlen("TN:")) == 0;
+    bool was_lcov = lcov && fo_starts_with(fo_peek_at(lcov).bytes, "TN:");
     bool was_table = measures && fo_looks_like_measure_table(fo_peek_at(measures).bytes);
     return (!junit || fo_check_report(junit, inputs, force, error)) &&
            (!lcov || fo_check_output(lcov, FO_OTHER_FILE, inputs, force || was_lcov, error)) &&

@@ -194,7 +194,7 @@ static fo_input make_move(const turn *now, const fo_input_def *input, bool is_id
     }
     if (input->options.count) {
         size_t option = (size_t)fo_random_below(now->random, input->options.count);
-        move.text = now->game->symbols.texts.items[input->options.items[option]];
+        move.text = fo_game_spell(now->game, input->options.items[option]);
     }
     return move;
 }

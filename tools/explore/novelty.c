@@ -1,6 +1,7 @@
 #include "tools/explore/novelty.h"
 
 #include "foliot/number.h"
+#include "sim/base/text.h"
 #include "sim/state/describe.h"
 #include "tools/explore/bots.h"
 
@@ -28,11 +29,11 @@ static bool is_worth_probing(const fo_field *field) {
         return false;
     }
     for (size_t i = 0; i < FO_COUNT(starts); i++) {
-        if (strncmp(field->path, starts[i], strlen(starts[i])) == 0) {
+        if (fo_starts_with(field->path, starts[i])) {
             return true;
         }
     }
-    return strncmp(field->path, "zone", strlen("zone")) == 0 && field->type != FO_NUMBER;
+    return fo_starts_with(field->path, "zone") && field->type != FO_NUMBER;
 }
 
 bool fo_find_probes(fo_probes *probes, const fo_game *game) {

@@ -28,7 +28,7 @@ static fo_who read_who(fo_scenario *scenario, const fo_node *node, bool takes_id
     }
     fo_guess guess = {.wrong = name};
     FO_EACH (group, scenario->game->groups) {
-        const char *candidate = scenario->game->symbols.texts.items[group->symbol];
+        const char *candidate = fo_game_spell(scenario->game, group->symbol);
         if (strcmp(candidate, name) == 0) {
             return (fo_who){.kinds = &group->kinds};
         }

@@ -1,5 +1,6 @@
 #include "tools/scenario/measure_table.h"
 
+#include "sim/base/text.h"
 #include "sim/number/decimal.h"
 #include "tools/scenario/scenario.h"
 #include "tools/table/csv.h"
@@ -29,7 +30,7 @@ bool fo_is_fixed_column(const char *name) {
 
 bool fo_looks_like_measure_table(const char *start_of_file) {
     static const char header[] = "file,scenario,seed,passed";
-    return strncmp(start_of_file, header, strlen(header)) == 0;
+    return fo_starts_with(start_of_file, header);
 }
 
 static bool add_column(fo_measure_table *table, fo_measure_block *block, const char *name) {

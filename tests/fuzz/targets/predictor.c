@@ -1,5 +1,5 @@
 // What a server sends a predicting client: an excerpt of the game, and then baselines. The parts
-// are parted by two bytes of 0xff.
+// are separated by two bytes of 0xff.
 #include "foliot/predictor.h"
 #include "tests/fuzz/fuzz.h"
 

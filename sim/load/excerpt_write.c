@@ -1,6 +1,6 @@
-#include "sim/load/excerpt.h"
-
+// The server's half of an excerpt: choosing what a client needs, and writing it.
 #include "sim/data/parsed.h"
+#include "sim/load/excerpt.h"
 #include "sim/load/mentions.h"
 #include "sim/model/layout.h"
 #include "sim/number/decimal.h"
@@ -10,6 +10,8 @@ typedef struct writing {
     fo_game *game;
     fo_buffer *out;
     fo_mentions used; // By what has been written.
+    // For each machine: whether a steered kind runs it, and whether any other kind does.
+    bool *is_steering, *needs_stand_in;
 } writing;
 
 // Writing nodes -----------------------------------------------------------------------------------
@@ -65,7 +67,7 @@ static void copy_mentioned(writing *w, const char *key, const fo_node *map) {
 }
 
 static const char *text_of(const writing *w, fo_cell symbol) {
-    return symbol ? w->game->symbols.texts.items[symbol] : "none";
+    return symbol ? fo_game_spell(w->game, symbol) : "none";
 }
 
 static void put_value(writing *w, fo_value value) {
@@ -88,21 +90,10 @@ static void put_value(writing *w, fo_value value) {
 
 // Stand-ins ---------------------------------------------------------------------------------------
 
-static bool is_steering(const writing *w, uint32_t machine) {
-    FO_EACH (kind, w->game->kinds) {
-        for (size_t i = 0; kind->is_steered && i < kind->machines.count; i++) {
-            if (kind->machines.items[i] == machine) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 // A machine that players run too is there whole, so the one without scripts needs another name.
 static const char *stand_in_name(const writing *w, uint32_t machine) {
     const char *name = w->game->machines.items[machine].name;
-    return is_steering(w, machine)
+    return w->is_steering[machine]
                ? fo_arena_format(&w->loader->reader->scratch, "stand_in_%u", machine)
                : name;
 }
@@ -207,8 +198,10 @@ static void put_kinds(writing *w) {
 static void put_machines(writing *w) {
     open_key(w, "machines", "{");
     for (uint32_t i = 0; i < w->game->machines.count; i++) {
-        copy_pair(w, is_steering(w, i) ? &w->loader->machines->pairs[i] : NULL);
-        put_stand_in_machine(w, i);
+        copy_pair(w, w->is_steering[i] ? &w->loader->machines->pairs[i] : NULL);
+        if (w->needs_stand_in[i] || !w->is_steering[i]) {
+            put_stand_in_machine(w, i);
+        }
     }
     fo_buffer_text(w->out, "}");
 }
@@ -240,7 +233,7 @@ static void put_game(writing *w, const fo_node *root) {
     fo_buffer_text(w->out, "}");
     put_kinds(w);
     for (uint32_t i = 0; i < w->game->machines.count; i++) {
-        fo_mention(&w->used, is_steering(w, i) ? &loader->machines->pairs[i].value : NULL);
+        fo_mention(&w->used, w->is_steering[i] ? &loader->machines->pairs[i].value : NULL);
     }
     const char *const keys[] = {"constants", "functions", "tables", "shared"};
     const fo_node *const maps[] = {loader->constants, fo_child(root, "functions"), loader->tables,
@@ -275,14 +268,24 @@ static void check_excerpt(const writing *w, const fo_node *predict) {
     fo_game_destroy(excerpt);
 }
 
-void fo_make_excerpt(fo_loader *loader) {
-    const fo_node *root = loader->root;
-    fo_game *game = loader->game;
+static void mark_steered(writing *w) {
+    fo_game *game = w->game;
+    w->is_steering = FO_NEW(&w->loader->reader->scratch, bool, game->machines.count);
+    w->needs_stand_in = FO_NEW(&w->loader->reader->scratch, bool, game->machines.count);
     FO_EACH (kind, game->kinds) {
         kind->is_steered = kind == &game->kinds.items[game->player.kind] ||
                            (kind->plan->reads_input && fo_has_column(kind->plan, FO_PLAYER));
+        FO_EACH (machine, kind->machines) {
+            (kind->is_steered ? w->is_steering : w->needs_stand_in)[*machine] = true;
+        }
     }
+}
+
+void fo_make_excerpt(fo_loader *loader) {
+    const fo_node *root = loader->root;
+    fo_game *game = loader->game;
     writing w = {loader, game, &loader->reader->text, {&loader->reader->scratch}};
+    mark_steered(&w);
     fo_buffer_clear(w.out);
     put_game(&w, root);
     if (w.out->failed) {
@@ -296,44 +299,6 @@ void fo_make_excerpt(fo_loader *loader) {
         FO_EACH (group, kind->groups) {
             kind->is_noticed |=
                 fo_is_mentioned(&w.used, text_of(&w, game->groups.items[*group].symbol));
-        }
-    }
-}
-
-// Reading one -------------------------------------------------------------------------------------
-
-const fo_node *fo_read_excerpt(fo_loader *loader, fo_source source) {
-    static const fo_form form = {"an excerpt",
-                                 1,
-                                 {"name", "format", "tick_rate", "dimensions", "limits", "world",
-                                  "inputs", "animations", "zones", "player", "kinds", "constants",
-                                  "functions", "tables", "shared", "machines", "names", "signals"}};
-    if (source.size > FO_MAX_EXCERPT_SIZE) {
-        fo_report_error(loader->reader->report, (fo_where){source.name},
-                        "its level and the player's scripts come to more than %d MiB",
-                        FO_MAX_EXCERPT_SIZE >> 20);
-        return NULL;
-    }
-    const fo_node *root = fo_read_parsed(loader->reader, source);
-    return fo_read_form(loader->reader, root, &form) &&
-                   fo_read_text(loader->reader, fo_child(root, "name"))
-               ? root
-               : NULL;
-}
-
-void fo_load_excerpt_names(fo_loader *loader, const fo_node *root) {
-    FO_EACH_ITEM (name, fo_child(root, "names")) {
-        const char *text = fo_read_text(loader->reader, name);
-        if (text) {
-            fo_symbol symbol = fo_intern(loader->game, text);
-            fo_meaning_to_edit(loader->game, symbol)->is_label = true;
-        }
-    }
-    FO_EACH_ITEM (name, fo_child(root, "signals")) {
-        const char *text = fo_read_text(loader->reader, name);
-        if (text) {
-            fo_symbol symbol = fo_intern(loader->game, text);
-            fo_meaning_to_edit(loader->game, symbol)->is_sent = true;
         }
     }
 }
