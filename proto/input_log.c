@@ -9,11 +9,7 @@
 #define DIGITS "0123456789"
 
 typedef struct log_reader {
-    fo_arena arena;
-    fo_report report;
-    fo_source source;
-    char *text;
-    fo_buffer line;
+    fo_buffer text, line;
     fo_unpacked value;
 } log_reader;
 
@@ -67,7 +63,7 @@ static bool respell_numbers(fo_buffer *out, const char *line, fo_error *error) {
 static bool read_lines(log_reader *r, fo_inputs *inputs, const fo_game *game, fo_error *error) {
     fo_input_source source = {.game = game, .is_strict = true};
     uint32_t number = 1;
-    for (char *line = r->text, *next; *line; line = next, number++) {
+    for (char *line = r->text.bytes, *next; *line; line = next, number++) {
         char *end = line + strcspn(line, "\n");
         next = end + (*end == '\n');
         *end = '\0';
@@ -82,25 +78,13 @@ static bool read_lines(log_reader *r, fo_inputs *inputs, const fo_game *game, fo
     return fo_inputs_sort(inputs) || fo_fail_memory(error);
 }
 
-static void decode(void *context) {
-    log_reader *r = context;
-    size_t size;
-    r->text = fo_decode_text(&r->arena, &r->report, r->source, &size);
-}
-
 bool fo_read_input_log(fo_inputs *inputs, fo_bytes text, const fo_game *game, fo_error *error) {
-    log_reader r = {.report.code = FO_BAD_INPUT,
-                    .source = {"", text.size ? text.data : "", text.size}};
-    bool ok = fo_arena_try(&r.arena, decode, &r) || fo_fail_memory(error);
-    if (ok && !r.text) {
-        const fo_error *cause = &r.report.first;
-        ok = fo_fail_at(error, FO_BAD_INPUT, (fo_where){NULL, cause->line, cause->column}, "%s",
-                        cause->message);
-    }
+    log_reader r = {0};
     size_t before = inputs->count;
-    ok = ok && read_lines(&r, inputs, game, error);
+    bool ok = fo_decode_to_buffer(text.data, text.size, &r.text, error) &&
+              read_lines(&r, inputs, game, error);
     inputs->count = ok ? inputs->count : before;
-    fo_arena_free(&r.arena);
+    fo_buffer_free(&r.text);
     fo_buffer_free(&r.line);
     fo_unpacked_free(&r.value);
     return ok;

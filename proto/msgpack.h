@@ -45,9 +45,12 @@ void fo_write_object(fo_writer *writer, const msgpack_object *value); // Null fo
 
 // All of these accept NULL, and answer NULL or false for a value of another type.
 const msgpack_object *fo_map_get(const msgpack_object *map, const char *key);
+const msgpack_object *fo_map_given(const msgpack_object *map, const char *key); // NULL for nil.
 bool fo_is_text(const msgpack_object *value, const char *text);
 bool fo_as_bool(const msgpack_object *value, bool *result);
 bool fo_as_unsigned(const msgpack_object *value, uint64_t *result);
+// A seed has 64 bits, which is more than a JSON number carries, so it may be a text of digits.
+bool fo_as_seed(const msgpack_object *value, uint64_t *seed);
 // A whole float will do, as some languages have nothing else.
 bool fo_as_integer(const msgpack_object *value, int64_t least, int64_t most, int64_t *result);
 bool fo_as_number(const msgpack_object *value, fo_number *result); // False if out of range.

@@ -39,6 +39,8 @@ fo_room_def fo_usual_room(const fo_server *server, const char *name);
 // On failure `code` is the error's.
 fo_room *fo_add_room(fo_server *server, const fo_room_def *def, const char **code, fo_error *error);
 void fo_remove_finished_rooms(fo_server *server);
+
+// requests.c
 void fo_route_request(fo_server *server, fo_caller caller, const char *own_room,
                       const fo_request *request, fo_bytes bytes);
 

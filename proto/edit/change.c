@@ -49,12 +49,10 @@ static void reset_state(const state_change *c, const fo_state_def *state, bool i
         }
         const fo_field *timer = is_active ? find_field(c, "timers", state->path, name) : NULL;
         if (timer) {
-            fo_error warning;
-            fo_fail(&warning, FO_OK,
-                    "entities.%" PRId64
-                    ".%s starts at 0, since no script runs; set it next to make it wait",
-                    fo_draft_number(c->entity), timer->path);
-            fo_hear(c->listener, &warning);
+            fo_hear_warning(c->listener,
+                            "entities.%" PRId64
+                            ".%s starts at 0, since no script runs; set it next to make it wait",
+                            fo_draft_number(c->entity), timer->path);
         }
     }
 }

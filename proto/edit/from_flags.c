@@ -17,10 +17,8 @@ static bool check_text(const char *text, fo_error *error) {
 }
 
 static void warn_of_nothing(fo_listener listener, const char *text, const char *reason) {
-    fo_error warning;
-    fo_fail(&warning, FO_OK, "%.*s does nothing: %s",
-            (int)fo_utf8_prefix(text, FO_MIN(strlen(text), 120)), text, reason);
-    fo_hear(listener, &warning);
+    fo_hear_warning(listener, "%.*s does nothing: %s",
+                    (int)fo_utf8_prefix(text, FO_MIN(strlen(text), 120)), text, reason);
 }
 
 // A value is JSON, a number or a duration as a game would write it, `none`, or else a bare name.

@@ -5,7 +5,6 @@
 #include "sim/data/files.h"
 #include "sim/state/describe.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -25,17 +24,6 @@ fo_draft_table *fo_edit_kind(const fo_state_draft *draft, const char *name, fo_e
     return table;
 }
 
-// Jansson's integers are signed, so a seed from 2^63 on has to come as a text of digits.
-static bool read_seed(const msgpack_object *value, uint64_t *seed) {
-    char text[24];
-    if (!fo_as_text(value, text, sizeof text) || !text[0] || text[strspn(text, DIGITS)]) {
-        return fo_as_unsigned(value, seed);
-    }
-    errno = 0;
-    *seed = strtoull(text, NULL, 10);
-    return errno == 0;
-}
-
 bool fo_edit_top(fo_state_draft *draft, const char *path, const msgpack_object *value,
                  fo_error *error) {
     if (strcmp(path, "tick") == 0) {
@@ -44,7 +32,7 @@ bool fo_edit_top(fo_state_draft *draft, const char *path, const msgpack_object *
                        FO_TICK_MAX);
     }
     if (strcmp(path, "seed") == 0) {
-        return read_seed(value, &draft->seed) ||
+        return fo_as_seed(value, &draft->seed) ||
                fo_fail(error, FO_BAD_INPUT, "seed must be a whole number from 0 to 2^64 - 1");
     }
     return fo_draft_assign(draft, fo_draft_world_row(draft), path, value, error);
@@ -246,45 +234,33 @@ static bool read_state(fo_state_draft *draft, const msgpack_object *state, fo_li
     return ok && (!entities || read_entities(draft, entities->via.array, listener, error));
 }
 
-typedef struct decoding {
-    fo_arena arena;
-    fo_report report;
-    fo_bytes text;
-} decoding;
-
-// Puts a long seed in quotes, for read_seed. No var of that name could have so many digits.
-static void quote_seed(decoding *d) {
-    for (const char *at = d->text.data; (at = strstr(at, "\"seed\""));) {
+// Copies the text with a long seed in quotes, since Jansson's integers end at 2^63. No var of that
+// name could have so many digits.
+static void quote_seed(const char *text, fo_buffer *out) {
+    for (const char *at = text; (at = strstr(at, "\"seed\""));) {
         at += strlen("\"seed\"");
         at += strspn(at, ": \t\n");
         size_t digits = strspn(at, DIGITS);
         if (digits >= 19 && digits <= 20) {
-            d->text.data = fo_arena_format(&d->arena, "%.*s\"%.*s\"%s", (int)(at - d->text.data),
-                                           d->text.data, (int)digits, at, at + digits);
-            d->text.size = strlen(d->text.data);
-            return;
+            fo_buffer_format(out, "%.*s\"%.*s\"", (int)(at - text), text, (int)digits, at);
+            text = at + digits;
+            break;
         }
     }
-}
-
-static void decode(void *context) {
-    decoding *d = context;
-    fo_source source = {"", d->text.size ? d->text.data : "", d->text.size};
-    d->text.data = fo_decode_text(&d->arena, &d->report, source, &d->text.size);
-    if (d->text.data) {
-        quote_seed(d);
-    }
+    fo_buffer_text(out, text);
 }
 
 bool fo_edit_from_json(fo_state_draft *draft, fo_bytes text, fo_listener listener,
                        fo_error *error) {
-    decoding d = {.report.code = FO_BAD_INPUT, .text = text};
+    fo_buffer decoded = {0}, json = {0};
     fo_unpacked tree = {0};
-    bool ok = (fo_arena_try(&d.arena, decode, &d) || fo_fail_memory(error)) &&
-              (d.text.data || fo_pass_on(error, &d.report.first)) &&
-              fo_unpack_json(&tree, d.text, error) &&
-              read_state(draft, &tree.root, listener, error);
+    bool ok = fo_decode_to_buffer(text.data, text.size, &decoded, error);
+    quote_seed(ok ? decoded.bytes : "", &json);
+    fo_buffer_free(&decoded);
+    ok = ok && (!json.failed || fo_fail_memory(error)) &&
+         fo_unpack_json(&tree, (fo_bytes){json.bytes, json.size}, error) &&
+         read_state(draft, &tree.root, listener, error);
     fo_unpacked_free(&tree);
-    fo_arena_free(&d.arena);
+    fo_buffer_free(&json);
     return ok;
 }

@@ -29,20 +29,14 @@ const fo_recording_info *fo_recording_about(const fo_recording *recording) {
     return &recording->info;
 }
 
-static void warn(fo_listener listener, const char *text) {
-    fo_error warning;
-    fo_fail(&warning, FO_OK, "%s", text);
-    fo_hear(listener, &warning);
-}
-
 void fo_recording_warn(const fo_recording *recording, fo_listener listener) {
     FO_EACH (mark, recording->marks) {
         if (mark->is_damage) {
-            warn(listener, mark->text);
+            fo_hear_warning(listener, "%s", mark->text);
         }
     }
     if (recording->info.ends_early) {
-        warn(listener, recording->info.warning);
+        fo_hear_warning(listener, "%s", recording->info.warning);
     }
 }
 

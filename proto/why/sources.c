@@ -34,8 +34,7 @@ const fo_transition *fo_lookup_transition(const fo_game *game, const fo_note *no
                : NULL;
 }
 
-// Lines and the names in them
-// ----------------------------------------------------------------------
+// Lines and the names in them --------------------------------------------------------------------
 
 static fo_bytes find_line(fo_source source, uint32_t line) {
     const char *at = source.text, *end = source.text + source.size;
@@ -108,8 +107,7 @@ void fo_find_named_settings(const fo_game *game, const char *kind, const char *m
     }
 }
 
-// The `if`s around a statement
-// ---------------------------------------------------------------------
+// The `if`s around a statement -------------------------------------------------------------------
 
 bool fo_is_note_at(const fo_note *note, fo_where where) {
     return note->line == where.line && note->column == where.column && note->file && where.file &&

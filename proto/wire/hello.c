@@ -1,14 +1,10 @@
 #include "proto/wire/request.h"
 #include "sim/base/list.h"
+#include "sim/base/text.h"
 
 #include <inttypes.h>
 
 enum { MAX_RATE = 1000 };
-
-static const msgpack_object *given(const msgpack_object *map, const char *key) {
-    const msgpack_object *value = fo_map_get(map, key);
-    return value && value->type != MSGPACK_OBJECT_NIL ? value : NULL;
-}
 
 static bool refuse(fo_error *error, const char *key, const char *wanted) {
     return fo_fail(error, FO_BAD_INPUT, "\"%s\" must be %s", key, wanted);
@@ -42,16 +38,6 @@ static bool read_role(const msgpack_object *value, fo_hello *hello, fo_error *er
            refuse(error, "role", "given, as \"player\", \"spectator\" or \"operator\"");
 }
 
-// A name is shown to others, perhaps on a terminal, where control characters would be commands.
-static bool has_control_character(const char *name) {
-    for (const unsigned char *at = (const unsigned char *)name; at && *at; at++) {
-        if (*at < 0x20 || *at == 0x7f || (*at == 0xc2 && at[1] < 0xa0)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool read_center(const msgpack_object *value, fo_view *view) {
     view->has_center = value;
     return !value || fo_as_vec(value, 2, &view->center) || fo_as_vec(value, 3, &view->center);
@@ -65,7 +51,8 @@ static bool read_view(const msgpack_object *value, fo_view *view, fo_error *erro
     if (value->type != MSGPACK_OBJECT_MAP) {
         return refuse(error, "view", "\"all\", or a map with a \"zone\" or a \"radius\"");
     }
-    const msgpack_object *zone = given(value, "zone"), *radius = given(value, "radius");
+    const msgpack_object *zone = fo_map_given(value, "zone"),
+                         *radius = fo_map_given(value, "radius");
     view->scope = zone ? FO_SEE_ZONE : FO_SEE_DEFAULT;
     if (zone && !fo_as_text(zone, view->zone, sizeof view->zone)) {
         return refuse(error, "view.zone", "the name of a zone");
@@ -73,7 +60,7 @@ static bool read_view(const msgpack_object *value, fo_view *view, fo_error *erro
     if (radius && (!fo_as_number(radius, &view->radius) || view->radius <= 0)) {
         return refuse(error, "view.radius", "a number above 0");
     }
-    if (!read_center(given(value, "center"), view) || (view->has_center && !radius)) {
+    if (!read_center(fo_map_given(value, "center"), view) || (view->has_center && !radius)) {
         return refuse(error, "view.center", "a list of 2 or 3 numbers, beside a \"radius\"");
     }
     return true;
@@ -83,20 +70,20 @@ bool fo_read_hello(const fo_request *request, fo_hello *hello, fo_error *error) 
     const msgpack_object *map = &request->unpacked.root;
     *hello = (fo_hello){.protocol = FO_PROTOCOL,
                         .encoding = request->is_json ? FO_WIRE_JSON : FO_WIRE_PLAIN};
-    bool knows_encoding = read_encoding(given(map, "encoding"), &hello->encoding);
+    bool knows_encoding = read_encoding(fo_map_given(map, "encoding"), &hello->encoding);
     int64_t rate = 0;
     bool is_read =
-        read_protocol(given(map, "protocol"), hello, error) &&
+        read_protocol(fo_map_given(map, "protocol"), hello, error) &&
         (knows_encoding || refuse(error, "encoding", "\"plain\", \"json\" or \"packed\"")) &&
-        read_role(given(map, "role"), hello, error) &&
+        read_role(fo_map_given(map, "role"), hello, error) &&
         fo_request_text(request, "name", FO_TEXT_MAX, &hello->name, error) &&
-        (!has_control_character(hello->name) ||
+        (!hello->name || !fo_has_control(hello->name) ||
          refuse(error, "name", "text with no control character")) &&
         fo_request_text(request, "room", FO_MAX_WORD, &hello->room, error) &&
         fo_request_text(request, "token", FO_MAX_TOKEN, &hello->token, error) &&
         fo_request_text(request, "resume", FO_MAX_WORD, &hello->resume, error) &&
         fo_request_integer(request, "rate", 1, MAX_RATE, &rate, error) &&
-        read_view(given(map, "view"), &hello->view, error);
+        read_view(fo_map_given(map, "view"), &hello->view, error);
     hello->rate = (unsigned)rate;
     hello->sends_receipts = fo_request_is_true(request, "receipts");
     hello->predicts = hello->is_player && fo_request_is_true(request, "predict");

@@ -93,7 +93,7 @@ void fo_write_welcome(fo_buffer *out, fo_encoding encoding, const fo_welcome *we
         fo_write_bool(fo_key(&writer, "receipts"), true);
     }
     fo_source excerpt = fo_game_excerpt(welcome->game);
-    if (welcome->predicts && welcome->player && excerpt.text) {
+    if (welcome->predicts && excerpt.text) {
         fo_write_bytes(fo_key(&writer, "predict"), excerpt.text, excerpt.size);
     }
     write_pairs(&writer, welcome->more);

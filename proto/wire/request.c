@@ -75,8 +75,7 @@ size_t fo_request_size(const fo_request *request) {
 }
 
 const msgpack_object *fo_request_get(const fo_request *request, const char *key) {
-    const msgpack_object *value = fo_map_get(&request->unpacked.root, key);
-    return value && value->type != MSGPACK_OBJECT_NIL ? value : NULL;
+    return fo_map_given(&request->unpacked.root, key);
 }
 
 bool fo_request_integer(const fo_request *request, const char *key, int64_t least, int64_t most,

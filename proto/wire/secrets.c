@@ -55,14 +55,6 @@ void fo_hidden_free(fo_hidden *hidden) {
 
 // Personal vars ----------------------------------------------------------------------------------
 
-size_t fo_count_columns(const fo_table *table) {
-    size_t count = 0;
-    for (size_t i = 0; i < table->field_count; i++) {
-        count = FO_MAX(count, table->fields[i].column + table->fields[i].width);
-    }
-    return count;
-}
-
 bool fo_has_personal_vars(const fo_game *game) {
     fo_state shape = fo_game_tables(game);
     for (size_t i = 0; i < shape.table_count; i++) {
@@ -75,18 +67,13 @@ bool fo_has_personal_vars(const fo_game *game) {
     return false;
 }
 
-static bool find_player_row(const fo_world *world, int64_t player, size_t *table, size_t *row) {
+static bool find_own_row(const fo_world *world, int64_t player, size_t *table, size_t *row) {
     fo_id entity = fo_world_player_entity(world, player);
     if (entity != FO_NONE) {
         return fo_world_find(world, entity, table, row);
     }
-    const fo_table *players = &fo_world_state(world).tables[FO_PLAYER_TABLE];
     *table = FO_PLAYER_TABLE;
-    *row = 0;
-    while (*row < players->row_count && players->columns[FO_PLAYER_NUMBER][*row] != player) {
-        ++*row;
-    }
-    return *row < players->row_count;
+    return fo_find_player_row(&fo_world_state(world).tables[FO_PLAYER_TABLE], player, row);
 }
 
 // The columns of a table whose only row is one of `source`'s personal vars. A field that names a
@@ -111,7 +98,7 @@ void fo_write_personal(fo_writer *writer, const fo_world *world, int64_t player,
                        const fo_hidden *hidden) {
     size_t index, row;
     bool is_written = false;
-    if (find_player_row(world, player, &index, &row)) {
+    if (find_own_row(world, player, &index, &row)) {
         fo_table own = fo_world_state(world).tables[index];
         own.columns = borrow_personal_columns(&own, row, hidden);
         writer->out->failed |= !own.columns;

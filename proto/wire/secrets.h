@@ -26,8 +26,6 @@ bool fo_hidden_copy(fo_hidden *to, const fo_hidden *from); // False if memory ru
 bool fo_hidden_equal(const fo_hidden *a, const fo_hidden *b);
 void fo_hidden_free(fo_hidden *hidden);
 
-size_t fo_count_columns(const fo_table *table); // One more than the last that a field uses.
-
 bool fo_has_personal_vars(const fo_game *game);
 
 // Writes a player's personal vars as a map: its entity's, or while it has none, those that it

@@ -3,6 +3,7 @@
 #include "proto/wire/plain.h"
 #include "proto/wire/reply.h"
 #include "sim/model/fields.h"
+#include "sim/state/describe.h"
 
 bool fo_stream_open(fo_stream *stream, const fo_game *game) {
     if (!fo_scene_init(&stream->scene, game) || !fo_scene_init(&stream->before, game)) {
@@ -119,18 +120,7 @@ void fo_stream_write_died(const fo_stream *stream, fo_writer *writer) {
 
 fo_id fo_stream_entity(const fo_stream *stream, int64_t player) {
     const fo_table *players = &stream->scene.tables[FO_PLAYER_TABLE];
-    size_t low = 0, high = players->row_count;
-    while (low < high) {
-        size_t row = low + (high - low) / 2;
-        int64_t found = players->columns[FO_PLAYER_NUMBER][row];
-        if (found == player) {
-            return players->columns[FO_PLAYER_ENTITY][row];
-        }
-        if (found < player) {
-            low = row + 1;
-        } else {
-            high = row;
-        }
-    }
-    return FO_NONE;
+    size_t row;
+    return fo_find_player_row(players, player, &row) ? players->columns[FO_PLAYER_ENTITY][row]
+                                                     : FO_NONE;
 }

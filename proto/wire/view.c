@@ -44,8 +44,8 @@ bool fo_check_view(const fo_game *game, const fo_view *view, fo_error *error) {
                    fo_guess_hint(&guess));
 }
 
-static bool stays_in_players_room(const fo_view *view, int64_t player) {
-    return player && (view->scope == FO_SEE_DEFAULT || view->scope == FO_SEE_ROOM);
+static bool stays_in_players_space(const fo_view *view, int64_t player) {
+    return player && view->scope == FO_SEE_DEFAULT;
 }
 
 fo_view_filter fo_first_view_filter(const fo_game *game, const fo_view *view, int64_t player) {
@@ -59,7 +59,7 @@ fo_view_filter fo_first_view_filter(const fo_game *game, const fo_view *view, in
         const fo_zone *zone = find_zone(game, view->zone);
         filter.space = zone ? zone->space : (uint32_t)game->spaces.count;
         filter.zone = filter.space == 0 ? zone : NULL;
-    } else if (stays_in_players_room(view, player) && game->has_player && game->spaces.count > 1) {
+    } else if (stays_in_players_space(view, player) && game->has_player && game->spaces.count > 1) {
         const fo_zone *start = fo_zone_named(game, game->player.extras->zone);
         filter.space = start ? start->space : 0;
     }
@@ -68,11 +68,11 @@ fo_view_filter fo_first_view_filter(const fo_game *game, const fo_view *view, in
 
 void fo_follow_player(fo_view_filter *filter, const fo_world *world, const fo_view *view,
                       int64_t player) {
-    bool changes_rooms = stays_in_players_room(view, player) && filter->space != FO_NO_INDEX;
+    bool changes_space = stays_in_players_space(view, player) && filter->space != FO_NO_INDEX;
     uint32_t space;
     fo_vec position;
-    if ((changes_rooms || filter->player) && fo_locate_player(world, player, &space, &position)) {
-        filter->space = changes_rooms ? space : filter->space;
+    if ((changes_space || filter->player) && fo_locate_player(world, player, &space, &position)) {
+        filter->space = changes_space ? space : filter->space;
         filter->center = filter->player ? position : filter->center;
     }
 }

@@ -17,10 +17,9 @@ enum {
 typedef enum fo_encoding { FO_WIRE_PLAIN, FO_WIRE_JSON, FO_WIRE_PACKED } fo_encoding;
 
 typedef enum fo_scope {
-    FO_SEE_DEFAULT, // A player's own room; everything for a spectator.
+    FO_SEE_DEFAULT, // The space that a player is in; everything for a spectator.
     FO_SEE_ALL,
-    FO_SEE_ROOM, // Whichever room the player is in. In a game without rooms, everything.
-    FO_SEE_ZONE, // `zone`, and if that is a room, all that is in it.
+    FO_SEE_ZONE, // `zone`, and if that is bounded, all that is in it.
 } fo_scope;
 
 // Which entities and events a client gets.

@@ -21,12 +21,8 @@ bool fo_is_room_name(const char *name) {
 
 static bool is_player_name(const char *name) {
     size_t size = strlen(name);
-    for (const unsigned char *byte = (const unsigned char *)name; *byte; byte++) {
-        if (*byte < ' ' || *byte == 0x7f || (byte[0] == 0xc2 && byte[1] < 0xa0)) {
-            return false;
-        }
-    }
-    return size > 0 && size <= FO_TEXT_MAX && fo_utf8_prefix(name, size) == size;
+    return size > 0 && size <= FO_TEXT_MAX && fo_utf8_prefix(name, size) == size &&
+           !fo_has_control(name);
 }
 
 static const char *prefix_of(bool is_private) {

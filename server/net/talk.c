@@ -55,8 +55,7 @@ void fo_send_away(fo_caller caller, const char *code, const char *message) {
 void fo_answer_begin(fo_answer *answer, fo_caller caller, const fo_request *request) {
     *answer = (fo_answer){.caller = caller, .request = request};
     fo_writer *writer = &answer->result;
-    *writer =
-        (caller.encoding == FO_WIRE_JSON ? fo_json_writer : fo_msgpack_writer)(&answer->bytes);
+    *writer = fo_wire_writer(&answer->bytes, caller.encoding);
     fo_write_map(writer);
     fo_write_text(fo_key(writer, "type"), "reply");
     int64_t id;

@@ -1,5 +1,6 @@
 #include "server/room/reports.h"
 
+#include "proto/values.h"
 #include "sim/model/describe.h"
 #include "sim/state/describe.h"
 
@@ -8,14 +9,6 @@
 
 static const char *recorder_state(const fo_room_recording *recording) {
     return !recording->queue ? "off" : recording->is_failing ? "failing" : "ok";
-}
-
-static void write_tick_or_null(fo_writer *out, int64_t tick) {
-    if (tick >= 0) {
-        fo_write_integer(out, tick);
-    } else {
-        fo_write_null(out);
-    }
 }
 
 static void write_notice(fo_writer *out, const fo_operator_state *state) {
@@ -38,7 +31,7 @@ static void write_ghost(fo_writer *out, const fo_ghost *ghost) {
     fo_write_text(fo_key(out, "file"), ghost->name);
     fo_write_integer(fo_key(out, "first"), ghost->range.first);
     fo_write_integer(fo_key(out, "last"), ghost->range.last);
-    write_tick_or_null(fo_key(out, "difference"), ghost->difference);
+    fo_write_tick(fo_key(out, "difference"), ghost->difference);
     fo_write_end(out);
 }
 
@@ -65,8 +58,8 @@ bool fo_report_status(fo_command_call *call) {
     fo_write_text(fo_key(out, "failure"), match->failure.code ? match->failure.message : NULL);
     fo_write_text(fo_key(out, "recorder"), recorder_state(&match->recording));
     fo_write_unsigned(fo_key(out, "marks_version"), fo_room_session_marks_version(session));
-    write_tick_or_null(fo_key(out, "scouted"),
-                       session->scout ? fo_world_tick(fo_replay_world(session->scout)) : -1);
+    fo_write_tick(fo_key(out, "scouted"),
+                  session->scout ? fo_world_tick(fo_replay_world(session->scout)) : -1);
     fo_write_text(fo_key(out, "file"), call->state->file_name);
     write_notice(fo_key(out, "notice"), call->state);
     write_ghost(fo_key(out, "ghost"), &call->state->ghost);

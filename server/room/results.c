@@ -16,11 +16,8 @@ static bool write_kept_vars(fo_writer *out, const fo_table *players, size_t row)
 
 void fo_report_result(const fo_room_context *room, const fo_world *world, fo_player_result result) {
     const fo_table *players = &fo_world_state(world).tables[FO_PLAYER_TABLE];
-    size_t row = 0;
-    while (row < players->row_count && players->columns[FO_PLAYER_NUMBER][row] != result.player) {
-        row++;
-    }
-    if (row == players->row_count) {
+    size_t row;
+    if (!fo_find_player_row(players, result.player, &row)) {
         return;
     }
     fo_buffer line = {0};

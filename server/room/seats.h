@@ -92,3 +92,11 @@ bool fo_add_to_batch(fo_inputs *batch, const fo_world *world, fo_input input);
 // Tells a client that its input message is refused. `seq` is the message's own, or -1.
 void fo_refuse_input(const fo_room_context *room, fo_caller caller, int64_t seq,
                      const char *reason);
+
+// What the files of the seats share.
+bool fo_seat_is_occupied(const fo_seat *seat);
+void fo_seat_set_name(fo_seat *seat, const char *name);
+void fo_seat_forget_early(fo_seat *seat);
+void fo_seat_report(const fo_seats *seats, const fo_seat *seat, const fo_world *world,
+                    const char *reason);
+void fo_seat_destroy(fo_seat *seat); // The caller takes it out of the list.

@@ -28,12 +28,8 @@ static void sanitize(char *text) {
     for (size_t at = 0; (at += fo_utf8_prefix(text + at, size - at)) < size;) {
         text[at] = '?';
     }
-    for (unsigned char *byte = (unsigned char *)text; *byte; byte++) {
-        if (byte[0] == 0xc2 && byte[1] < 0xa0) {
-            byte[0] = byte[1] = '?';
-        } else if (*byte < ' ' || *byte == 0x7f) {
-            *byte = '?';
-        }
+    for (char *at = text; *at; at++) {
+        memset(at, '?', fo_control_size(at));
     }
 }
 

@@ -17,3 +17,9 @@ void fo_buffer_text(fo_buffer *buffer, const char *text);
 void fo_buffer_format(fo_buffer *buffer, const char *format, ...) FO_PRINTF(2, 3);
 void fo_buffer_clear(fo_buffer *buffer); // Keeps the memory, and forgets a failure.
 void fo_buffer_free(fo_buffer *buffer);
+
+static inline void fo_buffer_swap(fo_buffer *a, fo_buffer *b) {
+    fo_buffer held = *a;
+    *a = *b;
+    *b = held;
+}

@@ -61,6 +61,15 @@ void fo_hear(fo_listener listener, const fo_error *problem) {
     }
 }
 
+void fo_hear_warning(fo_listener listener, const char *format, ...) {
+    fo_error warning;
+    va_list values;
+    va_start(values, format);
+    fo_vfail_at(&warning, FO_OK, (fo_where){0}, format, values);
+    va_end(values);
+    fo_hear(listener, &warning);
+}
+
 bool fo_fail_memory(fo_error *error) {
     return fo_fail(error, FO_NO_MEMORY, "out of memory");
 }

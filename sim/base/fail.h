@@ -27,6 +27,8 @@ bool fo_fail_memory(fo_error *error);
 bool fo_pass_on(fo_error *error, const fo_error *cause);
 
 void fo_hear(fo_listener listener, const fo_error *problem); // If there is one.
+// Tells it of a warning that has no place in source text.
+void fo_hear_warning(fo_listener listener, const char *format, ...) FO_PRINTF(2, 3);
 
 // Gathers the problems of a job that goes on after the first.
 typedef struct fo_report {

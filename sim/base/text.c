@@ -94,3 +94,10 @@ const char *fo_guess_hint(fo_guess *guess) {
     (void)snprintf(guess->hint, sizeof guess->hint, "; %s \"%.100s\"%s", lead, guess->best, end);
     return guess->hint;
 }
+
+bool fo_has_control(const char *text) {
+    while (*text && !fo_control_size(text)) {
+        text++;
+    }
+    return *text;
+}

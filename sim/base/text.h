@@ -8,6 +8,15 @@
 // How many bytes at the start of `text` are whole, valid UTF-8.
 size_t fo_utf8_prefix(const char *text, size_t size);
 
+// The size of the control character that starts this UTF-8, or 0 if it starts with another.
+// Terminals obey U+0080 to U+009F as well as the ASCII controls.
+static inline size_t fo_control_size(const char *text) {
+    const unsigned char *at = (const unsigned char *)text;
+    return at[0] < ' ' || at[0] == 0x7f ? 1 : at[0] == 0xc2 && at[1] < 0xa0 ? 2 : 0;
+}
+
+bool fo_has_control(const char *text); // For valid UTF-8.
+
 static inline bool fo_starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }

@@ -84,6 +84,31 @@ char *fo_decode_text(fo_arena *arena, fo_report *report, fo_source source, size_
     return NULL;
 }
 
+typedef struct decoding {
+    fo_arena arena;
+    fo_report report;
+    fo_source source;
+    fo_buffer *out;
+} decoding;
+
+static void decode(void *context) {
+    decoding *job = context;
+    size_t size;
+    const char *text = fo_decode_text(&job->arena, &job->report, job->source, &size);
+    if (text) {
+        fo_buffer_add(job->out, text, size);
+    }
+}
+
+bool fo_decode_to_buffer(const char *bytes, size_t size, fo_buffer *text, fo_error *error) {
+    decoding job = {
+        .report.code = FO_BAD_INPUT, .source = {"", size ? bytes : "", size}, .out = text};
+    bool has_memory = fo_arena_try(&job.arena, decode, &job) && !text->failed;
+    fo_arena_free(&job.arena);
+    return has_memory ? !job.report.error_count || fo_pass_on(error, &job.report.first)
+                      : fo_fail_memory(error);
+}
+
 fo_reader fo_reader_make(fo_arena *keep, fo_report *report) {
     return (fo_reader){.keep = keep, .scratch.escape = keep->escape, .report = report};
 }

@@ -7,6 +7,9 @@
 // the caller's to change, and ends in a zero. NULL, with the cause reported, if it is not text.
 char *fo_decode_text(fo_arena *arena, fo_report *report, fo_source source, size_t *size);
 
+// The same for a caller with no arena: it adds the text to a buffer. Fails as FO_BAD_INPUT.
+bool fo_decode_to_buffer(const char *bytes, size_t size, fo_buffer *text, fo_error *error);
+
 // The same for one more of a reader's files, which also has to fit within FO_MAX_DATA_SIZE.
 char *fo_decode_file(fo_reader *reader, fo_source source, size_t *decoded_size);
 

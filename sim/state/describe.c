@@ -6,13 +6,12 @@
 
 // Fields -----------------------------------------------------------------------------------------
 
-static void write_packed_text(fo_writer *writer, const fo_table *table, const fo_field *field,
-                              size_t row) {
-    char text[FO_TEXT_MAX + 1] = {0};
+fo_short_text fo_short_text_at(const fo_table *table, const fo_field *field, size_t row) {
+    fo_short_text unpacked = {0};
     for (size_t i = 0; i < FO_TEXT_MAX; i++) {
-        text[i] = (char)((uint64_t)fo_cell_at(table, field, i / 8, row) >> (i % 8 * 8));
+        unpacked.text[i] = (char)((uint64_t)fo_cell_at(table, field, i / 8, row) >> (i % 8 * 8));
     }
-    fo_write_text(writer, text);
+    return unpacked;
 }
 
 void fo_write_field(fo_writer *writer, const fo_table *table, const fo_field *field, size_t row) {
@@ -46,7 +45,7 @@ void fo_write_field(fo_writer *writer, const fo_table *table, const fo_field *fi
         fo_write_hex(writer, (uint64_t)cell);
         break;
     case FO_TEXT:
-        write_packed_text(writer, table, field, row);
+        fo_write_text(writer, fo_short_text_at(table, field, row).text);
         break;
     }
 }
@@ -293,4 +292,10 @@ void fo_write_state(fo_writer *writer, const fo_state *state, fo_id only) {
     write_rows(writer, &state->tables[FO_PLAYER_TABLE]);
     write_rows(writer, &state->tables[FO_EVENT_TABLE]);
     fo_write_end(writer);
+}
+
+bool fo_find_player_row(const fo_table *players, int64_t player, size_t *row) {
+    const fo_cell *numbers = players->columns[players->fields->column];
+    *row = fo_lower_bound(numbers, players->row_count, player);
+    return *row < players->row_count && numbers[*row] == player;
 }

@@ -46,6 +46,16 @@ static inline const char *fo_name_at(const fo_table *table, const fo_field *fiel
     return field->names->texts[fo_cell_at(table, field, 0, row)];
 }
 
+typedef struct fo_short_text {
+    char text[FO_TEXT_MAX + 1];
+} fo_short_text;
+
+// The text of an FO_TEXT field, such as a player's name.
+fo_short_text fo_short_text_at(const fo_table *table, const fo_field *field, size_t row);
+
+// Finds a player's row in FO_PLAYER_TABLE. False if the player has not joined.
+bool fo_find_player_row(const fo_table *players, int64_t player, size_t *row);
+
 // Lists every entity in id order: an item's key is the id. False if memory runs out.
 bool fo_list_entities(const fo_state *state, fo_sorter *entities);
 

@@ -1,5 +1,6 @@
 #include "sim/state/paths.h"
 
+#include "sim/base/list.h"
 #include "sim/base/text.h"
 
 #include <string.h>
@@ -91,4 +92,12 @@ uint32_t fo_list_max(const fo_table *table, const fo_field *length) {
         item++;
     }
     return (uint32_t)(item - length - 1);
+}
+
+size_t fo_count_columns(const fo_table *table) {
+    size_t count = 0;
+    for (size_t i = 0; i < table->field_count; i++) {
+        count = FO_MAX(count, table->fields[i].column + table->fields[i].width);
+    }
+    return count;
 }

@@ -22,6 +22,7 @@ bool fo_is_leaf(const fo_table *table, fo_branch branch);
 fo_branch fo_child_at(const fo_table *table, fo_branch parent, size_t first);
 
 const fo_field *fo_find_field(const fo_table *table, const char *path); // Or NULL.
+size_t fo_count_columns(const fo_table *table); // One more than the last that a field uses.
 
 // A list var is known by its first field, its length. The fields of its items follow that.
 const fo_field *fo_find_list(const fo_table *table, const char *path); // Or NULL.

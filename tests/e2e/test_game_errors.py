@@ -128,7 +128,7 @@ PLACES = [
     ("kinds: {k: {}}\nentities: [{kind: k, facing: §0}]", "-1 for left"),
     ("kinds: {k: {}}\nplayer: {kind: k, §count: 2}", 'no key "count"'),
     ("kinds: {k: {}}\nplayer: {kind: k, zone: §z}", 'no zone "z"'),
-    ("zones: {z: {§on_exit: pause}}", 'give this zone "bounds"'),
+    ("zones: {z: {§on_exit: pause}}", 'give this one "bounds"'),
     ("zones: {z: {repeat: §true, waves: [{}]}}", "never end"),
     ("zones: {z: {" + ROOM + ", on_entry: §rest}}", 'did you mean "reset"'),
     (

@@ -23,10 +23,8 @@ static bool has_colour(FILE *out) {
     return !(refusal && *refusal) && fo_is_terminal(out);
 }
 
-// Terminals obey U+0080 to U+009F as well as the ASCII controls.
 static bool is_control(const unsigned char *at) {
-    return (at[0] < ' ' && at[0] != '\n' && at[0] != '\t') || at[0] == 0x7f ||
-           (at[0] == 0xc2 && at[1] < 0xa0);
+    return fo_control_size((const char *)at) && at[0] != '\n' && at[0] != '\t';
 }
 
 static void write_safely(FILE *out, const char *text, size_t size) {

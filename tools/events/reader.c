@@ -9,11 +9,6 @@
 
 #include <string.h>
 
-// The name of a player who leaves, which the world no longer has by the end of the tick.
-typedef struct fo_player_name {
-    char text[FO_TEXT_MAX + 1];
-} fo_player_name;
-
 static const fo_world *world_of(const fo_event_reader *reader) {
     return fo_replay_world(reader->replay);
 }
@@ -55,27 +50,16 @@ static void credit(const fo_event_reader *reader, fo_event_row *row, fo_id by, f
 
 // Players ----------------------------------------------------------------------------------------
 
-// False if the player has not joined.
-static bool copy_player_name(const fo_world *world, int64_t player, fo_player_name *name) {
-    const fo_table *players = &fo_world_state(world).tables[FO_PLAYER_TABLE];
-    for (size_t row = 0; row < players->row_count; row++) {
-        if (players->columns[FO_PLAYER_NUMBER][row] == player) {
-            for (size_t i = 0; i < FO_TEXT_MAX; i++) {
-                uint64_t cell = (uint64_t)players->columns[FO_PLAYER_NAME + i / 8][row];
-                name->text[i] = (char)(cell >> (i % 8 * 8));
-            }
-            name->text[FO_TEXT_MAX] = '\0';
-            return true;
-        }
-    }
-    return false;
-}
-
 // The player's name as the inputs before `index` leave it; NULL if the player is not there.
 static const char *name_before(fo_event_reader *reader, const fo_inputs *inputs, size_t index) {
     int64_t player = inputs->items[index].player;
-    fo_player_name *kept = &reader->names.items[index];
-    const char *name = copy_player_name(world_of(reader), player, kept) ? kept->text : NULL;
+    const fo_table *players = &fo_world_state(world_of(reader)).tables[FO_PLAYER_TABLE];
+    const char *name = NULL;
+    size_t row;
+    if (fo_find_player_row(players, player, &row)) {
+        reader->names.items[index] = fo_short_text_at(players, fo_find_field(players, "name"), row);
+        name = reader->names.items[index].text;
+    }
     for (const fo_input *earlier = inputs->items; earlier < inputs->items + index; earlier++) {
         if (earlier->player == player && earlier->type == FO_LEAVE) {
             name = NULL;

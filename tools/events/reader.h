@@ -12,6 +12,7 @@
 #pragma once
 
 #include "sim/base/sort.h"
+#include "sim/state/describe.h"
 #include "tools/coverage/goals.h"
 #include "tools/events/parties.h"
 #include "tools/play/archive.h"
@@ -46,7 +47,7 @@ typedef struct fo_event_reader {
     size_t first_entry; // The first of the rows that machines have added in this tick.
     fo_sorter order;
     fo_event_rows spare_rows;
-    FO_LIST(struct fo_player_name) names;
+    FO_LIST(fo_short_text) names; // Of players who leave, which the world then no longer has.
     bool is_over, failed;
 } fo_event_reader;
 

@@ -226,13 +226,8 @@ static bool play(const turn *now) {
 }
 
 static bool has_joined(const fo_world *world, int64_t player) {
-    const fo_table *players = &fo_world_state(world).tables[FO_PLAYER_TABLE];
-    for (size_t row = 0; row < players->row_count; row++) {
-        if (players->columns[FO_PLAYER_NUMBER][row] == player) {
-            return true;
-        }
-    }
-    return false;
+    size_t row;
+    return fo_find_player_row(&fo_world_state(world).tables[FO_PLAYER_TABLE], player, &row);
 }
 
 bool fo_move_bot(fo_bot *bot, const fo_world *world, fo_random *random, fo_moves *moves) {

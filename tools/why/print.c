@@ -6,8 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-// Reading the answer
-// -------------------------------------------------------------------------------
+// Reading the answer -----------------------------------------------------------------------------
 
 // For printf's "%.*s".
 #define TEXT(value) (int)text_of(value).size, text_of(value).ptr

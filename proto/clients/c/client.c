@@ -225,8 +225,7 @@ void fo_client_leave(fo_client *client) {
     end(client, "disconnected", "the player left");
 }
 
-// Receipts and pings
-// -------------------------------------------------------------------------------
+// Receipts and pings -----------------------------------------------------------------------------
 
 static void ping(fo_client *client) {
     if (client->pulse.pinged_at == 0 &&

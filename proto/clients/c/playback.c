@@ -3,8 +3,7 @@
 
 #include <stdlib.h>
 
-// Interpolating
-// ------------------------------------------------------------------------------------
+// Interpolating ----------------------------------------------------------------------------------
 
 // One that teleported or changed zone stays put, so it is never drawn where it has not been.
 static void move_toward(fo_client_entity *from, const fo_client_entity *to, double share) {
@@ -65,8 +64,7 @@ const fo_client_world *fo_decoder_sample(fo_decoder *decoder, double seconds, do
     return &decoder->newest;
 }
 
-// Reporting changes
-// --------------------------------------------------------------------------------
+// Reporting changes ------------------------------------------------------------------------------
 
 static int compare_ids(const void *left, const void *right) {
     int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;

@@ -18,8 +18,7 @@
 
 #include "internal.h"
 
-// What differs between systems
-// ---------------------------------------------------------------------
+// What differs between systems -------------------------------------------------------------------
 
 #ifdef _WIN32
 
@@ -133,8 +132,7 @@ void fo_client_socket_close(int socket) {
 
 #endif
 
-// What is the same everywhere
-// ----------------------------------------------------------------------
+// What is the same everywhere --------------------------------------------------------------------
 
 struct addrinfo *fo_client_socket_resolve(const char *host, const char *port,
                                           const char **problem) {

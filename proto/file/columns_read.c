@@ -1,6 +1,3 @@
-// A field's cells are little-endian signed integers of the fewest bytes that hold them all, stored
-// in planes: for each of its columns, every row's lowest byte, then every row's next, and so on.
-// Planes put like bytes side by side, which is what lets zstd's fastest level do well.
 #include "proto/file/columns.h"
 
 #include "proto/file/records.h"
@@ -10,190 +7,7 @@
 #include <string.h>
 #include <zstd.h>
 
-enum { WORTH_COMPRESSING = 128, COMPRESSION_LEVEL = 1, MAX_WIDTH = FO_TEXT_MAX / 8 };
-
-static const char *const type_names[] = {
-    [FO_NUMBER] = "number", [FO_VEC] = "vec",         [FO_BOOL] = "bool", [FO_ENTITY] = "entity",
-    [FO_NAME] = "name",     [FO_INTEGER] = "integer", [FO_KEY] = "key",   [FO_TEXT] = "text",
-};
-
-static const char *const fixed_tables[FO_FIRST_KIND_TABLE] = {
-    [FO_WORLD_TABLE] = "world",
-    [FO_PLAYER_TABLE] = "players",
-    [FO_SIGNAL_TABLE] = "signals",
-    [FO_EVENT_TABLE] = "events",
-};
-
-// Writing ----------------------------------------------------------------------------------------
-
-typedef struct packer {
-    fo_writer *writer;
-    FO_LIST(fo_cell) cells; // Of one field, column after column.
-    fo_indices places;      // For each name, its place in the file's list plus one; else 0.
-    fo_buffer planes, squeezed;
-    ZSTD_CCtx *zstd;
-    uint64_t cell_count; // Of all fields so far.
-} packer;
-
-static bool gather_cells(packer *p, const fo_table *table, const fo_field *field) {
-    if (!FO_RESERVE(p->cells, table->row_count * field->width)) {
-        return false;
-    }
-    fo_cell *next = p->cells.items;
-    for (size_t axis = 0; axis < field->width; axis++) {
-        for (size_t row = 0; row < table->row_count; row++) {
-            *next++ = fo_cell_at(table, field, axis, row);
-        }
-    }
-    p->cells.count = table->row_count * field->width;
-    p->cell_count += p->cells.count;
-    return true;
-}
-
-// Lists only the names in use, in order of use, so that how a game numbers them does not show.
-static bool renumber_names(packer *p, const fo_names *names) {
-    if (!FO_RESERVE(p->places, names->count + 1) || !p->places.items) {
-        return false;
-    }
-    uint32_t *places = memset(p->places.items, 0, (names->count + 1) * sizeof *places);
-    uint32_t listed = 0;
-    fo_write_list(fo_key(p->writer, "names"));
-    FO_EACH (cell, p->cells) {
-        if (!listed && !names->texts[*cell]) { // None can only come first.
-            places[*cell] = ++listed;
-            fo_write_null(p->writer);
-        }
-    }
-    FO_EACH (cell, p->cells) {
-        if (!places[*cell]) {
-            places[*cell] = ++listed;
-            fo_write_text(p->writer, names->texts[*cell]);
-        }
-        *cell = places[*cell] - 1;
-    }
-    fo_write_end(p->writer);
-    return true;
-}
-
-static size_t bytes_needed(const fo_cell *cells, size_t count) {
-    uint64_t bits = 0;
-    for (size_t i = 0; i < count; i++) {
-        bits |= (uint64_t)cells[i] << 1 ^ (cells[i] < 0 ? UINT64_MAX : 0);
-    }
-    size_t size = 0;
-    for (; bits; bits >>= 8) {
-        size++;
-    }
-    return size;
-}
-
-static bool write_planes(packer *p) {
-    size_t size = p->planes.size;
-    if (size >= WORTH_COMPRESSING) {
-        p->zstd = p->zstd ? p->zstd : ZSTD_createCCtx();
-        fo_buffer_clear(&p->squeezed);
-        char *room = fo_buffer_extend(&p->squeezed, ZSTD_compressBound(size));
-        if (!room || !p->zstd) {
-            return false;
-        }
-        size_t squeezed = ZSTD_compressCCtx(p->zstd, room, p->squeezed.size, p->planes.bytes, size,
-                                            COMPRESSION_LEVEL);
-        if (ZSTD_isError(squeezed)) {
-            return false; // Out of memory. Plain cells would give the same world other bytes.
-        }
-        if (squeezed < size) {
-            fo_write_bytes(fo_key(p->writer, "zstd"), room, squeezed);
-            return true;
-        }
-    }
-    fo_write_bytes(fo_key(p->writer, "cells"), p->planes.bytes, size);
-    return true;
-}
-
-static bool write_cells(packer *p, size_t rows, size_t width) {
-    size_t size = bytes_needed(p->cells.items, p->cells.count);
-    if (size == 0) {
-        return true;
-    }
-    fo_buffer_clear(&p->planes);
-    char *plane = fo_buffer_extend(&p->planes, p->cells.count * size);
-    for (size_t i = 0; plane && i < width * size; i++, plane += rows) {
-        const fo_cell *column = p->cells.items + i / size * rows;
-        size_t shift = i % size * 8;
-        for (size_t row = 0; row < rows; row++) {
-            plane[row] = (char)((uint64_t)column[row] >> shift);
-        }
-    }
-    fo_write_unsigned(fo_key(p->writer, "bytes"), size);
-    return plane && write_planes(p);
-}
-
-static void write_field(packer *p, const fo_table *table, const fo_field *field) {
-    fo_write_map(fo_key(p->writer, field->path));
-    fo_write_text(fo_key(p->writer, "type"), type_names[field->type]);
-    if (field->width != 1) {
-        fo_write_unsigned(fo_key(p->writer, "width"), field->width);
-    }
-    bool ok = gather_cells(p, table, field) &&
-              (field->type != FO_NAME || renumber_names(p, field->names)) &&
-              write_cells(p, table->row_count, field->width);
-    p->writer->out->failed |= !ok;
-    fo_write_end(p->writer);
-}
-
-static void write_table(packer *p, const char *name, const fo_table *table) {
-    fo_write_map(fo_key(p->writer, name));
-    fo_write_unsigned(fo_key(p->writer, "rows"), table->row_count);
-    fo_write_map(fo_key(p->writer, "fields"));
-    for (size_t i = 0; i < table->field_count; i++) {
-        write_field(p, table, &table->fields[i]);
-    }
-    fo_write_end(p->writer);
-    fo_write_end(p->writer);
-}
-
-static uint64_t cells_allowed(size_t size) {
-    return FO_FREE_CELLS + FO_CELLS_PER_BYTE * (uint64_t)size;
-}
-
-// Whatever is written must be readable, however well it compresses.
-static void write_padding(packer *p, size_t size_so_far) {
-    if (p->cell_count <= cells_allowed(size_so_far)) {
-        return;
-    }
-    size_t size = (size_t)((p->cell_count - cells_allowed(size_so_far)) / FO_CELLS_PER_BYTE) + 1;
-    char *zeros = calloc(size, 1);
-    fo_write_bytes(fo_key(p->writer, "padding"), zeros ? zeros : "", zeros ? size : 0);
-    p->writer->out->failed |= !zeros;
-    free(zeros);
-}
-
-void fo_write_columns(fo_writer *writer, const fo_state *state) {
-    packer p = {.writer = writer};
-    size_t start = writer->out->size;
-    fo_write_map(writer);
-    fo_write_integer(fo_key(writer, "tick"), state->tick);
-    fo_write_unsigned(fo_key(writer, "seed"), state->seed);
-    for (size_t i = 0; i < FO_FIRST_KIND_TABLE; i++) {
-        write_table(&p, fixed_tables[i], &state->tables[i]);
-    }
-    fo_write_map(fo_key(writer, "kinds"));
-    for (size_t i = FO_FIRST_KIND_TABLE; i < state->table_count; i++) {
-        if (state->tables[i].row_count > 0) {
-            write_table(&p, state->tables[i].name, &state->tables[i]);
-        }
-    }
-    fo_write_end(writer);
-    write_padding(&p, writer->out->size - start);
-    fo_write_end(writer);
-    FO_FREE(p.cells);
-    FO_FREE(p.places);
-    fo_buffer_free(&p.planes);
-    fo_buffer_free(&p.squeezed);
-    ZSTD_freeCCtx(p.zstd);
-}
-
-// Reading ----------------------------------------------------------------------------------------
+enum { MAX_WIDTH = FO_TEXT_MAX / 8 };
 
 typedef struct unpacker {
     fo_arena arena;
@@ -219,13 +33,14 @@ static const char *copy_text(unpacker *u, const msgpack_object *value) {
 
 static bool read_type(const msgpack_object *from, fo_field *field) {
     size_t type = 0;
-    while (type < FO_COUNT(type_names) && !fo_is_text(fo_map_get(from, "type"), type_names[type])) {
+    while (type < FO_COUNT(fo_saved_types) &&
+           !fo_is_text(fo_map_get(from, "type"), fo_saved_types[type])) {
         type++;
     }
     int64_t width = 1;
     int64_t least = type == FO_VEC ? 2 : type == FO_TEXT ? MAX_WIDTH : 1;
     const msgpack_object *given = fo_map_get(from, "width");
-    if (type == FO_COUNT(type_names) ||
+    if (type == FO_COUNT(fo_saved_types) ||
         (given && !fo_as_integer(given, 1, type == FO_VEC ? 3 : least, &width))) {
         return false;
     }
@@ -358,7 +173,7 @@ static void read_state(void *context) {
     u->state.tables = tables;
     bool ok = true;
     for (size_t i = 0; ok && i < FO_FIRST_KIND_TABLE; i++) {
-        ok = read_table(u, fixed_tables[i], fo_map_get(root, fixed_tables[i]), &tables[i]);
+        ok = read_table(u, fo_saved_tables[i], fo_map_get(root, fo_saved_tables[i]), &tables[i]);
     }
     for (size_t i = 0; ok && i < kinds->via.map.size; i++) {
         const msgpack_object_kv *kind = &kinds->via.map.ptr[i];
@@ -368,7 +183,8 @@ static void read_state(void *context) {
 }
 
 fo_world *fo_read_columns(fo_bytes bytes, const fo_world_def *def, fo_error *error) {
-    unpacker u = {.cells_left = FO_MIN(cells_allowed(bytes.size), SIZE_MAX / 16), .error = error};
+    unpacker u = {.cells_left = FO_MIN(fo_cells_allowed(bytes.size), SIZE_MAX / 16),
+                  .error = error};
     fo_error cause;
     if (!fo_unpack(&u.value, bytes, &cause)) {
         fo_fail_part(error, &cause, "the state cannot be read: %s", cause.message);
