@@ -1,7 +1,7 @@
 # The C client needs nothing else of the project, so another build may add this folder alone, or
 # copy the files in c/.
 add_library(foliot_client STATIC c/client.c c/clock.c c/datum.c c/decoder.c c/layout.c c/link.c
-    c/playback.c c/prediction.c c/system.c c/world.c)
+    c/playback.c c/prediction.c c/sending.c c/system.c c/world.c)
 if(WIN32)
     target_link_libraries(foliot_client PUBLIC ws2_32)
 endif()

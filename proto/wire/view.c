@@ -14,11 +14,6 @@ static const fo_zone *zone_at(const fo_game *game, const fo_table *table, const 
     return field ? find_zone(game, fo_name_at(table, field, row)) : NULL;
 }
 
-static fo_vec vec_at(const fo_table *table, const fo_field *field, size_t row) {
-    return (fo_vec){{fo_cell_at(table, field, 0, row), fo_cell_at(table, field, 1, row),
-                     fo_cell_at(table, field, 2, row)}};
-}
-
 bool fo_locate_player(const fo_world *world, int64_t player, uint32_t *space, fo_vec *position) {
     size_t index, row;
     fo_id id = fo_world_player_entity(world, player);
@@ -28,7 +23,7 @@ bool fo_locate_player(const fo_world *world, int64_t player, uint32_t *space, fo
     const fo_table *table = &fo_world_state(world).tables[index];
     const fo_zone *zone = zone_at(fo_world_game(world), table, fo_find_field(table, "zone"), row);
     *space = zone ? zone->space : 0;
-    *position = vec_at(table, fo_find_field(table, "position"), row);
+    *position = fo_vec_at(table, fo_find_field(table, "position"), row);
     return true;
 }
 
@@ -111,7 +106,7 @@ bool fo_pick_rows(const fo_view_filter *filter, const fo_game *game, bool are_ev
             known = name;
         }
         if (is_inside && !fo_ids_contain(hidden, keys[row]) &&
-            (!filter->radius || is_near(filter, vec_at(source, positions, row)))) {
+            (!filter->radius || is_near(filter, fo_vec_at(source, positions, row)))) {
             picked->items[picked->count++] = (uint32_t)row;
         }
     }

@@ -3,10 +3,10 @@
 #include "proto/file/keyframe.h"
 #include "proto/idle_edit.h"
 #include "server/room/reports.h"
+#include "server/system/base64.h"
 #include "sim/base/text.h"
 
 #include <inttypes.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -194,13 +194,9 @@ static bool run_bookmark(fo_command_call *call) {
 }
 
 static bool decode(fo_command_call *call, msgpack_object_str text, fo_buffer *file) {
-    uint8_t *bytes = (uint8_t *)fo_buffer_extend(file, text.size);
-    if (!bytes) {
-        return fo_fail_memory(&call->error);
-    }
-    return sodium_base642bin(bytes, text.size, text.ptr, text.size, NULL, &file->size, NULL,
-                             sodium_base64_VARIANT_ORIGINAL) == 0 ||
-           fo_fail(&call->error, FO_BAD_INPUT, "`data` is not base64");
+    return fo_read_base64(text.ptr, text.size, file) ||
+           (file->failed ? fo_fail_memory(&call->error)
+                         : fo_fail(&call->error, FO_BAD_INPUT, "`data` is not base64"));
 }
 
 static bool run_load(fo_command_call *call) {

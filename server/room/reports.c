@@ -1,10 +1,10 @@
 #include "server/room/reports.h"
 
 #include "proto/values.h"
+#include "server/system/base64.h"
 #include "sim/model/describe.h"
 #include "sim/state/describe.h"
 
-#include <sodium.h>
 #include <string.h>
 
 static const char *recorder_state(const fo_room_recording *recording) {
@@ -159,17 +159,15 @@ bool fo_report_game(fo_command_call *call) {
 
 // Ends the open map with the file's bytes, as text in either encoding.
 static bool end_with_data(fo_command_call *call, fo_bytes file) {
-    size_t size = sodium_base64_encoded_len(file.size, sodium_base64_VARIANT_ORIGINAL);
-    char *text = malloc(size);
-    if (!text) {
-        return fo_fail_memory(&call->error);
+    fo_buffer text = {0};
+    fo_add_base64(&text, file.data, file.size);
+    bool ok = !text.failed || fo_fail_memory(&call->error);
+    if (ok) {
+        fo_write_sized_text(fo_key(call->result, "data"), text.bytes, text.size);
+        fo_write_end(call->result);
     }
-    sodium_bin2base64(text, size, (const uint8_t *)file.data, file.size,
-                      sodium_base64_VARIANT_ORIGINAL);
-    fo_write_sized_text(fo_key(call->result, "data"), text, size - 1);
-    fo_write_end(call->result);
-    free(text);
-    return true;
+    fo_buffer_free(&text);
+    return ok;
 }
 
 bool fo_report_save(fo_command_call *call) {

@@ -41,6 +41,11 @@ static inline fo_cell fo_cell_at(const fo_table *table, const fo_field *field, s
     return column ? column[row] : field->blank;
 }
 
+static inline fo_vec fo_vec_at(const fo_table *table, const fo_field *field, size_t row) {
+    return (fo_vec){{fo_cell_at(table, field, 0, row), fo_cell_at(table, field, 1, row),
+                     fo_cell_at(table, field, 2, row)}};
+}
+
 // The text of an FO_NAME field; NULL for none.
 static inline const char *fo_name_at(const fo_table *table, const fo_field *field, size_t row) {
     return field->names->texts[fo_cell_at(table, field, 0, row)];

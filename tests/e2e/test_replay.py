@@ -314,6 +314,20 @@ def test_an_input_of_a_log_that_does_nothing_says_so(foliot):
     assert done.stderr.endswith("15 more inputs do nothing\n")
 
 
+def test_an_edit_that_leaves_a_list_as_it_was_says_so(foliot):
+    foliot.write("bag.yaml", """\
+format: 2
+machines: {carry: {vars: {bag: {list: number, max: 4}}, states: {idle: {}}}}
+kinds: {mule: {machines: [carry]}}
+entities: [{kind: mule}]
+""")
+    lines = [{"tick": tick, "entity": 1, "edit": {"vars.bag": bag}}
+             for tick, bag in [(1, [5, 6]), (2, [5, 6]), (3, [5])]]
+    done = foliot("run", "bag.yaml", "--ticks", 3, "--inputs", "-", input=log(*lines))
+    [warning] = done.stderr.splitlines()
+    assert '"tick":2' in warning and warning.endswith("the field has that value already")
+
+
 HERD = """\
 machines:
   follow:

@@ -1,5 +1,6 @@
 #include "tools/art/art.h"
 
+#include "server/system/base64.h"
 #include "sim/base/text.h"
 #include "sim/model/describe.h"
 #include "sim/state/writer.h"
@@ -7,7 +8,6 @@
 
 #include <inttypes.h>
 #include <jansson.h>
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -24,14 +24,6 @@ const fo_source *fo_viewer_file(const char *name) {
         }
     }
     return NULL;
-}
-
-void fo_add_base64(fo_buffer *out, const char *bytes, size_t size) {
-    size_t room = sodium_base64_encoded_len(size, sodium_base64_VARIANT_ORIGINAL);
-    char *text = fo_buffer_extend(out, room - 1); // The buffer has a place for the final zero.
-    if (text) {
-        sodium_bin2base64(text, room, (const uint8_t *)bytes, size, sodium_base64_VARIANT_ORIGINAL);
-    }
 }
 
 void fo_add_data_address(fo_buffer *out, const char *type, const char *bytes, size_t size) {

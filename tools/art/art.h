@@ -45,4 +45,3 @@ const fo_source *fo_art_site(fo_art *art, size_t *count);
 const fo_source *fo_viewer_file(const char *name); // NULL if there is none.
 // Appends a data: address that holds these bytes.
 void fo_add_data_address(fo_buffer *out, const char *type, const char *bytes, size_t size);
-void fo_add_base64(fo_buffer *out, const char *bytes, size_t size);

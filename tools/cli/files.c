@@ -1,5 +1,6 @@
 #include "tools/cli/files.h"
 
+#include "server/system/disk.h"
 #include "tools/cli/quantity.h"
 
 #include <errno.h>
@@ -71,36 +72,22 @@ static bool write_and_close(int file, const char *bytes, size_t size, bool sync)
     return ok && closed;
 }
 
-// A new name is not on the disk until its folder is. Some systems cannot sync one, which is no
-// error.
-static void sync_folder_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    char name[PATH_MAX];
-    (void)snprintf(name, sizeof name, "%.*s.", slash ? (int)(slash - path) + 1 : 0, path);
-    int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0) {
-        (void)fsync(folder);
-        close(folder);
-    }
-}
-
 bool fo_sync_file(int file, const char *path) {
     if (fsync(file) != 0) {
         return errno == EINVAL || errno == EROFS; // A pipe or a device.
     }
-    sync_folder_of(path);
+    fo_disk_sync_folder_of(path);
     return true;
 }
 
 // The new file is complete and on disk before it takes the old one's name.
 static bool replace(const char *path, const struct stat *old, const void *bytes, size_t size) {
     static atomic_uint serial;
-    const char *slash = strrchr(path, '/');
     char draft[PATH_MAX + 64];
     int file;
     do {
-        (void)snprintf(draft, sizeof draft, "%.*s.foliot-%ld-%u",
-                       slash ? (int)(slash - path) + 1 : 0, path, (long)getpid(), serial++);
+        (void)snprintf(draft, sizeof draft, "%.*s.foliot-%ld-%u", (int)(fo_base_name(path) - path),
+                       path, (long)getpid(), serial++);
         file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     } while (file < 0 && errno == EEXIST);
     if (file < 0) {
@@ -110,7 +97,7 @@ static bool replace(const char *path, const struct stat *old, const void *bytes,
         (void)fchmod(file, old->st_mode & 0777);
     }
     if (write_and_close(file, bytes, size, true) && rename(draft, path) == 0) {
-        sync_folder_of(path);
+        fo_disk_sync_folder_of(path);
         return true;
     }
     int cause = errno;
@@ -168,4 +155,9 @@ bool fo_is_same_file(const char *a, const char *b) {
 bool fo_ends_with(const char *text, const char *ending) {
     size_t size = strlen(text), tail = strlen(ending);
     return size >= tail && strcmp(text + size - tail, ending) == 0;
+}
+
+const char *fo_base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }

@@ -101,7 +101,7 @@ static fo_game *open_file(const char *path, fo_opening opening, fo_error *error)
     if (read_disk(&own, path, &source, error)) {
         game = fo_open_sources(&source, 1, opening, error);
     } else {
-        const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
+        const char *base = fo_base_name(path);
         if (!strchr(base, '.') && access(path, F_OK) != 0) {
             refuse_name(base, error);
         }

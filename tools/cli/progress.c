@@ -1,15 +1,12 @@
 #include "tools/cli/progress.h"
 
+#include "server/system/clock.h"
 #include "tools/cli/output.h"
-
-#include <time.h>
 
 enum { FIRST_DRAW_MS = 400, REDRAW_MS = 100, BAR_WIDTH = 30 };
 
 uint64_t fo_milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+    return fo_clock_now() / FO_MILLISECOND;
 }
 
 void fo_progress_update(fo_progress *bar, uint64_t done) {

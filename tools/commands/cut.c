@@ -27,11 +27,6 @@ typedef struct cutting {
     fo_buffer paths[FILES], texts[FILES];
 } cutting;
 
-static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static void put_pair(fo_buffer *out, const char *key, const char *text) {
     fo_buffer_format(out, "%s: ", key);
     fo_add_yaml_text(out, text);
@@ -41,7 +36,8 @@ static void put_pair(fo_buffer *out, const char *key, const char *text) {
 // A scenario names its game from its own folder.
 static bool put_game(cutting *cut, const char *game, fo_error *error) {
     char folder[PATH_MAX], from[PATH_MAX + 1], to[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(base_name(cut->out) - cut->out), cut->out);
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(fo_base_name(cut->out) - cut->out),
+                   cut->out);
     if (fo_is_folder(game) || !realpath(game, to)) {
         put_pair(&cut->texts[SCENARIO], "game", game);
         return fo_builtin_game(game) || fo_fail(error, FO_IO, "there is no game \"%.100s\"", game);
@@ -90,7 +86,7 @@ static bool put_inputs(cutting *cut, fo_error *error) {
     bool is_listed = inputs.count <= INPUTS_LISTED;
     fo_buffer *out = &cut->texts[is_listed ? SCENARIO : LOG];
     if (!is_listed) {
-        put_pair(&cut->texts[SCENARIO], "inputs", base_name(cut->paths[LOG].bytes));
+        put_pair(&cut->texts[SCENARIO], "inputs", fo_base_name(cut->paths[LOG].bytes));
     } else if (inputs.count) {
         fo_buffer_text(out, "inputs:\n");
     }
@@ -113,10 +109,7 @@ static void pin_entity(fo_buffer *out, const fo_game *game, const fo_table *tabl
     fo_id id = fo_cell_at(table, fo_find_field(table, "id"), 0, row);
     const fo_field *position = fo_find_field(table, "position"),
                    *health = fo_find_field(table, "health");
-    fo_value place = {.type = FO_VEC};
-    for (size_t axis = 0; axis < 3; axis++) {
-        place.vec.axis[axis] = fo_cell_at(table, position, axis, row);
-    }
+    fo_value place = {.type = FO_VEC, .vec = fo_vec_at(table, position, row)};
     fo_shown shown = fo_show_value(game, place);
     fo_buffer_format(out, "      # %s\n      - entity(%" PRId64 ").position == vec(%.*s)\n",
                      table->name, id, (int)strlen(shown.text) - 2, shown.text + 1);
@@ -242,7 +235,7 @@ static bool compose(cutting *cut, fo_error *error) {
         return false;
     }
     put_constants(cut);
-    put_pair(&cut->texts[SCENARIO], "load", base_name(cut->paths[SAVE].bytes));
+    put_pair(&cut->texts[SCENARIO], "load", fo_base_name(cut->paths[SAVE].bytes));
     const fo_buffer *text = &cut->texts[SCENARIO];
     return put_inputs(cut, error) && put_expectations(cut, error) &&
            (fo_utf8_prefix(text->bytes, text->size) == text->size ||

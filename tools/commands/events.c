@@ -66,8 +66,7 @@ static bool read_types(const fo_args *args, unsigned *types, fo_error *error) {
 
 // `group` is a kind or a tag.
 static bool is_in_group(const fo_game *game, const char *kind, const char *group) {
-    fo_symbol symbol = kind ? fo_find_symbol(game, group) : 0;
-    uint32_t index = symbol ? game->symbols.meanings.items[symbol].group : FO_NO_INDEX;
+    uint32_t index = kind ? fo_index_named(game, group, FO_AS_GROUP) : FO_NO_INDEX;
     if (index == FO_NO_INDEX) {
         return false;
     }

@@ -22,9 +22,9 @@ static bool choose_stretch(const fo_args *args, const fo_archive *archive, fo_ex
 }
 
 static bool export_page(const fo_args *args, const fo_archive *archive, fo_error *error) {
-    const char *path = args->operands[1], *slash = strrchr(archive->path, '/');
+    const char *path = args->operands[1];
     fo_art art = {0};
-    fo_export_def def = {archive->recording, slash ? slash + 1 : archive->path, .art = &art,
+    fo_export_def def = {archive->recording, fo_base_name(archive->path), .art = &art,
                          .art_folder = fo_flag_text(args, "art")};
     fo_buffer frames = {0}, page = {0};
     fo_archive_warn(archive);

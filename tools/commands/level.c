@@ -29,8 +29,7 @@ static bool read_source(listing *job, const char *path, fo_source *source, fo_er
 
 static bool read_beside(void *context, const char *path, fo_source *source, fo_error *error) {
     listing *job = context;
-    const char *slash = strrchr(job->path, '/');
-    int folder = slash ? (int)(slash + 1 - job->path) : 0;
+    int folder = (int)(fo_base_name(job->path) - job->path);
     return read_source(job, fo_arena_format(&job->arena, "%.*s%s", folder, job->path, path), source,
                        error);
 }

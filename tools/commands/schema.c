@@ -4,13 +4,8 @@
 
 static int run(const fo_args *args) {
     (void)args;
-    size_t count;
-    const fo_source *files = fo_builtin_sources(&count);
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(files[i].name, "schema.json") == 0) {
-            (void)fwrite(files[i].text, 1, files[i].size, stdout);
-        }
-    }
+    const fo_source *schema = fo_builtin_file("schema.json");
+    (void)fwrite(schema->text, 1, schema->size, stdout);
     return FO_EXIT_FINE;
 }
 

@@ -5,7 +5,7 @@
 
 // A file's name without its folder, for the debugger to show.
 static const char *short_name(const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = fo_base_name(path);
     return fo_utf8_prefix(name, strlen(name)) == strlen(name) ? name : "(a name that is not UTF-8)";
 }
 

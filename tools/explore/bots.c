@@ -35,9 +35,7 @@ fo_bot fo_make_bot(fo_random *random, int64_t player) {
 }
 
 static fo_vec position_of(const fo_table *table, size_t row) {
-    const fo_field *field = fo_find_field(table, "position");
-    return (fo_vec){{fo_cell_at(table, field, 0, row), fo_cell_at(table, field, 1, row),
-                     fo_cell_at(table, field, 2, row)}};
+    return fo_vec_at(table, fo_find_field(table, "position"), row);
 }
 
 // Places -----------------------------------------------------------------------------------------
@@ -50,12 +48,7 @@ static fo_vec own_position(const turn *now) {
 static const fo_zone *own_zone(const turn *now) {
     const char *name =
         fo_world_get_name(now->world, fo_world_player_entity(now->world, now->bot->player), "zone");
-    FO_EACH (zone, now->game->zones) {
-        if (name && strcmp(zone->name, name) == 0) {
-            return zone;
-        }
-    }
-    return NULL;
+    return fo_zone_named(now->game, name ? fo_find_symbol(now->game, name) : 0);
 }
 
 static const fo_space *space_of(const turn *now, const fo_zone *zone) {

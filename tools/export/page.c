@@ -1,5 +1,6 @@
 #include "tools/export/page.h"
 
+#include "server/system/base64.h"
 #include "tools/cli/cli.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
+#include "server/system/base64.h"
 #include "tools/hosting/control.h"
 
-#include <sodium.h>
 #include <string.h>
 
 static const char *word(const fo_control *control, size_t place) {
@@ -123,13 +123,9 @@ bool fo_ask_bookmark(fo_control *control) {
 bool fo_ask_load(fo_control *control) {
     fo_buffer file = {0}, text = {0};
     bool is_put = fo_read_file(word(control, 0), FO_MAX_TEXT_FILE, &file, &control->error);
-    size_t size = sodium_base64_encoded_len(file.size, sodium_base64_VARIANT_ORIGINAL);
-    is_put = is_put && (fo_buffer_extend(&text, size) || fo_fail_memory(&control->error));
-    if (is_put) {
-        sodium_bin2base64(text.bytes, size, (uint8_t *)file.bytes, file.size,
-                          sodium_base64_VARIANT_ORIGINAL);
-        is_put = put(control, "data", json_string(text.bytes));
-    }
+    fo_add_base64(&text, file.bytes, file.size);
+    is_put = is_put && (!text.failed || fo_fail_memory(&control->error)) &&
+             put(control, "data", json_string(text.bytes));
     fo_buffer_free(&file);
     fo_buffer_free(&text);
     return is_put;

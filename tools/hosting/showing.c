@@ -1,9 +1,9 @@
 #include "server/admission/gate.h"
+#include "server/system/base64.h"
 #include "tools/hosting/control.h"
 #include "tools/play/outputs.h"
 
 #include <inttypes.h>
-#include <sodium.h>
 #include <string.h>
 
 static bool is_true(const json_t *map, const char *key) {
@@ -92,19 +92,17 @@ bool fo_show_link(fo_control *control) {
 
 bool fo_keep_data(fo_control *control) {
     const char *text = fo_text_at(control->result, "data"), *path = control->words[0];
-    size_t size = strlen(text);
-    uint8_t *bytes = malloc(size + 1);
-    if (!bytes) {
-        return fo_fail_memory(&control->error);
-    }
+    fo_buffer file = {0};
     bool is_kept =
-        (sodium_base642bin(bytes, size, text, size, NULL, &size, NULL,
-                           sodium_base64_VARIANT_ORIGINAL) == 0 ||
-         fo_fail(&control->error, FO_IO, "the server's data is not base64")) &&
-        fo_check_output(path, fo_file_type_of((fo_bytes){(char *)bytes, size}), &(fo_paths){0},
+        fo_read_base64(text, strlen(text), &file) ||
+        (file.failed ? fo_fail_memory(&control->error)
+                     : fo_fail(&control->error, FO_IO, "the server's data is not base64"));
+    is_kept =
+        is_kept &&
+        fo_check_output(path, fo_file_type_of((fo_bytes){file.bytes, file.size}), &(fo_paths){0},
                         fo_flag_given(control->args, "force"), &control->error) &&
-        fo_write_file(path, bytes, size, &control->error);
-    free(bytes);
+        fo_write_buffer(path, &file, &control->error);
+    fo_buffer_free(&file);
     if (!is_kept) {
         return false;
     }

@@ -1,5 +1,6 @@
 #include "tools/play/idle_inputs.h"
 
+#include "proto/idle_edit.h"
 #include "proto/inputs.h"
 #include "tools/cli/output.h"
 
@@ -16,19 +17,6 @@ static void warn(fo_idle_inputs *idle, const fo_world *world, const fo_input *in
         fo_warn("%.120s does nothing: %s", fo_text_to_print(&line), reason);
         fo_buffer_free(&line);
     }
-}
-
-static bool has_value_already(const fo_world *world, const fo_input *edit) {
-    fo_value now;
-    if (!fo_world_get(world, edit->entity, edit->name, &now)) {
-        return false;
-    }
-    if (now.type == FO_NAME) {
-        const char *name = fo_world_get_name(world, edit->entity, edit->name);
-        return name && edit->text ? strcmp(name, edit->text) == 0 : name == edit->text;
-    }
-    return now.type == FO_VEC ? memcmp(&now.vec, &edit->value.vec, sizeof now.vec) == 0
-                              : now.cell == edit->value.cell;
 }
 
 // It looks back only a little way, so that a tick with very many edits takes linear time.
@@ -56,7 +44,7 @@ void fo_check_inputs_before(fo_idle_inputs *idle, const fo_world *world, const f
             if (!may_have_grown || !FO_PUSH(idle->unsure, input)) {
                 warn(idle, world, input, refusal.message);
             }
-        } else if (input->type == FO_EDIT && has_value_already(world, input) &&
+        } else if (input->type == FO_EDIT && fo_edit_changes_nothing(world, input) &&
                    !follows_like_edit(inputs, input)) {
             warn(idle, world, input, "the field has that value already");
         }

@@ -1,43 +1,15 @@
 #include "tools/play/playback.h"
 
 #include "tools/cli/cli.h"
-#include "tools/play/flag_script.h"
-#include "tools/play/outputs.h"
+#include "tools/play/playback_inside.h"
 #include "tools/play/print.h"
-#include "tools/play/transitions.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { MOST_FIELDS_NAMED = 10 };
 
-typedef struct playback {
-    const fo_playback_def *def;
-    fo_playback_result *result;
-    fo_archive archive;
-    const fo_recording_info *info;
-    int64_t start, end; // `start` may be FO_FIRST_TICK; `end` is INT64_MAX for all that there is.
-
-    fo_replay *replay;
-    bool has_whole_tick; // Its world did not stop part way through a tick.
-    fo_flag_script condition, who;
-    fo_id entity;
-    bool has_seen_entity;
-    bool condition_holds;
-    fo_transitions transitions;
-    fo_buffer change; // The first field that another game changes.
-    fo_buffer new_recording;
-} playback;
-
-static fo_world *world_of(const playback *p) {
-    return fo_replay_world(p->replay);
-}
-
-static bool is_trial(const playback *p) {
-    return p->def->world.game;
-}
-
-static void add_problem(playback *p, fo_verdict verdict, const fo_error *error) {
+void fo_playback_problem(fo_playback *p, fo_verdict verdict, const fo_error *error) {
     fo_buffer *out = &p->result->problem;
     fo_buffer_text(out, out->size ? "\n" : "");
     if (error->file[0] && error->line) {
@@ -50,14 +22,15 @@ static void add_problem(playback *p, fo_verdict verdict, const fo_error *error) 
     p->result->verdict = FO_MAX(p->result->verdict, verdict);
 }
 
-static void add_error(playback *p, const fo_error *error) {
+void fo_playback_error(fo_playback *p, const fo_error *error) {
     p->result->invariants_hold &= error->code != FO_INVARIANT && error->code != FO_LIMIT;
-    add_problem(p, fo_exit_status(error->code) == FO_EXIT_FINDING ? FO_FAILED : FO_BROKEN, error);
+    fo_playback_problem(p, fo_exit_status(error->code) == FO_EXIT_FINDING ? FO_FAILED : FO_BROKEN,
+                        error);
 }
 
 static void hear_loss(void *context, const fo_error *problem) {
     if (problem->code != FO_OK) {
-        add_error(context, problem);
+        fo_playback_error(context, problem);
     }
 }
 
@@ -68,7 +41,7 @@ static bool needs_every_tick(const fo_playback_def *def) {
            def->prints_transitions;
 }
 
-static bool find_stretch(playback *p, fo_error *error) {
+static bool find_stretch(fo_playback *p, fo_error *error) {
     const fo_playback_def *def = p->def;
     p->start = FO_FIRST_TICK;
     p->end = INT64_MAX;
@@ -96,7 +69,7 @@ static bool find_stretch(playback *p, fo_error *error) {
     return true;
 }
 
-static bool begin(playback *p, fo_error *error) {
+bool fo_playback_begin(fo_playback *p, fo_error *error) {
     const fo_playback_def *def = p->def;
     fo_replay_def playing = {
         .recording = p->archive.recording,
@@ -110,7 +83,7 @@ static bool begin(playback *p, fo_error *error) {
     return p->replay;
 }
 
-static bool load_recorded(const playback *p, int64_t tick, fo_loaded *loaded, fo_error *error) {
+static bool load_recorded(const fo_playback *p, int64_t tick, fo_loaded *loaded, fo_error *error) {
     fo_replay_def def = {.recording = p->archive.recording};
     fo_replay *replay = fo_replay_create(&def, FO_MIN(tick, p->info->last_tick), error);
     *loaded = replay ? fo_replay_take(replay) : (fo_loaded){0};
@@ -120,8 +93,9 @@ static bool load_recorded(const playback *p, int64_t tick, fo_loaded *loaded, fo
 // Each tick --------------------------------------------------------------------------------------
 
 // Looks for the entity to follow, until there is one.
-static bool find_entity(playback *p, fo_error *error) {
-    if (!fo_ask_who(&p->who, world_of(p), fo_replay_game_epoch(p->replay), &p->entity, error)) {
+static bool find_entity(fo_playback *p, fo_error *error) {
+    if (!fo_ask_who(&p->who, fo_playback_world(p), fo_replay_game_epoch(p->replay), &p->entity,
+                    error)) {
         return false;
     }
     if (p->entity && p->def->prints_transitions) {
@@ -130,41 +104,43 @@ static bool find_entity(playback *p, fo_error *error) {
     return true;
 }
 
-static bool print_tick(playback *p, fo_error *error) {
+static bool print_tick(fo_playback *p, fo_error *error) {
     const fo_playback_def *def = p->def;
     if (def->entity && !p->entity) {
         return true;
     }
     size_t table, row;
-    p->has_seen_entity |= fo_world_find(world_of(p), p->entity, &table, &row);
-    return (!def->prints_trace || fo_print_state_json(world_of(p), p->entity, error)) &&
+    p->has_seen_entity |= fo_world_find(fo_playback_world(p), p->entity, &table, &row);
+    return (!def->prints_trace || fo_print_state_json(fo_playback_world(p), p->entity, error)) &&
            (!def->prints_transitions ||
-            fo_print_transitions(&p->transitions, world_of(p), def->prints_json, error));
+            fo_print_transitions(&p->transitions, fo_playback_world(p), def->prints_json, error));
 }
 
-static void explain_change(playback *p) {
+static void explain_change(fo_playback *p) {
     p->result->first_change = fo_replay_first_change(p->replay);
     fo_loaded recorded;
     if (load_recorded(p, p->result->first_change, &recorded, NULL)) {
-        fo_add_first_change(&p->change, recorded.world, world_of(p));
+        fo_add_first_change(&p->change, recorded.world, fo_playback_world(p));
     }
     fo_loaded_free(&recorded);
 }
 
-static bool inspect_tick(playback *p, fo_error *error) {
+static bool inspect_tick(fo_playback *p, fo_error *error) {
     const fo_playback_def *def = p->def;
-    p->result->last_tick = fo_world_tick(world_of(p));
-    if (is_trial(p) && p->result->first_change < 0 && fo_replay_first_change(p->replay) >= 0) {
+    p->result->last_tick = fo_world_tick(fo_playback_world(p));
+    if (fo_playback_is_trial(p) && p->result->first_change < 0 &&
+        fo_replay_first_change(p->replay) >= 0) {
         explain_change(p);
     }
-    return (!is_trial(p) || fo_track_outcome(&p->result->outcomes, world_of(p), error)) &&
+    return (!fo_playback_is_trial(p) ||
+            fo_track_outcome(&p->result->outcomes, fo_playback_world(p), error)) &&
            (!def->until ||
-            fo_ask_condition(&p->condition, world_of(p), fo_replay_game_epoch(p->replay),
+            fo_ask_condition(&p->condition, fo_playback_world(p), fo_replay_game_epoch(p->replay),
                              &p->condition_holds, error)) &&
            (!def->entity || p->entity || find_entity(p, error)) && print_tick(p, error);
 }
 
-static bool has_more(const playback *p) {
+static bool has_more(const fo_playback *p) {
     int64_t tick = p->result->last_tick;
     if (p->condition_holds || tick >= p->end) {
         return false;
@@ -174,8 +150,8 @@ static bool has_more(const playback *p) {
     return !fo_replay_is_over(p->replay) || (tries_unfinished && tick == p->info->last_tick);
 }
 
-static bool was_played_past(const playback *p, int64_t tick) {
-    for (size_t i = 0; !is_trial(p) && i < p->info->mark_count; i++) {
+static bool was_played_past(const fo_playback *p, int64_t tick) {
+    for (size_t i = 0; !fo_playback_is_trial(p) && i < p->info->mark_count; i++) {
         const fo_mark *mark = &p->info->marks[i];
         if (mark->type == FO_MARK_FAILURE && mark->tick == tick && !fo_replay_is_over(p->replay)) {
             return true;
@@ -186,7 +162,7 @@ static bool was_played_past(const playback *p, int64_t tick) {
 
 // A recording holds states only in its keyframes, so the next of those is where fields can be
 // named.
-static void explain_divergence(playback *p) {
+static void explain_divergence(fo_playback *p) {
     fo_buffer *out = &p->result->problem;
     fo_world *computed, *recorded;
     fo_error error;
@@ -206,10 +182,10 @@ static void explain_divergence(playback *p) {
 }
 
 // Plays one tick. False if the playback must stop.
-static bool step(playback *p) {
+static bool step(fo_playback *p) {
     fo_error error;
     bool ok = fo_replay_step(p->replay, &error);
-    if (ok && fo_world_tick(world_of(p)) > p->end) {
+    if (ok && fo_world_tick(fo_playback_world(p)) > p->end) {
         ok = fo_fail(&error, FO_BAD_FILE,
                      "there is no tick %" PRId64 ": the recording has a gap after tick %" PRId64,
                      p->end, p->result->last_tick);
@@ -225,23 +201,23 @@ static bool step(playback *p) {
             p->result->first_change = fo_replay_first_change(p->replay);
         }
         // An input that an edited game refuses is a change in the game, not a fault in the file.
-        if (is_trial(p) && error.code == FO_BAD_INPUT) {
-            add_problem(p, FO_FAILED, &error);
+        if (fo_playback_is_trial(p) && error.code == FO_BAD_INPUT) {
+            fo_playback_problem(p, FO_FAILED, &error);
         } else {
-            add_error(p, &error);
+            fo_playback_error(p, &error);
         }
-        if (error.code == FO_DIVERGED && !is_trial(p)) {
+        if (error.code == FO_DIVERGED && !fo_playback_is_trial(p)) {
             explain_divergence(p);
         }
     }
     if (p->has_whole_tick && !inspect_tick(p, &error)) {
-        add_error(p, &error);
+        fo_playback_error(p, &error);
         ok = false;
     }
     return ok;
 }
 
-static void play(playback *p) {
+static void play(fo_playback *p) {
     const fo_playback_def *def = p->def;
     if (def->record || def->rewrites) {
         fo_replay_record(p->replay, fo_buffer_sink(&p->new_recording));
@@ -261,138 +237,19 @@ static void play(playback *p) {
     fo_replay_record(p->replay, (fo_sink){0});
 }
 
-// Afterwards -------------------------------------------------------------------------------------
-
-// A tick that stopped half way leaves no world to print or save, so this plays to the one before.
-static bool restore_last_whole_tick(playback *p, fo_error *error) {
-    if (!is_trial(p)) {
-        p->start = p->result->last_tick;
-    }
-    bool ok = begin(p, error);
-    while (ok && fo_world_tick(world_of(p)) < p->result->last_tick) {
-        ok = fo_replay_step(p->replay, error);
-    }
-    return ok;
-}
-
-static bool find_recorded_outcomes(playback *p, fo_error *error) {
-    fo_playback_result *result = p->result;
-    bool is_unchanged = result->first_change < 0 && result->verdict == FO_PASSED;
-    if (!is_unchanged) {
-        return fo_recorded_outcomes(p->archive.recording, p->start,
-                                    p->condition_holds ? result->last_tick : p->end,
-                                    &result->recorded_outcomes, error);
-    }
-    FO_EACH (change, result->outcomes) {
-        if (!FO_PUSH(result->recorded_outcomes, *change)) {
-            return fo_fail_memory(error);
-        }
-    }
-    return true;
-}
-
-static void judge_trial(playback *p) {
-    fo_playback_result *result = p->result;
-    fo_error error;
-    if (!find_recorded_outcomes(p, &error)) {
-        add_error(p, &error);
-        return;
-    }
-    result->recorded_outcome = fo_last_outcome(&result->recorded_outcomes);
-    bool is_same = fo_check_outcomes(&result->recorded_outcomes, &result->outcomes, &error);
-    if (result->first_change < 0) {
-        fo_buffer_text(&result->summary, "; no tick changes");
-    } else {
-        fo_buffer_format(&result->summary, "; first change at tick %" PRId64 "%s%s",
-                         result->first_change, p->change.size ? ": " : "",
-                         p->change.size ? p->change.bytes : "");
-    }
-    fo_buffer_format(&result->summary, "; outcome %s; invariants %s", is_same ? "holds" : "changes",
-                     result->invariants_hold ? "hold" : "fail");
-    if (!is_same && p->def->judge <= FO_JUDGE_OUTCOME) {
-        add_error(p, &error);
-    }
-    if (result->first_change >= 0 && p->def->judge == FO_JUDGE_HASHES) {
-        fo_fail(&error, FO_DIVERGED, "the hashes differ from tick %" PRId64 " on",
-                result->first_change);
-        add_error(p, &error);
-    }
-}
-
-static void judge_condition(playback *p) {
-    if (p->condition_holds) {
-        fo_buffer_format(&p->result->summary, "; `%s` holds", p->def->until);
-    } else if (p->result->verdict == FO_PASSED) {
-        fo_error error;
-        fo_fail(&error, FO_OK, "`%s` holds on no tick", p->def->until);
-        add_problem(p, FO_FAILED, &error);
-    }
-}
-
-// Whatever is judged, a recording is not replaced by one that holds less than it does.
-static bool may_rewrite(playback *p) {
-    fo_playback_result *result = p->result;
-    bool loses_win = fo_count_wins(&result->outcomes) < fo_count_wins(&result->recorded_outcomes);
-    if (loses_win || p->info->is_damaged) {
-        fo_buffer_format(&result->warnings,
-                         "it is not recorded anew, since %s; --record writes another file\n",
-                         loses_win ? "that would lose a win" : "it is damaged");
-    }
-    return !loses_win && !p->info->is_damaged;
-}
-
-static bool give_results(playback *p, fo_error *error) {
-    const fo_playback_def *def = p->def;
-    fo_playback_result *result = p->result;
-    if (def->rewrites && result->verdict == FO_PASSED && result->first_change >= 0 &&
-        may_rewrite(p)) {
-        result->is_rewritten = fo_write_buffer(p->archive.path, &p->new_recording, error);
-        if (!result->is_rewritten) {
-            return false;
-        }
-        fo_buffer_text(&result->summary, "; recorded anew");
-    }
-    if (def->record && !fo_write_buffer(def->record, &p->new_recording, error)) {
-        return false;
-    }
-    if (fo_is_same_file(def->save, def->record)) { // Paths compare only once it exists.
-        return fo_fail(error, FO_BAD_INPUT, "--save and --record name the same file");
-    }
-    return (!def->save || fo_write_save(def->save, world_of(p), error)) &&
-           (!def->prints_json || def->prints_transitions ||
-            fo_print_state_json(world_of(p), p->entity, error));
-}
-
-static bool conclude(playback *p, fo_error *error) {
-    if (!p->has_whole_tick && !restore_last_whole_tick(p, error)) {
-        return false;
-    }
-    p->result->outcome = fo_outcome_of(world_of(p));
-    fo_add_summary(&p->result->summary, world_of(p));
-    if (p->def->entity && !p->has_seen_entity) {
-        return fo_fail(error, FO_BAD_INPUT, "--entity %.100s is no entity on any tick played",
-                       p->def->entity);
-    }
-    if (p->def->until) {
-        judge_condition(p);
-    }
-    if (is_trial(p)) {
-        judge_trial(p);
-    }
-    return p->result->verdict == FO_BROKEN || give_results(p, error);
-}
+// The whole ---------------------------------------------------------------------------------------
 
 static void hear_flaw(void *context, const fo_error *flaw) {
-    playback *p = context;
+    fo_playback *p = context;
     p->result->is_whole = false;
     if (p->def->is_strict) {
-        add_problem(p, FO_FAILED, flaw);
+        fo_playback_problem(p, FO_FAILED, flaw);
     } else {
         fo_buffer_format(&p->result->warnings, "%s\n", flaw->message);
     }
 }
 
-static void check_file(playback *p) {
+static void check_file(fo_playback *p) {
     p->result->is_whole = true;
     fo_recording_warn(p->archive.recording, (fo_listener){hear_flaw, p});
     if (p->info->has_unfinished_tick && !p->info->hit_limit && !p->def->tries_unfinished) {
@@ -410,29 +267,29 @@ static void check_file(playback *p) {
     }
 }
 
-static bool play_back(playback *p, const char *path, fo_error *error) {
+static bool play_back(fo_playback *p, const char *path, fo_error *error) {
     if (!fo_archive_open(&p->archive, path, false, error)) {
         return false;
     }
     p->info = fo_recording_about(p->archive.recording);
     check_file(p);
-    if (!find_stretch(p, error) || !begin(p, error) || !inspect_tick(p, error)) {
+    if (!find_stretch(p, error) || !fo_playback_begin(p, error) || !inspect_tick(p, error)) {
         return false;
     }
     play(p);
-    return p->result->verdict == FO_BROKEN || conclude(p, error);
+    return p->result->verdict == FO_BROKEN || fo_playback_conclude(p, error);
 }
 
 void fo_play_back(const char *path, const fo_playback_def *def, fo_playback_result *result) {
     uint64_t began = fo_milliseconds();
     *result = (fo_playback_result){.last_tick = -1, .first_change = -1, .invariants_hold = true};
-    playback p = {.def = def,
-                  .result = result,
-                  .condition = {"--until", def->until},
-                  .who = {"--entity", def->entity}};
+    fo_playback p = {.def = def,
+                     .result = result,
+                     .condition = {"--until", def->until},
+                     .who = {"--entity", def->entity}};
     fo_error error;
     if (!play_back(&p, path, &error) && !(error.code == FO_LOST && result->problem.size)) {
-        add_error(&p, &error);
+        fo_playback_error(&p, &error);
     }
     fo_flag_script_free(&p.condition);
     fo_flag_script_free(&p.who);

@@ -38,8 +38,7 @@ static int64_t to_milliseconds(const watch *w, uint64_t ticks) {
 // Heat maps --------------------------------------------------------------------------------------
 
 static uint32_t zone_index(const fo_game *game, const char *zone) {
-    fo_symbol symbol = zone ? fo_find_symbol(game, zone) : 0;
-    return symbol ? game->symbols.meanings.items[symbol].zone : FO_NO_INDEX;
+    return zone ? fo_index_named(game, zone, FO_AS_ZONE) : FO_NO_INDEX;
 }
 
 static fo_heat_map *find_map(const fo_summary *summary, const fo_heat_map *like) {
@@ -87,11 +86,8 @@ static void add_presence(watch *w, const fo_table *table, size_t first, size_t e
     const fo_field *position = fo_find_field(table, "position"),
                    *zone = fo_find_field(table, "zone");
     for (size_t row = first; row < end; row++) {
-        fo_vec point;
-        for (size_t axis = 0; axis < 3; axis++) {
-            point.axis[axis] = fo_cell_at(table, position, axis, row);
-        }
-        add_heat(w, FO_HEAT_PRESENCE, zone ? fo_name_at(table, zone, row) : NULL, point);
+        add_heat(w, FO_HEAT_PRESENCE, zone ? fo_name_at(table, zone, row) : NULL,
+                 fo_vec_at(table, position, row));
     }
 }
 

@@ -96,8 +96,8 @@ static const char *name_of(scenario_file *file, const fo_node *node, const char 
     if (fo_find_pair(node, "scenarios")) {
         return group;
     }
-    const char *slash = strrchr(file->def->path, '/');
-    const char *base = slash ? slash + 1 : file->def->path;
+
+    const char *base = fo_base_name(file->def->path);
     name = group ? group : fo_arena_text(&file->arena, base, strcspn(base, "."));
     return number ? fo_arena_format(&file->arena, "%s %zu", name, number) : name;
 }

@@ -18,8 +18,7 @@ const fo_node *fo_scenario_key(const fo_scenario *scenario, const char *key) {
 }
 
 const char *fo_scenario_path(fo_scenario *scenario, const char *relative) {
-    const char *slash = strrchr(scenario->path, '/');
-    int size = slash && relative[0] != '/' ? (int)(slash - scenario->path) + 1 : 0;
+    int size = relative[0] == '/' ? 0 : (int)(fo_base_name(scenario->path) - scenario->path);
     return fo_arena_format(scenario->arena, "%.*s%s", size, scenario->path, relative);
 }
 

@@ -62,7 +62,8 @@ void fo_scenario_free(fo_scenario *scenario);
 
 // game.c: builds `game`, `with`, `alone` and the replaced constants into one game.
 fo_game *fo_build_scenario_game(fo_scenario *scenario, fo_listener listener);
-// Adds the goals that the scenario's runs reached, under the names that the user has for the files.
+
+// coverage.c: adds the goals that its runs reached, under the user's names for the files.
 void fo_add_scenario_coverage(fo_scenario *scenario, fo_coverage *coverage);
 
 // play.c: runs it once for each seed.

@@ -9,7 +9,8 @@
 //     clock.c      estimates the server's time and the link's jitter
 //     system.c     sockets and the time, for POSIX and Windows
 //     link.c       a TCP connection that carries messages
-//     client.c     the session: hello, resuming, inputs, receipts and pings
+//     client.c     the session: connecting, resuming, listening and pings
+//     sending.c    what it sends: the hello, inputs and receipts
 #pragma once
 
 #include "foliot_client.h"
