@@ -17,6 +17,20 @@ typedef struct grammar {
     size_t rule_count;
 } grammar;
 
+// The end of a machine, in either format.
+#define GRAMMAR_STATES                                                                         \
+    "    initial: idle\n"                                                                      \
+    "    states:\n"                                                                            \
+    "      idle: {$S}\n"                                                                       \
+    "      busy:\n"                                                                            \
+    "        vars: {heat: 1}\n"                                                                \
+    "        tick: \"heat += $n; alpha += heat\"\n"                                            \
+    "        transitions: [$x, {signal: ping, do: heat = 0}, {signal: pong, do: heat -= 1}]\n" \
+    "        initial: early\n"                                                                 \
+    "        states:\n"                                                                        \
+    "          early: {$S}\n"                                                                  \
+    "          late: {$S}\n"
+
 extern const grammar grammar_of_format_1;
 // It only adds: a letter that both have may become a form of either.
 extern const grammar grammar_of_format_2;

@@ -51,18 +51,7 @@ static const grammar_rule rules[] = {
     {'S', 1, "enter: \"$s\", tick: \"$s\", exit: \"$a\", transitions: [$x, $x]"},
     {'M', 1,
      "\n    params: {gain: $#}\n"
-     "    vars: {alpha: 1, beta: -2, way: [3, 4$z], flag: false, target: none}\n"
-     "    initial: idle\n"
-     "    states:\n"
-     "      idle: {$S}\n"
-     "      busy:\n"
-     "        vars: {heat: 1}\n"
-     "        tick: \"heat += $n; alpha += heat\"\n"
-     "        transitions: [$x, {signal: ping, do: heat = 0}, {signal: pong, do: heat -= 1}]\n"
-     "        initial: early\n"
-     "        states:\n"
-     "          early: {$S}\n"
-     "          late: {$S}\n"},
+     "    vars: {alpha: 1, beta: -2, way: [3, 4$z], flag: false, target: none}\n" GRAMMAR_STATES},
     {'P', 1, "[$#, $#$z]"},
     {'N', 3, "keep|reset|ping"},
     {'X', 3, "keep|pause|clear"},

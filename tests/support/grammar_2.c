@@ -71,18 +71,7 @@ static const grammar_rule rules[] = {
      "      {alpha: 1, beta: -2, way: [3, 4$z], flag: false, target: none, gold: 0,\n"
      "       job: {name: none}, bag: {list: number, max: 3}, met: {list: entity, max: 2}}\n"
      "    public: [job, bag]\n"
-     "    personal: [gold]\n"
-     "    initial: idle\n"
-     "    states:\n"
-     "      idle: {$S}\n"
-     "      busy:\n"
-     "        vars: {heat: 1}\n"
-     "        tick: \"heat += $n; alpha += heat\"\n"
-     "        transitions: [$x, {signal: ping, do: heat = 0}, {signal: pong, do: heat -= 1}]\n"
-     "        initial: early\n"
-     "        states:\n"
-     "          early: {$S}\n"
-     "          late: {$S}\n"},
+     "    personal: [gold]\n" GRAMMAR_STATES},
     // The solids and regions of a space.
     {'T', 1,
      "solids:\n"

@@ -1,6 +1,5 @@
 #include "tools/cli/files.h"
 
-#include "server/system/disk.h"
 #include "tools/cli/quantity.h"
 
 #include <errno.h>
@@ -72,11 +71,23 @@ static bool write_and_close(int file, const char *bytes, size_t size, bool sync)
     return ok && closed;
 }
 
+// A new name is not on the disk until its folder is. Some systems cannot sync one, which is no
+// error.
+static void sync_folder_of(const char *path) {
+    char name[PATH_MAX];
+    (void)snprintf(name, sizeof name, "%.*s.", (int)(fo_base_name(path) - path), path);
+    int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        (void)fsync(folder);
+        close(folder);
+    }
+}
+
 bool fo_sync_file(int file, const char *path) {
     if (fsync(file) != 0) {
         return errno == EINVAL || errno == EROFS; // A pipe or a device.
     }
-    fo_disk_sync_folder_of(path);
+    sync_folder_of(path);
     return true;
 }
 
@@ -97,7 +108,7 @@ static bool replace(const char *path, const struct stat *old, const void *bytes,
         (void)fchmod(file, old->st_mode & 0777);
     }
     if (write_and_close(file, bytes, size, true) && rename(draft, path) == 0) {
-        fo_disk_sync_folder_of(path);
+        sync_folder_of(path);
         return true;
     }
     int cause = errno;
