@@ -28,7 +28,8 @@ typedef enum fo_note_type {
     // About the world: in `zone`, wave number `count` has "started" or been "cleared", by `text`.
     // Waves count from 1, and on through the rounds of a zone that repeats.
     FO_NOTE_WAVE,
-    FO_NOTE_RAY,  // It casts a ray through `points`.
+    // It casts a ray. The `points` are its two ends, where it stopped, and any surface's normal.
+    FO_NOTE_RAY,
     FO_NOTE_PATH, // It finds a path through `points`.
 } fo_note_type;
 

@@ -2,7 +2,7 @@
 // transition was last taken.
 //
 // The tick is played again, on a copy of the game whose scripts report their values. The answer is
-// one map, which docs/explaining.md describes; the terminal and the debugger both show that same map.
+// one map, which docs/explaining.md describes. The terminal and the debugger both show that map.
 // Nothing here prints or shares state, so any thread may ask.
 #pragma once
 
@@ -26,6 +26,10 @@ typedef struct fo_why_def {
 
 // Writes the answer. A question that has none fails as FO_BAD_INPUT, with nothing written.
 bool fo_write_why(const fo_why_def *def, fo_writer *out, fo_error *error);
+
+// Writes the rays that the def's entity cast in its tick, and the last path that it asked for. This
+// is the operator's `trace`, in docs/operator.md.
+bool fo_write_trace(const fo_why_def *def, fo_writer *out, fo_error *error);
 
 // Refuses a tick that the recording does not compute, and replaces FO_LAST_TICK by its number.
 bool fo_check_why_tick(const fo_recording *recording, int64_t *tick, fo_error *error);

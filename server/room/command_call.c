@@ -25,6 +25,11 @@ bool fo_call_tick(fo_command_call *call, int64_t *tick) {
            fo_call_check_tick(call, *tick, fo_room_session_range(session));
 }
 
+bool fo_call_entity(fo_command_call *call, fo_id *entity) {
+    return fo_as_integer(fo_request_get(call->request, "entity"), 1, FO_INTEGER_MAX, entity) ||
+           fo_fail(&call->error, FO_BAD_INPUT, "`entity` must be an id");
+}
+
 const msgpack_object *fo_call_argument(fo_command_call *call, const char *key,
                                        msgpack_object_type type, const char *what) {
     const msgpack_object *value = fo_request_get(call->request, key);

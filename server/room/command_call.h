@@ -34,6 +34,7 @@ bool fo_call_refuse(fo_command_call *call);
 bool fo_call_check_tick(fo_command_call *call, int64_t tick, fo_tick_range range);
 // Reads the `tick` argument, which defaults to the tick shown and must be in the session's range.
 bool fo_call_tick(fo_command_call *call, int64_t *tick);
+bool fo_call_entity(fo_command_call *call, fo_id *entity); // Reads `entity`, which must be there.
 // An argument that must be there, with this type. `what` describes it, as in "a map".
 const msgpack_object *fo_call_argument(fo_command_call *call, const char *key,
                                        msgpack_object_type type, const char *what);

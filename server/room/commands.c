@@ -276,6 +276,7 @@ static const command commands[] = {
     {"save", READS, fo_report_save},
     {"history", READS, fo_report_history},
     {"why", READS, fo_report_why},
+    {"trace", READS, fo_report_trace},
     {"pause", STEERS, run_pause},
     {"resume", STEERS, run_resume},
     {"seek", STEERS, run_seek},

@@ -120,12 +120,8 @@ bool fo_report_ghost(fo_command_call *call) {
 }
 
 bool fo_report_entity(fo_command_call *call) {
-    fo_id entity = FO_NONE;
-    if (!fo_request_integer(call->request, "entity", 1, FO_INTEGER_MAX, &entity, NULL) ||
-        entity == FO_NONE) {
-        return fo_fail(&call->error, FO_BAD_INPUT, "`entity` must be an id");
-    }
-    const fo_world *world = world_asked_for(call);
+    fo_id entity;
+    const fo_world *world = fo_call_entity(call, &entity) ? world_asked_for(call) : NULL;
     if (!world) {
         return false;
     }

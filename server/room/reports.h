@@ -11,4 +11,7 @@ bool fo_report_game(fo_command_call *call);
 bool fo_report_save(fo_command_call *call);
 bool fo_report_history(fo_command_call *call);
 bool fo_report_ghost(fo_command_call *call);
-bool fo_report_why(fo_command_call *call); // In why_report.c.
+
+// In why_report.c.
+bool fo_report_why(fo_command_call *call);
+bool fo_report_trace(fo_command_call *call);

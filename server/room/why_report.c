@@ -1,4 +1,4 @@
-// The operator's `why`: what `foliot why --json` prints, for a tick of a room.
+// The operator's `why` and `trace`, which play ticks of a room again to see what happens in them.
 #include "proto/why/why.h"
 #include "server/room/reports.h"
 
@@ -19,34 +19,48 @@ static bool read_question(fo_command_call *call, fo_why_def *def) {
     return is_read;
 }
 
-// Writes the live ticks that lead up to `tick` into `file`, and opens that as a recording.
-static fo_recording *record_history(fo_command_call *call, int64_t tick, fo_buffer *file) {
+// Writes the live ticks from `first` to `last` into `file`, and opens that as a recording.
+static fo_recording *record_history(fo_command_call *call, int64_t first, int64_t last,
+                                    fo_buffer *file) {
     const fo_room_session *session = &call->match->session;
-    int64_t first =
-        tick - (int64_t)SECONDS_SEARCHED * fo_game_tick_rate(fo_match_game(call->match));
-    if (!fo_request_integer(call->request, "from", 0, tick, &first, &call->error)) {
-        return NULL;
-    }
     first = FO_MAX(first, fo_room_session_range(session).first);
-    return fo_timeline_write_history(session->timeline, first, tick, fo_buffer_sink(file),
+    return fo_timeline_write_history(session->timeline, first, last, fo_buffer_sink(file),
                                      &call->error)
                ? fo_recording_open((fo_bytes){file->bytes, file->size}, &call->error)
                : NULL;
 }
 
-bool fo_report_why(fo_command_call *call) {
+typedef bool answerer(const fo_why_def *def, fo_writer *out, fo_error *error);
+
+// In live play, the answer can look back as far as the tick `first`.
+static bool answer(fo_command_call *call, answerer *write, fo_why_def def, int64_t first) {
     const fo_room_session *session = &call->match->session;
-    fo_why_def def = {.recording = session->recording, .world = session->def.world};
-    if (!read_question(call, &def)) {
-        return false;
-    }
     fo_buffer file = {0};
     fo_recording *history = NULL;
+    def.world = session->def.world;
+    def.recording = session->recording;
     if (session->timeline && def.tick >= fo_timeline_about(session->timeline).lead_up_end) {
-        def.recording = history = record_history(call, def.tick, &file);
+        def.recording = history = record_history(call, first, def.tick, &file);
     }
-    bool is_answered = def.recording && fo_write_why(&def, call->result, &call->error);
+    bool is_answered = def.recording && write(&def, call->result, &call->error);
     fo_recording_close(history);
     fo_buffer_free(&file);
     return is_answered || fo_call_refuse(call);
+}
+
+bool fo_report_why(fo_command_call *call) {
+    fo_why_def def = {0};
+    if (!read_question(call, &def)) {
+        return false;
+    }
+    int64_t first =
+        def.tick - (int64_t)SECONDS_SEARCHED * fo_game_tick_rate(fo_match_game(call->match));
+    return fo_request_integer(call->request, "from", 0, def.tick, &first, &call->error) &&
+           answer(call, fo_write_why, def, first);
+}
+
+bool fo_report_trace(fo_command_call *call) {
+    fo_why_def def = {0};
+    return fo_call_entity(call, &def.entity) && fo_call_tick(call, &def.tick) &&
+           answer(call, fo_write_trace, def, def.tick - 1);
 }

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import subprocess
+from pathlib import Path
 
 import pytest
 from serving import GAME, TOKEN, Refused, eventually
@@ -234,6 +235,26 @@ def test_why_answers_as_the_command_does_in_playback_and_in_live_play(foliot, se
     assert operator.ask("why", entity=2, field="velocity", tick=90) == expected
     with pytest.raises(Refused, match="refused: .*velocity"):
         operator.ask("why", entity=2, field="velocty")
+
+
+def test_trace_gives_an_entitys_rays_and_path_in_playback_and_in_live_play(foliot, serve):
+    maze = Path(__file__).parents[1] / "viewer/maze.yaml"
+    foliot("run", maze, "--ticks", 5, "--record", "maze.replay")
+    operator = serve("maze.replay", command="view", game=None).operator()
+    # The wall's near face is at x = -10. A box 20 wide passes 10 clear of its two top corners.
+    expected = {"rays": [{"from": [-100, 0], "to": [100, 0], "point": [-10, 0], "found": True},
+                         {"from": [-100, 0], "to": [-100, 150], "point": [-100, 150],
+                          "found": False}],
+                "path": [[-100, 0], [-20, -60], [20, -60], [100, 0]]}
+    assert operator.ask("trace", entity=1, tick=3) == {"tick": 3, **expected}
+    operator.ask("takeover", tick=5)
+    operator.ask("step", ticks=2)
+    assert operator.ask("trace", entity=1) == {"tick": 7, **expected}
+    assert operator.ask("trace", entity=2) == {"tick": 7, "rays": [], "path": []}
+    with pytest.raises(Refused, match="refused: .*does not compute tick 0"):
+        operator.ask("trace", entity=1, tick=0)
+    with pytest.raises(Refused, match="bad_request: `entity` must be an id"):
+        operator.ask("trace")
 
 
 def test_an_edit_that_leaves_a_list_as_it_is_says_so(serve):

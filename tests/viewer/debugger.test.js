@@ -236,6 +236,22 @@ recipeTest("Compare two runs", async (rig, use) => {
   assert.ok(await page.isDisabled("#forward") && await page.isDisabled("#pause"));
 });
 
+viewerTest("the selected entity's rays and path are drawn", async (rig) => {
+  const [STOPPED, CLEAR, PATH] = ["#f87171", "#34d399", "#38bdf8"];
+  const recording = rig.file("maze.replay");
+  foliot("run", rig.file("maze.yaml", read("tests/viewer/maze.yaml")), "--ticks", 5, "--record", recording);
+  const page = await debug(rig, await rig.start("view", recording, "--from", 3));
+  await select(page, "scout");
+  await eventually(() => boxOf(page, PATH));
+  // All three start at the scout. One ray goes right as far as the wall, the other goes down, and
+  // the path goes up and over the wall.
+  const [stopped, clear, path] = await Promise.all([STOPPED, CLEAR, PATH].map((color) => boxOf(page, color)));
+  assert.ok(stopped.right > clear.right + 20 && path.right > stopped.right + 20);
+  assert.ok(path.top < stopped.top - 20 && clear.bottom > stopped.bottom + 20);
+  await page.click("#deselect");
+  await eventually(async () => !await boxOf(page, PATH));
+});
+
 viewerTest("damage to a recording and a failure are marked", async (rig) => {
   const game = rig.file("yard.yaml", `${yard}invariants: {nobody punches: shared.punches == 0}\n`);
   const recording = rig.file("broken.replay");

@@ -28,4 +28,5 @@ def seeds() -> Iterator[str]:
                 ("input", {"input": {"entity": 4, "send": "ping", "vector": [3, 0]}}),
                 ("step", {"ticks": 4}), ("inspect", {"entity": 4, "tick": 1}),
                 ("why", {"entity": 4, "field": "health", "tick": 3}), ("why", {"entity": 4}),
-                ("load", {"data": base64.b64encode(b"no save").decode()}), ("ghost", {}))
+                ("load", {"data": base64.b64encode(b"no save").decode()}), ("ghost", {}),
+                ("trace", {"entity": 4, "tick": 2}))
