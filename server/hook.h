@@ -12,7 +12,7 @@ typedef struct fo_server fo_server;
 typedef struct fo_server_hook {
     void *context;
     void (*poll)(void *context); // Called about ten times a second while the server runs.
-    // Optional. Called once, as the server is destroyed. Close any handles; the loop runs after it.
+    // Optional. Called once, as the server is destroyed.
     void (*close)(void *context);
     // Optional. Whether HTTP requests may call the server by this name, besides the allowed hosts.
     bool (*knows_host)(void *context, const char *name);
@@ -21,7 +21,6 @@ typedef struct fo_server_hook {
 enum { FO_MAX_SERVER_HOOKS = 4 };
 
 void fo_server_attach(fo_server *server, fo_server_hook hook); // Call it before fo_server_run.
-uv_loop_t *fo_server_loop(fo_server *server);
 fo_log *fo_server_log(fo_server *server);
 
 typedef struct fo_vitals {

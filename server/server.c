@@ -274,10 +274,6 @@ void fo_server_attach(fo_server *server, fo_server_hook hook) {
     server->hooks[server->hook_count++] = hook;
 }
 
-uv_loop_t *fo_server_loop(fo_server *server) {
-    return &server->loop;
-}
-
 fo_log *fo_server_log(fo_server *server) {
     return server->services.log;
 }

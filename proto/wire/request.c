@@ -7,20 +7,19 @@
 #include <string.h>
 
 // Ends each text of a msgpack message with a zero, where it lies. The byte after a text is the tag
-// of the next value, which has been parsed already. Returns the number of values in the tree.
-static size_t terminate_texts(const msgpack_object *value) {
-    size_t count = 1;
+// of the next value, which has been parsed already.
+static void terminate_texts(const msgpack_object *value) {
+
     if (value->type == MSGPACK_OBJECT_STR && value->via.str.size) {
         ((char *)value->via.str.ptr)[value->via.str.size] = '\0';
     }
     for (size_t i = 0; value->type == MSGPACK_OBJECT_ARRAY && i < value->via.array.size; i++) {
-        count += terminate_texts(&value->via.array.ptr[i]);
+        terminate_texts(&value->via.array.ptr[i]);
     }
     for (size_t i = 0; value->type == MSGPACK_OBJECT_MAP && i < value->via.map.size; i++) {
-        count += terminate_texts(&value->via.map.ptr[i].key);
-        count += terminate_texts(&value->via.map.ptr[i].val);
+        terminate_texts(&value->via.map.ptr[i].key);
+        terminate_texts(&value->via.map.ptr[i].val);
     }
-    return count;
 }
 
 static bool parse(fo_request *request, fo_bytes bytes, fo_error *error) {
@@ -53,9 +52,7 @@ static bool read_type(fo_request *request, fo_error *error) {
 bool fo_request_read(fo_request *request, const void *bytes, size_t size, fo_error *error) {
     *request = (fo_request){.is_json = size && *(const char *)bytes == '{'};
     if (parse(request, (fo_bytes){bytes, size}, error)) {
-        size_t values = terminate_texts(&request->unpacked.root);
-        // A zone rounds each large block up to a power of two, so it may hold twice what it uses.
-        request->size = FO_UNPACK_BLOCK + 2 * (size + values * sizeof(msgpack_object));
+        terminate_texts(&request->unpacked.root);
         if (read_type(request, error)) {
             return true;
         }
@@ -68,10 +65,6 @@ void fo_request_free(fo_request *request) {
     fo_unpacked_free(&request->unpacked);
     free(request->bytes);
     *request = (fo_request){.is_json = request->is_json};
-}
-
-size_t fo_request_size(const fo_request *request) {
-    return request->size;
 }
 
 const msgpack_object *fo_request_get(const fo_request *request, const char *key) {

@@ -21,14 +21,12 @@ typedef struct fo_request {
     const char *name;     // Its `type`, as sent.
     fo_unpacked unpacked; // The tree. Every text in it ends in a zero.
     char *bytes;          // A copy of a msgpack message, which the tree's texts point into.
-    size_t size;          // See fo_request_size.
     bool is_json;
 } fo_request;
 
 // A message that starts with `{` is JSON. Nothing needs freeing after a failure.
 bool fo_request_read(fo_request *request, const void *bytes, size_t size, fo_error *error);
 void fo_request_free(fo_request *request);
-size_t fo_request_size(const fo_request *request); // The most memory that it holds, in bytes.
 
 const msgpack_object *fo_request_get(const fo_request *request, const char *key); // NULL for nil.
 bool fo_request_is_true(const fo_request *request, const char *key);
