@@ -12,7 +12,7 @@ import { spaced } from "./text.js";
  * @typedef {Box & {type?: string}} Solid `type` is "one_way", or "rising" or "falling" for a slope.
  * @typedef {{color?: string, ring?: number, alpha?: number, hint?: string}} StateLook
  * @typedef {ReturnType<typeof readKind>} Kind
- * @typedef {ReturnType<typeof readSpace>} Space The world, or a room.
+ * @typedef {ReturnType<typeof readSpace>} Space The world, or a zone that has bounds of its own.
  * @typedef {ReturnType<typeof readInput>} Input
  * @typedef {ReturnType<typeof readEvent>} EventLook
  */
@@ -240,13 +240,13 @@ export class Game {
     this.events = readAll(look.events, (event) => readEvent(event, this.unit));
     this.usualEvent = readEvent({}, this.unit);
     this.world = readSpace(game.world, null, this);
-    this.rooms = readAll(game.zones, (zone, name) => readSpace(zone, name, this));
-    for (const [name, room] of this.rooms) if (!room.bounds) this.rooms.delete(name);
+    this.spaces = readAll(game.zones, (zone, name) => readSpace(zone, name, this));
+    for (const [name, space] of this.spaces) if (!space.bounds) this.spaces.delete(name);
   }
 
   /** The space whose coordinates an entity or an event is in. @param {{zone?: string | null}} thing */
   spaceOf({ zone }) {
-    return (zone != null && this.rooms.get(zone)) || this.world;
+    return (zone != null && this.spaces.get(zone)) || this.world;
   }
 
   /** @param {Entity} entity */

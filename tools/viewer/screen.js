@@ -34,7 +34,7 @@ export class Screen {
   draw(world, now, debug) {
     const { stage } = this;
     if (!stage) return;
-    stage.draw(world, now, { room: byId("rooms").value, ...debug.choicesFor(world) });
+    stage.draw(world, now, { zone: byId("zones").value, ...debug.choicesFor(world) });
     showWorld(stage.game, world, stage.space, this.#player);
   }
 }

@@ -26,7 +26,7 @@ export function showRoster(game, entities, select) {
   };
   render(byId("roster"), [rows, others], () => [
     ...places.flatMap((place) => [
-      ...(game.rooms.size ? [html("h3", { class: "caption" }, spaced(place ?? "world"))] : []),
+      ...(game.spaces.size ? [html("h3", { class: "caption" }, spaced(place ?? "world"))] : []),
       ...rows.filter((row) => row.place === place).map(entry),
     ]),
     ...(others ? [html("p", {}, `${others} more are not listed. Type a kind, a zone or an id to find them.`)] : []),

@@ -4,15 +4,15 @@
  * @typedef {import("../game.js").Box} Box
  * @typedef {{x: number, y: number, scale: number, depth: number}} Spot `scale` is pixels a unit.
  * @typedef {{bounds?: Box, crowd: Box, focus?: number[], zoom: number}} Subject
- *   The room's walls, a box around all that is in it, and the point to follow.
+ *   The space's walls, a box around all that is in it, and the point to follow.
  * @typedef {FlatCamera | DeepCamera} Camera
  */
 
 const USUAL_HEIGHT = 720; // Of the window for which `look.scale` is given.
 const LEAST_HEIGHT = 540; // A lower window, such as a phone's, shows less and not smaller.
 const UNIT_PIXELS = 34; // How large a typical entity is drawn in it.
-const MARGIN = [16, 70]; // Pixels kept free beside a fitted room, and above and below for the HUD.
-const LEAST_FIT = 0.4; // A room is shown whole unless that would shrink it below this.
+const MARGIN = [16, 70]; // Pixels kept free beside a fitted space, and above and below for the HUD.
+const LEAST_FIT = 0.4; // A space is shown whole unless that would shrink it below this.
 const PITCH = 0.68; // Radians by which the camera in 3D looks down.
 
 /** @param {number} value @param {number} low @param {number} high */
@@ -50,14 +50,14 @@ export class FlatCamera extends Lens {
 
   /** @param {Subject} subject @param {number} seconds */
   follow({ bounds, crowd, focus, zoom }, seconds) {
-    const room = [this.width, this.height].map((size, axis) => Math.max(size - 2 * MARGIN[axis], size * 0.8));
+    const usable = [this.width, this.height].map((size, axis) => Math.max(size - 2 * MARGIN[axis], size * 0.8));
     const usual = (this.game.scale ?? UNIT_PIXELS / this.game.unit) * Math.max(this.height, LEAST_HEIGHT) / USUAL_HEIGHT;
     const box = bounds ?? crowd;
-    const fit = Math.min(...room.map((size, axis) => size / (box.max[axis] - box.min[axis])));
+    const fit = Math.min(...usable.map((size, axis) => size / (box.max[axis] - box.min[axis])));
     const isWhole = !focus || (bounds && fit >= usual * LEAST_FIT);
     const scale = zoom * (isWhole ? Math.min(fit, usual * (bounds ? 3 : 1)) : usual);
     const center = (focus ?? centerOf(box)).map((wanted, axis) => {
-      const reach = room[axis] / 2 / scale;
+      const reach = usable[axis] / 2 / scale;
       return bounds ? within(wanted, bounds.min[axis] + reach, bounds.max[axis] - reach) : wanted;
     });
     this.approach([...center, scale], seconds);
@@ -132,7 +132,7 @@ export class DeepCamera extends Lens {
     if (bounds) middle[this.game.up] = min[this.game.up] + this.game.unit / 2;
     const whole = 1.15 * Math.max(max[0] - min[0], max[this.ahead] - min[this.ahead]);
     const usual = this.game.scale ? (USUAL_HEIGHT * 1.15) / this.game.scale : this.game.unit * 11;
-    // In a small room it only leans toward the player, to keep the rest in sight.
+    // In a small space it only leans toward the player, to keep the rest in sight.
     const pull = bounds && whole < 1.3 * usual ? 0.35 : 1;
     const center = middle.map((at, axis) => at + ((focus?.[axis] ?? at) - at) * pull);
     const distance = focus && pull === 1 ? usual : Math.max(whole, usual / 2);

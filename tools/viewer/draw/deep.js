@@ -28,7 +28,7 @@ function drawSky({ pen, camera, game, space }) {
   }
 }
 
-/** Rules a face of the room into squares. @param {Scene} scene @param {number[][]} corners */
+/** Rules a face of the bounds into squares. @param {Scene} scene @param {number[][]} corners */
 function traceGrid({ pen, camera }, [low, , high]) {
   const step = spacing(70, camera.focalLength / camera.pose[3]);
   for (const axis of [0, 1, 2].filter((each) => low[each] < high[each])) {
@@ -50,9 +50,9 @@ export function drawDeepScenery(scene) {
   drawSky(scene);
   /** @param {number} sign */
   const far = (sign) => [0, 1, 2].map((axis) => camera.pose[axis] + sign * 4 * camera.pose[3]);
-  const room = space.bounds ?? { min: far(-1), max: far(1) };
-  if (!space.bounds) room.min[game.up] = 0;
-  for (const face of facesOf(room)) {
+  const box = space.bounds ?? { min: far(-1), max: far(1) };
+  if (!space.bounds) box.min[game.up] = 0;
+  for (const face of facesOf(box)) {
     const isFloor = face.axis === game.up && face.outward < 0;
     if (!isFloor && (!space.bounds || face.axis === game.up || facesCamera(scene, face))) continue;
     pen.beginPath();
@@ -106,7 +106,7 @@ function drawPortal({ pen, camera, game, seconds }, portal) {
   label(pen, portal.to, { x: top.x, y: top.y - 10 }, lighten(portal.color, 0.5));
 }
 
-/** What stands in the room, to be sorted by depth among the entities. @param {Scene} scene */
+/** What stands in the space, to be sorted by depth among the entities. @param {Scene} scene */
 export function deepFurniture(scene) {
   /** @param {Box} box */
   const depthOf = (box) => {

@@ -113,14 +113,14 @@ function drawPortal({ pen, camera, seconds }, portal) {
 export function drawFlatScenery(scene) {
   const { pen, camera, game, space } = scene;
   const { width, height } = camera;
-  const traceRoom = () => {
+  const traceBounds = () => {
     pen.beginPath();
     if (space.bounds) camera.traceBox(pen, space.bounds);
     else pen.rect(0, 0, width, height);
   };
   pen.fillStyle = darken(game.background, 0.4);
   pen.fillRect(0, 0, width, height);
-  traceRoom();
+  traceBounds();
   if (space.bounds && !game.isSideOn) neon(pen, space.accent);
   fill(pen, game.isSideOn ? space.floor : darken(space.floor, 0.45));
   pen.save();
@@ -134,11 +134,11 @@ export function drawFlatScenery(scene) {
     if (space.solids.length) drawSolids(scene);
   }
   pen.restore();
-  traceRoom();
+  traceBounds();
   if (space.bounds) stroke(pen, fade(space.accent, game.isSideOn ? 0.35 : 0.9), 1.5);
 }
 
-/** What stands in the room, all of it behind the entities. @param {Scene} scene */
+/** What stands in the space, all of it behind the entities. @param {Scene} scene */
 export function flatFurniture(scene) {
   return scene.space.portals.map((portal) => ({ depth: Number.MAX_VALUE, draw: () => drawPortal(scene, portal) }));
 }

@@ -1,4 +1,4 @@
-// Draws a world on the canvas: chooses the room, points the camera, and paints from back to front.
+// Draws a world on the canvas: chooses the space, points the camera, and paints from back to front.
 import { Backdrop } from "./backdrop.js";
 import { drawBody, drawDot, drawGround, drawTags, placeBody } from "./bodies.js";
 import { DeepCamera, FlatCamera } from "./camera.js";
@@ -17,7 +17,7 @@ import { fill } from "./pen.js";
  * @typedef {import("./bodies.js").Body} Body
  *
  * @typedef {object} Choices
- * @property {string} room The zone with bounds to show, or "" to follow a player.
+ * @property {string} zone The zone with bounds to show, or "" to follow a player.
  * @property {number | undefined} selected
  * @property {boolean} hasOverlay
  * @property {import("../game.js").Data} [ghost] A second run's state.
@@ -97,7 +97,7 @@ export class Stage {
   constructor(canvas, game) {
     this.canvas = canvas;
     this.camera = game.is3d ? new DeepCamera(game) : new FlatCamera(game);
-    /** The room, or the world, that is shown. */
+    /** The zone, or the world, that is shown. */
     this.space = game.world;
     this.game = game;
     this.#pen = /** @type {import("./pen.js").Pen} */ (canvas.getContext("2d", { alpha: false }));
@@ -178,17 +178,17 @@ export class Stage {
     return x > -reach && y > -reach && x < this.camera.width + reach && y < this.camera.height + reach;
   }
 
-  /** Returns the entities of the room that it chose.
+  /** Returns the entities of the space that it chose.
    * @param {World} world @param {number} now @param {Choices} choices */
-  #pointCamera(world, now, { room, selected }) {
+  #pointCamera(world, now, { zone, selected }) {
     const game = this.game;
     const all = [...world.entities.values()];
-    const chosen = game.rooms.get(room);
+    const chosen = game.spaces.get(zone);
     const leader = [world.you, selected, ...world.players.map((player) => player.entity)]
       .map((id) => world.entities.get(id ?? 0))
       .find((entity) => entity && (!chosen || game.spaceOf(entity) === chosen));
     const isAlive = all.some((entity) => game.spaceOf(entity) === this.space);
-    const fallback = all[0] ? game.spaceOf(all[0]) : this.space.name ? this.space : [...game.rooms.values()][0];
+    const fallback = all[0] ? game.spaceOf(all[0]) : this.space.name ? this.space : [...game.spaces.values()][0];
     const space = chosen ?? (leader ? game.spaceOf(leader) : isAlive ? this.space : fallback ?? game.world);
     const isCut = space !== this.space;
     const entities = all.filter((entity) => game.spaceOf(entity) === space);

@@ -66,7 +66,7 @@ function showProgress(game, world, space) {
     if (!isBoss || !health || game.spaceOf(entity) !== space) continue;
     bosses.push(meter(label, entity.health ?? 0, health, color));
   }
-  // A boss takes the place of the waves, or its bar would lie over the room.
+  // A boss takes the place of the waves, or its bar would lie over the picture.
   render(byId("progress"), { zones: bosses.length ? [] : zones.slice(0, 3), bosses: bosses.slice(0, 3) },
     (some) => [...some.zones.map(showWaves), ...some.bosses.map(showReading)]);
 }
@@ -89,11 +89,11 @@ export function showGame(game, { player, room = "main" }) {
   write(byId("room"), place);
   write(byId("title"), game.title);
   write(byId("about"), game.about);
-  render(byId("rooms"), isPlaying ? [] : [...game.rooms.keys()], (names) => [
+  render(byId("zones"), isPlaying ? [] : [...game.spaces.keys()], (names) => [
     html("option", { value: "" }, "Follow"),
     ...names.map((name) => html("option", { value: name }, spaced(name))),
   ]);
-  byId("rooms").hidden = isPlaying || game.rooms.size < 2;
+  byId("zones").hidden = isPlaying || game.spaces.size < 2;
 }
 
 /** @param {Game} game @param {World} world @param {Space} space @param {number} [player] */
