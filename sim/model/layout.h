@@ -94,6 +94,7 @@ enum { FO_MAX_SEARCH_DEPTH = 8 };
 typedef struct fo_search {
     fo_index_shape shape; // The tree to search. FO_INDEX_SHAPES takes every member.
     uint32_t depth;       // Which of the worker's lists they go in.
+    bool is_rough;        // As in fo_area: a radius of the largest number takes every member.
 } fo_search;
 
 // An expression that stands alone, and gives a value.

@@ -78,12 +78,14 @@ static fo_term in_region(fo_compiler *c, const fo_call *call) {
 static fo_ref first_hit_that_passes(fo_compiler *c, const fo_call *call) {
     fo_builder *code = &c->code;
     const fo_ref *a = call->terms[0].parts, *b = call->terms[1].parts;
-    fo_term half =
-        fo_combine(c, FO_OP_MULTIPLY, fo_combine(c, FO_OP_SUBTRACT, call->terms[1], call->terms[0]),
-                   fo_scalar(FO_NUMBER, fo_constant(code, FO_ONE / 2)));
-    fo_area area = {
-        fo_combine(c, FO_OP_ADD, call->terms[0], half),
-        FO_EMIT(code, ADD, fo_length_of(code, half, FO_REF_TRUE), fo_constant(code, 8))};
+    // A circle round the line. The ends are halved first, as their difference could saturate.
+    fo_term by_half = fo_scalar(FO_NUMBER, fo_constant(code, FO_ONE / 2));
+    fo_term half_from = fo_combine(c, FO_OP_MULTIPLY, call->terms[0], by_half);
+    fo_term half_to = fo_combine(c, FO_OP_MULTIPLY, call->terms[1], by_half);
+    fo_term half = fo_combine(c, FO_OP_SUBTRACT, half_to, half_from);
+    fo_area area = {.is_rough = true};
+    area.centre = fo_combine(c, FO_OP_ADD, half_from, half_to);
+    area.radius = FO_EMIT(code, ADD, fo_length_of(code, half, FO_REF_TRUE), fo_constant(code, 8));
     FO_EACH (kind, c->game->kinds) {
         fo_mark_vec_read(c, kind, FO_POSITION);
         fo_mark_vec_read(c, kind, FO_SIZE);

@@ -91,7 +91,7 @@ static void search(fo_compiler *c, fo_loop *loop, fo_index_shape shape, fo_area 
         fo_need_tree(c, loop->group, shape);
     }
     fo_search *how = FO_NEW(c->arena, fo_search, 1);
-    *how = (fo_search){shape, c->search_depth++};
+    *how = (fo_search){shape, c->search_depth++, area.is_rough};
     const fo_ref *at = area.centre.parts;
     fo_draft draft = {FO_OP_SEARCH,
                       {at[0], at[1], at[2], area.radius, loop->self_id},

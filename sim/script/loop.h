@@ -40,6 +40,7 @@ typedef struct fo_loop {
 typedef struct fo_area {
     fo_term centre;
     fo_ref radius;
+    bool is_rough; // It only saves work, so a radius that has saturated must leave nobody out.
 } fo_area;
 
 // `node` is the group as written, with any `within` and `where`. `area` is optional, and only a

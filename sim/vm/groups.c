@@ -110,7 +110,7 @@ static void list_members(fo_worker *worker, const fo_instruction *step, size_t l
     const fo_local_group *local = local_group(worker, step->index, lane);
     fo_vec centre = fo_vec_lane(fo_in_vec(frame, step, 0), lane);
     fo_number radius = fo_lane(fo_in(frame, step, 3), lane);
-    bool takes_all = how->shape == FO_INDEX_SHAPES;
+    bool takes_all = how->shape == FO_INDEX_SHAPES || (how->is_rough && radius == FO_NUMBER_MAX);
     if (!local->count || radius < 0) {
         return;
     }

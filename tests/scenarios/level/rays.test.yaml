@@ -59,3 +59,21 @@
       - {kind: foe, at: [60, 3], vars: {team: 2}}
       - {kind: foe, at: [40, 9], vars: {team: 2}}
   expect: [{at 1: [first(laser).victim == entity(4), "first(laser).spot == vec(56, 0)"]}]
+
+- name: a ray with a condition reaches across the whole range of numbers
+  game:
+    format: 2
+    machines:
+      laser:
+        vars: {along: none, across: none}
+        states:
+          firing:
+            tick: |
+              along = ray(vec(-2000000000, 0), vec(2000000000, 0), foe where true).entity
+              across = ray(vec(-2000000000, -2000000000), vec(2000000000, 2000000000), foe where true).entity
+    kinds: {laser: {machines: [laser]}, foe: {size: [8, 8]}}
+    entities:
+      - {kind: laser}
+      - {kind: foe, at: [1999999990, 0]}
+      - {kind: foe, at: [1999999990, 1999999990]}
+  expect: [{at 1: [first(laser).along == entity(2), first(laser).across == entity(3)]}]
