@@ -56,7 +56,8 @@ def place_beyond(world, entity, zone, offset, axis, direction):
         return None
     place = add(centre, Box.around(centre, entity.reach).way_into(there.bounds))
     solids = Solids(world.game, there, world.entities, [entity.id])
-    return place if solids.is_clear(Box.around(place, entity.reach)) else None
+    fits = not entity.kind.has_box or solids.is_clear(Box.around(place, entity.reach))
+    return place if fits else None
 
 
 def forgive_open_sides(world, entity, stops):
