@@ -38,7 +38,7 @@ const fo_client_world *fo_client_prediction_apply(fo_client_prediction *predicti
     if (!predictor || !calls->advance(predictor, seconds, tick)) {
         return picture;
     }
-    // Until the frames reach another room, the client has nothing else of it to draw.
+    // Until the frames reach another zone, the client has nothing else of it to draw.
     const fo_client_entity *own = fo_client_find(picture, calls->entity(predictor, 0));
     if (!own || !is_same_zone(own->zone, calls->name(predictor, "zone"))) {
         return picture;

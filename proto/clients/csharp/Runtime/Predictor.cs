@@ -72,7 +72,7 @@ namespace Foliot
         internal World Apply(World picture, double seconds, double tick)
         {
             if (handle == IntPtr.Zero || !fo_predictor_advance(handle, seconds, tick)) return picture;
-            // Until the frames reach another room, the client has nothing else of it to draw.
+            // Until the frames reach another zone, the client has nothing else of it to draw.
             Entity? own = picture.Find(fo_predictor_entity(handle, 0));
             if (own == null || own.Value.Zone != Name("zone")) return picture;
             var places = new Dictionary<long, Vec>();

@@ -103,7 +103,7 @@ export class Predictor {
   advance(picture, seconds, tick) {
     const idOf = (/** @type {number} */ n) => Number(this.#call("entity", this.#handle, n));
     const own = this.#call("advance", this.#handle, seconds, tick) && picture.entities.get(idOf(0));
-    // Until the frames reach another room, the client has nothing else of it to draw.
+    // Until the frames reach another zone, the client has nothing else of it to draw.
     if (!own || this.#name("zone") !== (own.zone ?? null)) return picture;
     const entities = new Map(picture.entities).set(own.id, this.#readOwn(own, picture.tick));
     for (let n = 0; idOf(n); n++) {
