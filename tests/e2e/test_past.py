@@ -165,9 +165,12 @@ def test_ctl_asks_a_person_before_it_drops_the_future_and_tells_a_script(foliot,
     os.write(keyboard, b"n\n")
     asked = foliot.start("ctl", "resume", "--port", server.port, env=server.env, stdin=terminal,
                          stderr=terminal)
-    assert asked.wait() == 2 and b"[y/N]" in os.read(keyboard, 1000)
-    for end in keyboard, terminal:
-        os.close(end)
+    assert asked.wait() == 2
+    os.close(terminal)  # So that a read past the last of its output fails, and does not wait.
+    shown = b""
+    while b"[y/N]" not in shown:
+        shown += os.read(keyboard, 1000)
+    os.close(keyboard)
     assert operator.ask("status")["last"] == 100
     told = server.ctl("edit", 1, "health", 1, stdin=subprocess.DEVNULL)
     assert "drops ticks 41 to 100" in told.stderr and operator.ask("status")["last"] == 40
