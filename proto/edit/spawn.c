@@ -14,9 +14,8 @@ fo_id fo_world_add(fo_world *world, const fo_input *spawn, fo_error *error) {
     uint64_t ordinal = ~(uint64_t)fo_get(fo_world_row(world), FO_LAST_ID);
     uint64_t key = fo_mix(fo_mix(FO_OPERATORS_KEY, (uint64_t)world->tick), ordinal);
     world->creator = FO_COST_OF_INPUTS;
-    fo_row entity =
-        fo_create(world, fo_meaning_of(game, fo_find_symbol(game, spawn->name))->kind, key,
-                  spawn->vector, spawn->text ? fo_find_symbol(game, spawn->text) : 0);
+    fo_row entity = fo_create(world, fo_index_named(game, spawn->name, FO_AS_KIND), key,
+                              spawn->vector, spawn->text ? fo_find_symbol(game, spawn->text) : 0);
     fo_id id = entity.store ? fo_get(entity, FO_ID) : FO_NONE;
     if (id) {
         fo_finish_entity(world, entity);

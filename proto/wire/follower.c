@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-// Choosing a feed--------------------------------------------------------------------------------
+// Choosing a feed --------------------------------------------------------------------------------
 
 static void update_filter(fo_follower *follower) {
     const fo_world *world = follower->feeds->world;

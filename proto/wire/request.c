@@ -9,7 +9,6 @@
 // Ends each text of a msgpack message with a zero, where it lies. The byte after a text is the tag
 // of the next value, which has been parsed already.
 static void terminate_texts(const msgpack_object *value) {
-
     if (value->type == MSGPACK_OBJECT_STR && value->via.str.size) {
         ((char *)value->via.str.ptr)[value->via.str.size] = '\0';
     }

@@ -1,6 +1,7 @@
 #include "server/room/note.h"
 
 #include "server/store/folder.h"
+#include "sim/base/text.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -30,7 +31,7 @@ void fo_write_room_note(fo_buffer *out, const char *recording_path, fo_room_note
                         const fo_seats *seats) {
     fo_writer writer = fo_json_writer(out);
     fo_write_map(&writer);
-    fo_write_text(fo_key(&writer, FO_NOTE_RECORDING), strrchr(recording_path, '/') + 1);
+    fo_write_text(fo_key(&writer, FO_NOTE_RECORDING), fo_base_name(recording_path));
     fo_write_bool(fo_key(&writer, "paused"), note.is_paused);
     fo_write_bool(fo_key(&writer, "own_game"), note.has_own_game);
     fo_write_integer(fo_key(&writer, "last_player"), seats->last_player);

@@ -5,9 +5,8 @@
 #include "server/store/disk_writer.h"
 #include "server/store/sync_job.h"
 
-enum {
-    FO_DISK_BLOCK = 1 << 20
-}; // The most bytes in one write, and enough to wake the writer early.
+// The most bytes in one write, and enough to wake the writer early.
+enum { FO_DISK_BLOCK = 1 << 20 };
 
 struct fo_disk_queue {
     fo_disk_writer *writer;

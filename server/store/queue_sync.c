@@ -54,8 +54,8 @@ static void end_job(uv_work_t *work, int status) {
         queue->synced_bytes = queue->syncing_bytes;
         queue->is_name_synced |= job->is_file_synced;
     }
-    fo_pass_note(&queue->next_note,
-                 &job->note); // One that failed is tried again, unless it is stale.
+    // A note that failed is tried again, unless it is stale.
+    fo_pass_note(&queue->next_note, &job->note);
     fo_buffer_swap(&queue->next_note, &job->note);
     queue->syncing_since = FO_NEVER;
     if (queue->has_begun_last_job || (queue->next_note.size > 0 && !queue->has_job_failed)) {

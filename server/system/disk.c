@@ -3,6 +3,7 @@
 
 #include "sim/base/list.h"
 #include "sim/base/mix.h"
+#include "sim/base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -106,8 +107,7 @@ bool fo_disk_sync(int file, fo_error *error) {
 }
 
 void fo_disk_sync_folder_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    fo_file_path name = fo_path_format("%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    fo_file_path name = fo_path_format("%.*s.", (int)fo_folder_size(path), path);
     int folder = open_file(name.text, UV_FS_O_RDONLY | UV_FS_O_DIRECTORY);
     uv_fs_t request;
     if (folder >= 0) {

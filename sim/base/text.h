@@ -1,5 +1,5 @@
-// Small facts about text: whether it is UTF-8, how it starts, and what a misspelt name probably
-// meant.
+// Small facts about text: whether it is UTF-8, how it starts, where a path's folder ends, and what
+// a misspelt name probably meant.
 #pragma once
 
 #include <stdbool.h>
@@ -19,6 +19,16 @@ bool fo_has_control(const char *text); // For valid UTF-8.
 
 static inline bool fo_starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
+}
+
+// The bytes of a path up to and including its last slash; 0 if it has none.
+static inline size_t fo_folder_size(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+static inline const char *fo_base_name(const char *path) {
+    return path + fo_folder_size(path);
 }
 
 // Unlike tolower, this does not depend on the locale.

@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-size_t fo_folder_size(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
-}
-
 const char *fo_join_file_name(fo_loader *loader, const char *beside, const char *path) {
     const char *rest = fo_arena_format(&loader->reader->scratch, "%.*s%s",
                                        (int)fo_folder_size(beside), beside, path);

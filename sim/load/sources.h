@@ -4,7 +4,6 @@
 
 #include "sim/load/loader.h"
 
-size_t fo_folder_size(const char *path); // The bytes up to its last slash, and that too.
 // The name of the file that `path` means in the file that holds it; or NULL, with the cause
 // reported.
 const char *fo_load_file_name(fo_loader *loader, const fo_node *path);

@@ -44,17 +44,21 @@ static bool check_signal(const fo_game *game, const fo_input *input, fo_error *e
     return check_value(game, input, FO_NUMBER, error) && check_vec(game, input->vector, error);
 }
 
-static bool check_name(const fo_game *game, const char *name, fo_role role, fo_error *error) {
-    if (fo_is_builtin_signal(game, fo_find_symbol(game, name)) &&
-        (role == FO_AS_SIGNAL || role == FO_AS_INPUT) &&
-        fo_index_named(game, name, FO_AS_INPUT) == FO_NO_INDEX) {
-        return REFUSE("\"%s\" is a built-in signal, which only the engine sends", name);
-    }
-    if (fo_index_named(game, name, role) != FO_NO_INDEX) {
-        return true;
-    }
+static bool refuse_name(const fo_game *game, const char *name, fo_role role, fo_error *error) {
     fo_guess guess = error ? fo_guess_name(game, name, role) : (fo_guess){0};
     return REFUSE("the game has no %s \"%s\"%s", fo_role_word(role), name, fo_guess_hint(&guess));
+}
+
+static bool check_name(const fo_game *game, const char *name, fo_role role, fo_error *error) {
+    return fo_index_named(game, name, role) != FO_NO_INDEX || refuse_name(game, name, role, error);
+}
+
+// An input may have the name of a built-in signal.
+static bool check_not_builtin(const fo_game *game, const char *name, fo_error *error) {
+    fo_symbol symbol = fo_find_symbol(game, name);
+    return !fo_is_builtin_signal(game, symbol) ||
+           fo_meaning_of(game, symbol)->input != FO_NO_INDEX ||
+           REFUSE("\"%s\" is a built-in signal, which only the engine sends", name);
 }
 
 // Format 1 has no labels, and has always passed over the member that holds one.
@@ -78,10 +82,12 @@ static bool check_option(const fo_game *game, const fo_input_def *def, const cha
 }
 
 static bool check_control(const fo_game *game, const fo_input *input, fo_error *error) {
-    if (!check_name(game, input->name, FO_AS_INPUT, error)) {
-        return false;
+    uint32_t index = fo_index_named(game, input->name, FO_AS_INPUT);
+    if (index == FO_NO_INDEX) {
+        return check_not_builtin(game, input->name, error) &&
+               refuse_name(game, input->name, FO_AS_INPUT, error);
     }
-    const fo_input_def *def = &game->inputs.items[fo_index_named(game, input->name, FO_AS_INPUT)];
+    const fo_input_def *def = &game->inputs.items[index];
     if (def->is_signal != (input->type == FO_SIGNAL)) {
         return def->is_signal
                    ? REFUSE("input \"%s\" is a signal, so send it with `signal`", def->name)
@@ -186,7 +192,8 @@ bool fo_game_check_input(const fo_game *game, const fo_input *input, fo_error *e
                check_vec(game, input->vector, error) &&
                (!input->text || check_name(game, input->text, FO_AS_ZONE, error));
     case FO_SEND:
-        return check_name(game, input->name, FO_AS_SIGNAL, error) &&
+        return check_not_builtin(game, input->name, error) &&
+               check_name(game, input->name, FO_AS_SIGNAL, error) &&
                check_signal(game, input, error) &&
                (!input->text || game->format < 2 || fo_find_symbol(game, input->text) ||
                 REFUSE("the game has no name \"%.100s\" for a label", input->text));

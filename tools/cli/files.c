@@ -1,5 +1,6 @@
 #include "tools/cli/files.h"
 
+#include "sim/base/text.h"
 #include "tools/cli/quantity.h"
 
 #include <errno.h>
@@ -75,7 +76,7 @@ static bool write_and_close(int file, const char *bytes, size_t size, bool sync)
 // error.
 static void sync_folder_of(const char *path) {
     char name[PATH_MAX];
-    (void)snprintf(name, sizeof name, "%.*s.", (int)(fo_base_name(path) - path), path);
+    (void)snprintf(name, sizeof name, "%.*s.", (int)fo_folder_size(path), path);
     int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder >= 0) {
         (void)fsync(folder);
@@ -97,8 +98,8 @@ static bool replace(const char *path, const struct stat *old, const void *bytes,
     char draft[PATH_MAX + 64];
     int file;
     do {
-        (void)snprintf(draft, sizeof draft, "%.*s.foliot-%ld-%u", (int)(fo_base_name(path) - path),
-                       path, (long)getpid(), serial++);
+        (void)snprintf(draft, sizeof draft, "%.*s.foliot-%ld-%u", (int)fo_folder_size(path), path,
+                       (long)getpid(), serial++);
         file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     } while (file < 0 && errno == EEXIST);
     if (file < 0) {
@@ -166,9 +167,4 @@ bool fo_is_same_file(const char *a, const char *b) {
 bool fo_ends_with(const char *text, const char *ending) {
     size_t size = strlen(text), tail = strlen(ending);
     return size >= tail && strcmp(text + size - tail, ending) == 0;
-}
-
-const char *fo_base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }

@@ -24,7 +24,6 @@ bool fo_holds_other(const char *path, const char *bytes, size_t size); // It exi
 bool fo_is_folder(const char *path);
 bool fo_is_same_file(const char *a, const char *b); // For refusing to write over an input.
 bool fo_ends_with(const char *text, const char *ending);
-const char *fo_base_name(const char *path); // What follows its last slash, or all of it.
 
 // Fails with "cannot ACTION", and the cause in errno.
 bool fo_fail_system(fo_error *error, const char *path, const char *action);

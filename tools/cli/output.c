@@ -129,15 +129,6 @@ int fo_complain(const char *file, const fo_error *error) {
     return fo_exit_status(error->code);
 }
 
-void fo_warn(const char *format, ...) {
-    fo_error warning;
-    va_list values;
-    va_start(values, format);
-    fo_vfail_at(&warning, FO_OK, (fo_where){0}, format, values);
-    va_end(values);
-    fo_complain(NULL, &warning);
-}
-
 static void hear(void *context, const fo_error *problem) {
     fo_complain(context, problem);
 }

@@ -23,8 +23,8 @@ bool fo_is_terminal(FILE *out); // False too if TERM is "dumb".
 int fo_complain(const char *file, const fo_error *error);
 const char *fo_advice_on(const fo_error *error); // What to add to its message; often nothing.
 int fo_exit_status(fo_status code);
-void fo_warn(const char *format, ...) FO_PRINTF(1, 2);
 fo_listener fo_complainer(void); // Complains of each problem that it hears.
+#define FO_WARN(...) fo_hear_warning(fo_complainer(), __VA_ARGS__)
 
 // True once stdout has refused a write, so that long work can stop. fo_finish_output reports it.
 bool fo_output_failed(void);

@@ -64,7 +64,7 @@ static bool check_future(fo_control *control) {
     if (!drops) {
         return has_status;
     }
-    fo_warn("this drops ticks %" PRId64 " to %" PRId64 ", and their bookmarks", tick + 1, last);
+    FO_WARN("this drops ticks %" PRId64 " to %" PRId64 ", and their bookmarks", tick + 1, last);
     if (!fo_is_terminal(stdin) || !fo_is_terminal(stderr)) {
         return true;
     }
@@ -88,7 +88,7 @@ static bool perform(const action *row, fo_control *control) {
     control->result =
         fo_remote_ask(&control->remote, json_incref(control->request), &control->error);
     if (fo_text_at(control->result, "warning")[0]) {
-        fo_warn("%s", fo_text_at(control->result, "warning"));
+        FO_WARN("%s", fo_text_at(control->result, "warning"));
     }
     bool is_raw = fo_flag_given(control->args, "json") && row->show != fo_keep_data &&
                   row->show != fo_show_link;

@@ -36,8 +36,7 @@ static void put_pair(fo_buffer *out, const char *key, const char *text) {
 // A scenario names its game from its own folder.
 static bool put_game(cutting *cut, const char *game, fo_error *error) {
     char folder[PATH_MAX], from[PATH_MAX + 1], to[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(fo_base_name(cut->out) - cut->out),
-                   cut->out);
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)fo_folder_size(cut->out), cut->out);
     if (fo_is_folder(game) || !realpath(game, to)) {
         put_pair(&cut->texts[SCENARIO], "game", game);
         return fo_builtin_game(game) || fo_fail(error, FO_IO, "there is no game \"%.100s\"", game);

@@ -183,7 +183,7 @@ static bool compare_recordings(comparison *c, fo_error *error) {
     const fo_recording_info *b = fo_recording_about(c->files[1].recording);
     int64_t first = FO_MAX(a->first_tick, b->first_tick);
     if (a->first_tick != b->first_tick) {
-        fo_warn("the recordings begin at different ticks, and are compared from tick %" PRId64,
+        FO_WARN("the recordings begin at different ticks, and are compared from tick %" PRId64,
                 first);
     }
     int64_t tick = fo_first_difference(c->files[0].recording, c->files[1].recording, first);

@@ -70,7 +70,7 @@ static bool make_world(editor *e, fo_error *error) {
 static bool print_changes(const editor *e, fo_error *error) {
     const char *const *names = e->args->operands;
     if (fo_world_hash(e->before.world) == fo_world_hash(e->after)) {
-        fo_warn("nothing changed: %s holds the same state as %s", names[1], names[0]);
+        FO_WARN("nothing changed: %s holds the same state as %s", names[1], names[0]);
         return true;
     }
     fo_print(stdout, "wrote %s, with these changes:\n", names[1]);

@@ -210,7 +210,7 @@ static bool print_table(query *q, fo_job_pool *pool, fo_error *error) {
     }
     free(q->slots);
     if (!q->has_rows && q->status == FO_EXIT_FINE) {
-        fo_warn("there are no such rows");
+        FO_WARN("there are no such rows");
     }
     return true;
 }

@@ -1,3 +1,4 @@
+#include "sim/base/text.h"
 #include "tools/cli/cli.h"
 #include "tools/export/frames.h"
 #include "tools/export/page.h"
@@ -39,7 +40,7 @@ static bool export_page(const fo_args *args, const fo_archive *archive, fo_error
     }
     FO_EACH (image, art.images) {
         if (image->warning[0]) {
-            fo_warn("%s", image->warning);
+            FO_WARN("%s", image->warning);
         }
     }
     fo_art_free(&art);

@@ -9,7 +9,7 @@ static void warn_of_cuts(const fo_recording_info *info) {
         bool replaces_world =
             mark->type == FO_MARK_LOAD || mark->type == FO_MARK_RELOAD || mark->type == FO_MARK_GAP;
         if (replaces_world && !mark->is_abandoned) {
-            fo_warn("there is a %s at tick %" PRId64 ", which a log cannot repeat",
+            FO_WARN("there is a %s at tick %" PRId64 ", which a log cannot repeat",
                     fo_mark_name(mark->type), mark->tick);
             return;
         }

@@ -1,3 +1,4 @@
+#include "sim/base/text.h"
 #include "sim/ldtk/project.h"
 #include "sim/number/decimal.h"
 #include "sim/state/writer.h"
@@ -29,7 +30,7 @@ static bool read_source(listing *job, const char *path, fo_source *source, fo_er
 
 static bool read_beside(void *context, const char *path, fo_source *source, fo_error *error) {
     listing *job = context;
-    int folder = (int)(fo_base_name(job->path) - job->path);
+    int folder = (int)fo_folder_size(job->path);
     return read_source(job, fo_arena_format(&job->arena, "%.*s%s", folder, job->path, path), source,
                        error);
 }

@@ -168,7 +168,7 @@ static int run(const fo_args *args) {
     int status = fo_serving_end(&all.serving, serve(args, &all));
     fo_error error;
     if (!fo_agent_finish(all.agent, &error)) {
-        fo_warn("%s", error.message);
+        FO_WARN("%s", error.message);
     }
     fo_paths_free(&all.game_files);
     fo_buffer_free(&all.hosts.text);

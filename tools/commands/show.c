@@ -43,7 +43,7 @@ static bool show(const fo_args *args, const fo_archive *archive, fo_error *error
     bool ok = (wants_json ? fo_print_state_json : fo_print_state)(loaded.world, only, error);
     size_t table, row;
     if (only && !fo_world_find(loaded.world, only, &table, &row)) {
-        fo_warn("there is no entity %" PRId64 " at this tick", only);
+        FO_WARN("there is no entity %" PRId64 " at this tick", only);
     }
     fo_loaded_free(&loaded);
     return ok;

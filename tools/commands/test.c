@@ -116,14 +116,14 @@ static void write_files(test_run *run) {
     if (lcov) {
         fo_write_lcov(&contents, &run->coverage);
         if (!contents.size) {
-            fo_warn("%s is empty: no scenario ran a machine from a file on the disk", lcov);
+            FO_WARN("%s is empty: no scenario ran a machine from a file on the disk", lcov);
         }
         write_file(run, lcov, &contents);
     }
     if (measures) {
         fo_write_measure_table(&contents, &run->measures);
         if (!run->measures.blocks.count) {
-            fo_warn("%s has no rows: no scenario ran with a `measure` or a `sweep`", measures);
+            FO_WARN("%s has no rows: no scenario ran with a `measure` or a `sweep`", measures);
         }
         write_file(run, measures, &contents);
     }

@@ -4,8 +4,6 @@
 #include "sim/model/fields.h"
 #include "sim/model/game.h"
 #include "sim/state/describe.h"
-#include "tools/cli/command.h"
-#include "tools/cli/output.h"
 
 #include <string.h>
 

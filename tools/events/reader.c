@@ -1,9 +1,5 @@
 #include "tools/events/reader.h"
 
-#include "foliot/number.h"
-#include "sim/model/fields.h"
-#include "sim/model/game.h"
-#include "sim/state/describe.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
 #include "tools/events/collect.h"

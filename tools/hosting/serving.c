@@ -1,5 +1,6 @@
 #include "tools/hosting/serving.h"
 
+#include "sim/base/text.h"
 #include "tools/play/archive.h"
 
 #include <string.h>
@@ -112,10 +113,9 @@ static void leave_token(fo_serving *serving) {
 }
 
 void fo_serving_take_art_beside(fo_serving *serving, const char *path) {
-    const char *slash = strrchr(path, '/');
+    int size = (int)fo_folder_size(path);
     if (!serving->art_folder.text[0]) {
-        serving->art_folder =
-            slash ? fo_path_format("%.*s", (int)(slash + 1 - path), path) : fo_path_format(".");
+        serving->art_folder = size ? fo_path_format("%.*s", size, path) : fo_path_format(".");
     }
 }
 

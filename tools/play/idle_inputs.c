@@ -14,7 +14,7 @@ static void warn(fo_idle_inputs *idle, const fo_world *world, const fo_input *in
         fo_buffer line = {0};
         fo_writer writer = fo_json_writer(&line);
         fo_write_input(&writer, input, fo_game_dimensions(fo_world_game(world)));
-        fo_warn("%.120s does nothing: %s", fo_text_to_print(&line), reason);
+        FO_WARN("%.120s does nothing: %s", fo_text_to_print(&line), reason);
         fo_buffer_free(&line);
     }
 }
@@ -63,7 +63,7 @@ void fo_check_inputs_after(fo_idle_inputs *idle, const fo_world *world) {
 
 void fo_idle_inputs_end(fo_idle_inputs *idle) {
     if (idle->count > MOST_PRINTED) {
-        fo_warn("%zu more inputs do nothing", idle->count - MOST_PRINTED);
+        FO_WARN("%zu more inputs do nothing", idle->count - MOST_PRINTED);
     }
     FO_FREE(idle->unsure);
 }

@@ -1,5 +1,6 @@
 #include "tools/play/outputs.h"
 
+#include "sim/base/text.h"
 #include "tools/play/archive.h"
 
 #include <errno.h>
@@ -15,8 +16,8 @@ static bool fail_to_write(const char *path, int cause, fo_error *error) {
 
 // Asked before a long run, so that its result is not lost to a misspelt folder.
 static bool check_folder(const char *path, fo_error *error) {
-    const char *slash = strrchr(path, '/');
-    char *folder = slash ? strndup(path, (size_t)(slash - path) + 1) : strdup(".");
+    size_t size = fo_folder_size(path);
+    char *folder = size ? strndup(path, size) : strdup(".");
     if (!folder) {
         return fo_fail_memory(error);
     }

@@ -9,7 +9,7 @@
 // clang-format off
 #define FO_SESSION_FLAGS                                                                         \
     {"inputs", FO_FLAG_TEXT, "LOG", "Apply an input log; - is standard input."},                 \
-    {"seed", FO_FLAG_WHOLE, "S", "Seed the random draws.", .fallback = "0", .excludes = "load"},  \
+    {"seed", FO_FLAG_WHOLE, "S", "Seed the random draws.", .fallback = "0", .excludes = "load"}, \
     {"load", FO_FLAG_TEXT, "SAVE", "Go on from a save or a recording's end, migrating it to GAME."}
 // clang-format on
 

@@ -145,7 +145,6 @@ fo_expression *fo_read_condition(fo_scenario *scenario, const fo_node *node) {
 void fo_read_lets(fo_scenario *scenario, const fo_node *map) {
     FO_EACH_PAIR (pair, fo_read_map(scenario->reader, map, "expressions")) {
         const char *name = pair->key.text;
-
         if (name[strspn(name, IDENTIFIER_BYTES)] || strchr("0123456789", name[0])) {
             fo_refuse(scenario->reader, &pair->key, "\"%.60s\" is not an identifier", name);
         } else if (fo_index_named(scenario->game, name, FO_AS_GROUP) != FO_NO_INDEX) {

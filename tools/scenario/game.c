@@ -1,5 +1,6 @@
 // A scenario's game. Each part that is written in the scenario becomes a file that includes the one
 // before, so the loader's own rules join them, and a recording can carry them.
+#include "sim/base/text.h"
 #include "sim/data/files.h"
 #include "tools/cli/games.h"
 #include "tools/scenario/scenario.h"
@@ -109,7 +110,6 @@ static void put_node(stack *all, const fo_node *node) {
 // Begins a layer that includes the one before it, and then the files that `includes` names.
 static void open_layer(stack *all, const fo_node *includes) {
     fo_scenario *scenario = all->scenario;
-
     const char *name =
         fo_arena_format(scenario->arena, "%s.%zu", fo_base_name(scenario->path), all->count + 1);
     all->layers[all->count++] = (layer){.name = name, .line = 1};

@@ -1,5 +1,6 @@
 #include "tools/scenario/runner.h"
 
+#include "sim/base/text.h"
 #include "tools/cli/files.h"
 #include "tools/cli/progress.h"
 
@@ -96,7 +97,6 @@ static const char *name_of(scenario_file *file, const fo_node *node, const char 
     if (fo_find_pair(node, "scenarios")) {
         return group;
     }
-
     const char *base = fo_base_name(file->def->path);
     name = group ? group : fo_arena_text(&file->arena, base, strcspn(base, "."));
     return number ? fo_arena_format(&file->arena, "%s %zu", name, number) : name;

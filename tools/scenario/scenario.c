@@ -1,5 +1,6 @@
 #include "tools/scenario/scenario.h"
 
+#include "sim/base/text.h"
 #include "tools/cli/files.h"
 #include "tools/cli/output.h"
 #include "tools/cli/quantity.h"
@@ -18,7 +19,7 @@ const fo_node *fo_scenario_key(const fo_scenario *scenario, const char *key) {
 }
 
 const char *fo_scenario_path(fo_scenario *scenario, const char *relative) {
-    int size = relative[0] == '/' ? 0 : (int)(fo_base_name(scenario->path) - scenario->path);
+    int size = relative[0] == '/' ? 0 : (int)fo_folder_size(scenario->path);
     return fo_arena_format(scenario->arena, "%.*s%s", size, scenario->path, relative);
 }
 
@@ -66,7 +67,7 @@ static void read_seeds(fo_scenario *scenario) {
 
 static void warn_of_damage(void *path, const fo_error *problem) {
     if (problem->code == FO_OK) {
-        fo_warn("%s: %s", (const char *)path, problem->message);
+        FO_WARN("%s: %s", (const char *)path, problem->message);
     }
 }
 

@@ -18,9 +18,9 @@ typedef enum fo_input_type {
     // From an operator or a scenario.
     FO_SPAWN, // name (of a kind), vector (where), text (optional: a zone)
     FO_SEND,  // entity, name (of a signal), value (a number), vector, text (optional: a label)
-    FO_EDIT,  // entity (FO_NONE for the world), name (a field's path), value, text (a name, or a
-              // list
-    // as JSON, for which the value has the type FO_TEXT)
+    // entity (FO_NONE for the world), name (a field's path), value, text (a name, or a list as
+    // JSON, for which the value has the type FO_TEXT)
+    FO_EDIT,
 } fo_input_type;
 
 // It holds names and not indexes, so it means the same to an edited game. Unused members are zero.
